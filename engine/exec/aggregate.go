@@ -10,25 +10,23 @@ import (
 )
 
 // aggregate keeps a batch of keys and states, in order of first appearance, and folds each new batch into it.
-func aggregate(node *physical.Node, inputs []task) []task {
-	g, columns := node.Grouping, node.Child().Output()
-	stateTypes := expr.Types(slices.Concat(g.Keys, g.States))
+func aggregate(node *physical.Aggregate, inputs []task) []task {
+	columns, stateTypes := node.Child.Output(), expr.Types(slices.Concat(node.Keys, node.States()))
 	return wrap(inputs, func(index int, input reader) reader {
 		ev := function.NewEvaluator(columns, index)
-		results := function.NewEvaluator(expr.Outputs(slices.Concat(g.Keys, g.Calls)), index)
+		results := function.NewEvaluator(slices.Concat(expr.Outputs(node.Keys), node.Values()), index)
 		return func(unit int, out emit) error {
 			var pending []table.Batch
 			waiting := 0
 			compact := func() (err error) {
-				merged, err := mergeStates(g, table.Concat(stateTypes, pending))
+				merged, err := mergeStates(node, table.Concat(stateTypes, pending))
 				pending, waiting = []table.Batch{merged}, 0
 				return err
 			}
 			err := input(unit, func(batch table.Batch) (err error) {
-				if g.Partial {
-					batch, err = startStates(g, ev, batch)
-				}
-				if pending, waiting = append(pending, batch), waiting+batch.Rows; err == nil && waiting > chunkRows+2*pending[0].Rows {
+				batch, err = startStates(node, ev, batch)
+				pending, waiting = append(pending, batch), waiting+batch.Rows
+				if err == nil && waiting > chunkRows+2*pending[0].Rows {
 					return compact()
 				}
 				return err
@@ -36,18 +34,19 @@ func aggregate(node *physical.Node, inputs []task) []task {
 			if err == nil {
 				err = compact()
 			}
-			if err == nil && node.PutsNullKeysLast() {
-				pending[0] = nullKeysLast(pending[0], len(g.Keys))
-			}
-			if err == nil && g.Partial {
-				sealStates(g, pending[0])
-			} else if err == nil {
-				pending[0], err = finishStates(node, results, pending[0])
-			}
 			if err != nil {
 				return err
 			}
-			return out(pending[0])
+			groups := pending[0]
+			if node.PutsNullKeysLast() {
+				groups = nullKeysLast(groups, len(node.Keys))
+			}
+			if !node.IsFinal {
+				sealStates(node, groups)
+			} else if groups, err = finishStates(node, results, groups); err != nil {
+				return err
+			}
+			return out(groups)
 		}
 	})
 }
@@ -68,15 +67,38 @@ func nullKeysLast(groups table.Batch, keys int) table.Batch {
 	return groups.Take(append(whole, partlyNull...))
 }
 
-// startStates gives each row its keys, and the states of that row alone.
-func startStates(g *physical.Grouping, ev *function.Evaluator, batch table.Batch) (table.Batch, error) {
-	started, err := ev.EvalAll(g.Keys, batch)
-	for i := 0; i < len(g.Calls) && err == nil; i++ {
+// startStates gives each row its keys and its states: those of that row alone, or those that an earlier step has made.
+func startStates(node *physical.Aggregate, ev *function.Evaluator, batch table.Batch) (table.Batch, error) {
+	started, err := ev.EvalAll(node.Keys, batch)
+	for i := 0; i < len(node.Calls) && err == nil; i++ {
 		var states *table.Column
-		states, err = singleStates(g.Calls[i].Args[0], ev, batch)
+		if call := node.Calls[i]; call.Mode != physical.Partial {
+			states, err = ev.Eval(call.State, batch)
+		} else {
+			states, err = filteredStates(call.Function, ev, batch)
+		}
 		started = started.Beside(states)
 	}
 	return started, err
+}
+
+// filteredStates gives no state to a row that fails the call's FILTER, and computes no argument for it.
+func filteredStates(call *expr.Expr, ev *function.Evaluator, batch table.Batch) (*table.Column, error) {
+	rows, all, err := ev.Select(call.Filter, batch)
+	if err != nil {
+		return nil, err
+	} else if all {
+		return singleStates(call, ev, batch)
+	}
+	states, err := singleStates(call, ev, batch.Take(rows))
+	if err != nil {
+		return nil, err
+	}
+	back := slices.Repeat([]int32{table.NoRow}, batch.Rows)
+	for i, row := range rows {
+		back[row] = int32(i)
+	}
+	return states.Take(back), nil
 }
 
 func singleStates(call *expr.Expr, ev *function.Evaluator, batch table.Batch) (*table.Column, error) {
@@ -84,7 +106,7 @@ func singleStates(call *expr.Expr, ev *function.Evaluator, batch table.Batch) (*
 	if err != nil {
 		return nil, err
 	}
-	if isPlainCount(call) {
+	if call.Is("count") {
 		counts, valid := make([]int64, batch.Rows), table.ValidInAll(args.Columns...)
 		for row := range counts {
 			counts[row] = int64(table.Bit(valid.Has(row)))
@@ -102,18 +124,16 @@ func singleStates(call *expr.Expr, ev *function.Evaluator, batch table.Batch) (*
 	return states.Finish(), nil
 }
 
-func isPlainCount(call *expr.Expr) bool { return call.Is("count") && !call.Distinct }
-
 // mergeStates leaves one row for each key. With no keys there is one row, even for no input.
-func mergeStates(g *physical.Grouping, batch table.Batch) (table.Batch, error) {
-	keys := table.Batch{Columns: batch.Columns[:len(g.Keys)], Rows: batch.Rows}
+func mergeStates(node *physical.Aggregate, batch table.Batch) (table.Batch, error) {
+	keys := table.Batch{Columns: batch.Columns[:len(node.Keys)], Rows: batch.Rows}
 	groups, firstRows := Group(keys)
 	merged := keys.Take(firstRows)
-	if len(g.Keys) == 0 {
+	if len(node.Keys) == 0 {
 		merged.Rows = 1
 	}
-	for i, states := range batch.Columns[len(g.Keys):] {
-		column, err := mergeColumn(g.Calls[i].Args[0], states, groups, merged.Rows)
+	for i, states := range batch.Columns[len(node.Keys):] {
+		column, err := mergeColumn(node.Calls[i].Function, states, groups, merged.Rows)
 		if err != nil {
 			return merged, err
 		}
@@ -123,10 +143,11 @@ func mergeStates(g *physical.Grouping, batch table.Batch) (table.Batch, error) {
 }
 
 func mergeColumn(call *expr.Expr, states *table.Column, groups []int32, count int) (_ *table.Column, err error) {
-	if isPlainCount(call) {
+	if call.Is("count") {
 		totals := make([]int64, count)
+		valid := states.Valid()
 		for row, part := range table.Values[int64](states) {
-			totals[groups[row]] += part
+			totals[groups[row]] += part * int64(table.Bit(valid.Has(row)))
 		}
 		return table.NewColumn(table.LongType, totals, nil), nil
 	}
@@ -141,11 +162,10 @@ func mergeColumn(call *expr.Expr, states *table.Column, groups []int32, count in
 	return merged.Finish(), err
 }
 
-func finishStates(node *physical.Node, results *function.Evaluator, batch table.Batch) (table.Batch, error) {
-	g := node.Grouping
-	for i, named := range g.Calls {
-		call, states := named.Args[0], batch.Columns[len(g.Keys)+i]
-		if isPlainCount(call) {
+func finishStates(node *physical.Aggregate, results *function.Evaluator, batch table.Batch) (table.Batch, error) {
+	for i, step := range node.Calls {
+		call, states := step.Function, batch.Columns[len(node.Keys)+i]
+		if call.Is("count") {
 			continue
 		}
 		finished, accumulator := table.NewBuilder(call.Type, batch.Rows), function.AccumulatorOf(call)
@@ -156,19 +176,20 @@ func finishStates(node *physical.Node, results *function.Evaluator, batch table.
 			}
 			finished.Append(value)
 		}
-		batch.Columns[len(g.Keys)+i] = finished.Finish()
+		batch.Columns[len(node.Keys)+i] = finished.Finish()
 	}
-	return results.EvalAll(node.Exprs, batch)
+	return results.EvalAll(node.Results, batch)
 }
 
-func sealStates(g *physical.Grouping, batch table.Batch) {
-	for i, named := range g.Calls {
-		if seal, states := function.AccumulatorOf(named.Args[0]).Seal, batch.Columns[len(g.Keys)+i]; seal != nil {
+func sealStates(node *physical.Aggregate, batch table.Batch) {
+	for i, step := range node.Calls {
+		seal, states := function.AccumulatorOf(step.Function).Seal, batch.Columns[len(node.Keys)+i]
+		if seal != nil {
 			sealed := table.NewBuilder(states.Type, batch.Rows)
 			for row := range batch.Rows {
 				sealed.Append(seal(states.Value(row)))
 			}
-			batch.Columns[len(g.Keys)+i] = sealed.Finish()
+			batch.Columns[len(node.Keys)+i] = sealed.Finish()
 		}
 	}
 }

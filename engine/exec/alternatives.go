@@ -22,7 +22,7 @@ const (
 )
 
 // newAlternatives takes those with the most bounds. Among equals it sorts the fixed side, which needs doing only once.
-func newAlternatives(node *physical.Node) (best alternatives) {
+func newAlternatives(node *physical.Join) (best alternatives) {
 	consider := func(conditions []*expr.Expr) {
 		for _, side := range []plan.Side{node.Build, node.Build.Other()} {
 			searches := alternatives(expr.Map(conditions, func(condition *expr.Expr) *rangeSearch { return newRangeSearch(node, condition, side) }))

@@ -124,10 +124,10 @@ func (census *Census) addKeys(j *joiner, probe plan.Side, tallies map[int32][]in
 		largest = append(largest, tally)
 	}
 	largest = table.Sorted(largest, func(a, b []int32) int { return cmp.Or(int(b[0])*int(b[1])-int(a[0])*int(a[1]), int(a[2]-b[2])) })
-	equalities, _ := j.node.Logical.Equalities()
+	equalities, _ := j.node.Plan().Equalities()
 	keys := expr.Map(equalities, func(equality plan.Equality) *expr.Expr { return equality.Operands[probe] })
 	for _, tally := range largest[:min(len(largest), namedKeys)] {
-		values, err := function.NewEvaluator(j.node.Children[probe].Output(), 0).EvalAll(keys, j.inputs[probe].Take(tally[2:]))
+		values, err := function.NewEvaluator(j.node.Sides[probe].Output(), 0).EvalAll(keys, j.inputs[probe].Take(tally[2:]))
 		if err != nil {
 			return err
 		}

@@ -68,7 +68,7 @@ func (t *hashTable) stream(j *joiner, ev *function.Evaluator, in table.Batch, ou
 			return err
 		}
 		j.take(side, chunk)
-		if t.counts == nil && j.condition == nil && !j.node.NullAware && !j.isCounted() {
+		if t.counts == nil && j.condition == nil && !j.node.NullAware && !j.isCounted() && j.node.Type != plan.Existence {
 			return j.joinOneEach(side, t.index.find(keys), out)
 		}
 		c := t.probe(side, keys)
@@ -81,9 +81,9 @@ func (t *hashTable) stream(j *joiner, ev *function.Evaluator, in table.Batch, ou
 }
 
 // broadcastHashJoin builds one table on each worker, which all of its tasks probe.
-func (r *run) broadcastHashJoin(node *physical.Node) ([]task, error) {
-	broadcast := node.Children[node.Build]
-	built := r.broadcasts[broadcast.ID]
+func (r *run) broadcastHashJoin(node *physical.Join) ([]task, error) {
+	broadcast := node.Sides[node.Build]
+	built := r.broadcasts[broadcast.ID()]
 	keys, err := function.NewEvaluator(broadcast.Output(), 0).EvalAll(node.Keys[node.Build], built)
 	if err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ func (c *candidates) pairs() (total int) {
 // The list is settled and gathered a chunk at a time, so one key may give any number of rows.
 type joiner struct {
 	run       *run
-	node      *physical.Node
+	node      *physical.Join
 	inputs    [2]table.Batch
 	condition *expr.Expr
 	// tested has the places of the columns that the condition reads, which evaluator expects in that order.
@@ -57,16 +57,18 @@ type joiner struct {
 	emitted int
 }
 
-func (r *run) newJoiner(node *physical.Node) *joiner {
+func (r *run) newJoiner(node *physical.Join) *joiner {
 	j := &joiner{run: r, node: node, condition: node.Condition}
-	if j.condition == nil && node.Type.IsExistence() && node.Build == plan.Left {
+	// Both of these need the marks that testing each pair leaves.
+	if j.condition == nil && (node.Type.IsExistence() && node.Build == plan.Left || node.Type == plan.LeftSingle) {
 		j.condition = expr.Bool(true)
 	}
 	var columns []*expr.Expr
+	keepsMatched := node.Type == plan.LeftSemi || node.Type == plan.Existence
 	for _, side := range plan.Sides {
-		j.wantsAlone[side] = [2]bool{node.Type.KeepsUnmatched(side), node.Type == plan.LeftSemi && side == plan.Left}
+		j.wantsAlone[side] = [2]bool{node.Type.KeepsUnmatched(side), keepsMatched && side == plan.Left}
 		read := expr.References(j.condition)
-		for place, column := range node.Children[side].Output() {
+		for place, column := range node.Sides[side].Output() {
 			if read.Has(column) {
 				j.tested[side], columns = append(j.tested[side], place), append(columns, column)
 			}
@@ -103,7 +105,8 @@ func (j *joiner) join(c candidates, out emit) error {
 			}
 		}
 		// One match is all that a semi or anti join asks for.
-		if at.done > 0 && j.node.Type.IsExistence() && c.probe == plan.Left && c.rows[at.entry] != table.NoRow && j.matched[plan.Left][c.rows[at.entry]] {
+		isMidRun := at.done > 0 && c.probe == plan.Left && c.rows[at.entry] != table.NoRow
+		if isMidRun && j.node.Type.IsExistence() && j.matched[plan.Left][c.rows[at.entry]] {
 			at.done = int(c.counts[at.entry])
 		}
 		if err := j.gather(out); err != nil {
@@ -182,11 +185,14 @@ func (j *joiner) joinOneEach(probe plan.Side, partners []int32, out emit) error 
 	return out(sides[plan.Left].Beside(sides[plan.Right].Columns...))
 }
 
-// filterByCount is a semi or anti join with no condition, which needs no pairs.
+// filterByCount is a semi, anti or existence join with no condition, which needs no pairs.
 func (j *joiner) filterByCount(c candidates, out emit) error {
-	kept, wantsMatch := j.pairs[plan.Left][:0], j.node.Type == plan.LeftSemi
+	kept := j.pairs[plan.Left][:0]
 	for i, count := range c.counts {
-		if count > 0 == wantsMatch {
+		if j.node.Type == plan.Existence {
+			j.matched[plan.Left][c.rows[i]] = count > 0
+		}
+		if j.wantsAlone[plan.Left][table.Bit(count > 0)] {
 			kept = append(kept, c.rows[i])
 		}
 	}
@@ -196,7 +202,10 @@ func (j *joiner) filterByCount(c candidates, out emit) error {
 
 func (j *joiner) gather(out emit) error {
 	joined := takeRows(j.inputs[plan.Left], j.pairs[plan.Left])
-	if !j.node.Type.IsExistence() {
+	if j.node.Type == plan.Existence {
+		exists := expr.Map(j.pairs[plan.Left], func(row int32) int8 { return table.Bit(j.matched[plan.Left][row]) })
+		joined = joined.Beside(table.NewColumn(table.BooleanType, exists, nil))
+	} else if !j.node.Type.IsExistence() {
 		joined = joined.Beside(takeRows(j.inputs[plan.Right], j.pairs[plan.Right]).Columns...)
 	}
 	j.emitted += joined.Rows

@@ -17,7 +17,7 @@ type loop struct {
 	searches alternatives
 }
 
-func (r *run) newLoop(node *physical.Node, fixed table.Batch) *loop {
+func (r *run) newLoop(node *physical.Join, fixed table.Batch) *loop {
 	l := &loop{joiner: r.newJoiner(node), streamed: node.Build.Other(), searches: newAlternatives(node)}
 	l.take(node.Build, fixed)
 	// The fixed rows are marked, but no one task can tell whether they stay unmatched.
@@ -41,8 +41,8 @@ func (l *loop) stream(in table.Batch, out emit) error {
 }
 
 // nestedLoopJoin streams each partition past a broadcast table.
-func (r *run) nestedLoopJoin(node *physical.Node) ([]task, error) {
-	fixed := r.broadcasts[node.Children[node.Build].ID]
+func (r *run) nestedLoopJoin(node *physical.Join) ([]task, error) {
+	fixed := r.broadcasts[node.Sides[node.Build].ID()]
 	tasks, err := r.tasks(node.Streamed())
 	if err != nil {
 		return nil, err
@@ -81,12 +81,12 @@ func (r *run) nestedLoopJoin(node *physical.Node) ([]task, error) {
 }
 
 // cartesianProduct has a task for each pair of partitions, on the worker that holds the left one.
-func (r *run) cartesianProduct(node *physical.Node) ([]task, error) {
-	left, err := r.hold(node.Children[plan.Left])
+func (r *run) cartesianProduct(node *physical.Join) ([]task, error) {
+	left, err := r.hold(node.Sides[plan.Left])
 	if err != nil {
 		return nil, err
 	}
-	right, err := r.hold(node.Children[plan.Right])
+	right, err := r.hold(node.Sides[plan.Right])
 	if err != nil {
 		return nil, err
 	}

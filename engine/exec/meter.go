@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"slices"
 	"time"
 
 	"joinlab/engine/data/table"
@@ -64,20 +63,26 @@ func (m *meter) stage() *Stage { return &m.stages[len(m.stages)-1] }
 func (m *meter) now() float64 { return float64(time.Since(m.began).Microseconds()) / 1000 }
 
 // countInput adds to the rows that the running task has read, if the node is the one that its stage is named after.
-func (m *meter) countInput(node *physical.Node, input, rows int) {
-	if m.stage().Node == node.ID {
+func (m *meter) countInput(node physical.Node, input, rows int) {
+	if m.stage().Node == node.ID() {
 		m.current.InputRows[input] += rows
 	}
 }
 
 // passesRowsOn is true of the nodes whose output is counted by counting their input.
-func passesRowsOn(node *physical.Node) bool {
-	return slices.Contains([]physical.Op{physical.Sort, physical.Exchange, physical.ShuffleRead, physical.Broadcast}, node.Op)
+func passesRowsOn(node physical.Node) bool {
+	switch node.(type) {
+	case *physical.Sort, *physical.ShuffleExchange, *physical.ShuffleRead, *physical.BroadcastExchange,
+		*physical.ColumnarToRow:
+		return true
+	default:
+		return false
+	}
 }
 
-func (r *run) metered(node *physical.Node, tasks []task) []task {
+func (r *run) metered(node physical.Node, tasks []task) []task {
 	edge := &Edge{}
-	r.meter.edges = append(r.meter.edges, countedEdge{node.ID, edge})
+	r.meter.edges = append(r.meter.edges, countedEdge{node.ID(), edge})
 	return eachBatch(tasks, func(int) func(table.Batch, emit) error {
 		return func(batch table.Batch, out emit) error {
 			if batch.Rows == 0 {
@@ -87,7 +92,7 @@ func (r *run) metered(node *physical.Node, tasks []task) []task {
 				edge.Rows += batch.Rows
 				edge.Bytes += rowBytes(batch)
 			}
-			if len(node.Children) == 0 {
+			if len(node.Children()) == 0 {
 				r.meter.countInput(node, 0, batch.Rows)
 			}
 			r.report()
@@ -123,43 +128,52 @@ func rowBytes(batch table.Batch) int64 {
 }
 
 // namesake is the node that a stage is named after: a join if it has one, the main one if it can, else what it reads.
-func namesake(node *physical.Node) *physical.Node {
-	var best *physical.Node
-	rank := func(n *physical.Node) int { return int(table.Bit(n.IsJoin()) + table.Bit(n.IsMain())) }
+func namesake(node physical.Node) (best physical.Node) {
+	rank := func(n physical.Node) int8 {
+		return table.Bit(physical.Is[*physical.Join](n)) + table.Bit(isMainJoin(n))
+	}
 	for n := node; ; {
 		if best == nil || rank(n) > rank(best) || rank(best) == 0 {
 			best = n
 		}
-		switch {
-		case len(n.Children) == 0 || n.Stage > 0 || n.Op == physical.ShuffleRead || n.Op == physical.CartesianProduct:
+		switch join, isJoin := n.(*physical.Join); {
+		case len(n.Children()) == 0 || physical.StageOf(n) > 0 || physical.Is[*physical.ShuffleRead](n):
 			return best
-		case n.IsBroadcastJoin():
-			n = n.Streamed()
+		case isJoin && join.Strategy == physical.CartesianProduct:
+			return best
+		case isJoin && join.IsBroadcast():
+			n = join.Streamed()
 		default:
-			n = n.Child()
+			n = n.Children()[0]
 		}
 	}
 }
 
-func stageName(node *physical.Node) string {
-	switch {
-	case node.IsJoin():
-		return string(node.Op)
-	case len(node.Children) > 0:
+func isMainJoin(node physical.Node) bool {
+	join, isJoin := node.(*physical.Join)
+	return isJoin && join.IsMain()
+}
+
+func stageName(node physical.Node) string {
+	switch name, _ := node.Describe(); {
+	case physical.Is[*physical.Join](node):
+		return name
+	case len(node.Children()) > 0:
 		return "Shuffle read"
-	case node.Logical.Table != nil:
-		return "Scan " + node.Logical.Table.Name
+	case physical.TableOf(node) != nil:
+		return "Scan " + physical.TableOf(node).Name
+	default:
+		return name
 	}
-	return string(node.Op)
 }
 
 // runStage runs this worker's tasks, and passes on what each emits.
-func (r *run) runStage(node *physical.Node, tasks []task, sink func(index int, batch table.Batch) error) error {
+func (r *run) runStage(node physical.Node, tasks []task, sink func(index int, batch table.Batch) error) error {
 	named, m := namesake(node), &r.meter
-	m.stages = append(m.stages, Stage{Name: stageName(named), Node: named.ID, Joins: named.IsMain(), Tasks: make([]Task, len(tasks))})
+	m.stages = append(m.stages, Stage{Name: stageName(named), Node: named.ID(), Joins: isMainJoin(named), Tasks: make([]Task, len(tasks))})
 	for index, t := range tasks {
 		m.current = &m.stage().Tasks[index]
-		*m.current = Task{Index: index, Partitions: t.partitions, Split: t.split, Worker: t.worker, InputRows: make([]int, 1+table.Bit(named.IsJoin()))}
+		*m.current = Task{Index: index, Partitions: t.partitions, Split: t.split, Worker: t.worker, InputRows: make([]int, 1+table.Bit(physical.Is[*physical.Join](named)))}
 		if t.worker != r.Rank() {
 			continue
 		}
@@ -194,7 +208,7 @@ func (r *run) gatherFigures(result *Result) error {
 		total, totals = totals[0], totals[1:]
 		return total
 	})
-	result.edges, result.Stages = map[int]*Edge{}, r.meter.stages
+	result.Stages = append(result.Stages, r.meter.stages...)
 	for _, edge := range r.meter.edges {
 		result.edges[edge.node] = edge.Edge
 	}

@@ -24,9 +24,9 @@ type rangeSearch struct {
 }
 
 // newRangeSearch looks for points on one side, and is nil if the condition bounds none. It prefers one with both bounds.
-func newRangeSearch(node *physical.Node, condition *expr.Expr, side plan.Side) (best *rangeSearch) {
+func newRangeSearch(node *physical.Join, condition *expr.Expr, side plan.Side) (best *rangeSearch) {
 	var searches []*rangeSearch
-	ofSide, ofOther := expr.IDs(node.Children[side].Output()), expr.IDs(node.Children[side.Other()].Output())
+	ofSide, ofOther := expr.IDs(node.Sides[side].Output()), expr.IDs(node.Sides[side.Other()].Output())
 	for _, term := range condition.Conjuncts() {
 		bounds := false
 		for i := 0; i < 2 && term.Is("<", "<=", ">", ">=", "="); i++ {
@@ -46,7 +46,7 @@ func newRangeSearch(node *physical.Node, condition *expr.Expr, side plan.Side) (
 		}
 	}
 	for side := 0; side < 2 && best != nil; side++ {
-		best.evaluators[side] = function.NewEvaluator(node.Children[side].Output(), 0)
+		best.evaluators[side] = function.NewEvaluator(node.Sides[side].Output(), 0)
 	}
 	return best
 }

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"errors"
 	"slices"
 
 	"joinlab/engine/data/table"
@@ -13,12 +12,12 @@ import (
 
 // The operators here change which tasks there are, or need to know of the other tasks, without a shuffle.
 
-func (r *run) union(node *physical.Node) ([]task, error) {
-	isAligned := node.IsAlignedUnion()
+func (r *run) union(node *physical.Union) ([]task, error) {
+	isAligned := node.IsAligned()
 	if isAligned {
 		r.layOutUnder(node)
 	}
-	branches, err := expr.TryMap(node.Children, r.tasks)
+	branches, err := expr.TryMap(node.Inputs, r.tasks)
 	if err != nil || !isAligned {
 		return slices.Concat(branches...), err
 	}
@@ -33,8 +32,8 @@ func (r *run) union(node *physical.Node) ([]task, error) {
 	}), nil
 }
 
-func (r *run) coalesce(node *physical.Node) ([]task, error) {
-	held, err := r.hold(node.Child())
+func (r *run) coalesce(node *physical.Coalesce) ([]task, error) {
+	held, err := r.hold(node.Child)
 	if err != nil {
 		return nil, err
 	}
@@ -53,56 +52,13 @@ func (r *run) merged(held *store, count int) ([]task, error) {
 	return tasks, deliver(r.Worker, held.types, all)
 }
 
-// limit takes the first rows of each task, and then the first of those.
-func (r *run) limit(node *physical.Node) ([]task, error) {
-	tasks, err := r.tasks(node.Child())
-	if err != nil {
-		return nil, err
-	}
-	held, err := r.write(node.Child(), firstRows(node, tasks), 1, keepWhole)
-	if err != nil {
-		return nil, err
-	}
-	tasks, err = r.merged(held, 1)
-	return firstRows(node, tasks), err
-}
-
-// firstRows stops reading each unit once it has enough, unless it must sort first.
-func firstRows(node *physical.Node, tasks []task) []task {
-	if node.Exprs != nil {
-		tasks = sortTasks(node, tasks)
-	}
-	return wrap(tasks, func(_ int, input reader) reader {
-		enough, missing := errors.New("enough rows"), node.Count
-		return func(unit int, out emit) error {
-			if node.Exprs != nil {
-				missing = node.Count
-			}
-			err := input(unit, func(batch table.Batch) error {
-				batch = batch.Slice(0, min(batch.Rows, missing))
-				if err := out(batch); err != nil {
-					return err
-				}
-				if missing -= batch.Rows; missing == 0 {
-					return enough
-				}
-				return nil
-			})
-			if errors.Is(err, enough) {
-				return nil
-			}
-			return err
-		}
-	})
-}
-
 // zipWithIndex makes two passes: one counts each partition, and the next numbers its rows from its offset.
-func (r *run) zipWithIndex(node *physical.Node) ([]task, error) {
-	tasks, err := r.tasks(node.Child())
+func (r *run) zipWithIndex(node *physical.ZipWithIndex) ([]task, error) {
+	tasks, err := r.tasks(node.Child)
 	if err != nil {
 		return nil, err
 	}
-	offsets, err := r.offsets(node.Child(), tasks)
+	offsets, err := r.offsets(node.Child, tasks)
 	return eachBatch(tasks, func(index int) func(table.Batch, emit) error {
 		next := offsets[index]
 		return func(in table.Batch, out emit) error {
@@ -113,7 +69,7 @@ func (r *run) zipWithIndex(node *physical.Node) ([]task, error) {
 }
 
 // offsets counts the rows before each task. The last task's own rows need no counting.
-func (r *run) offsets(node *physical.Node, tasks []task) ([]int, error) {
+func (r *run) offsets(node physical.Node, tasks []task) ([]int, error) {
 	offsets := make([]int, len(tasks))
 	if len(tasks) < 2 {
 		return offsets, nil

@@ -9,7 +9,7 @@ import (
 // Result is a finished query, as one worker holds it. The figures are those of all workers.
 type Result struct {
 	// Final is the plan that ran, and Changes says how adaptive execution came to it.
-	Final   *physical.Node
+	Final   physical.Node
 	Changes []string
 	Stages  []Stage
 	// Exchanges has the rows in each partition of each exchange, by node id.
@@ -21,11 +21,11 @@ type Result struct {
 }
 
 // Edge is what left a node, or nil if it did not run.
-func (r *Result) Edge(node *physical.Node) *Edge {
-	if passesRowsOn(node) {
-		return r.Edge(node.Child())
+func (r *Result) Edge(node physical.Node) *Edge {
+	if edge := r.edges[node.ID()]; edge != nil || !passesRowsOn(node) {
+		return edge
 	}
-	return r.edges[node.ID]
+	return r.Edge(node.Children()[0])
 }
 
 // Partitions counts the rows in each partition.

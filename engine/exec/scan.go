@@ -9,12 +9,9 @@ import (
 )
 
 // scan runs each partition on the worker that holds most of its rows, and brings it the rest.
-func (r *run) scan(node *physical.Node) ([]task, error) {
-	source := &table.Source{Held: node.Logical.Rows}
-	if node.Op == physical.Scan {
-		source = node.Logical.Table.Source
-	}
-	held := source.Held.Pick(expr.Map(node.Exprs, func(column *expr.Expr) int { return slices.IndexFunc(node.Logical.Exprs, column.Same) }))
+func (r *run) scan(node *physical.Rows) ([]task, error) {
+	source := node.Source
+	held := source.Held.Pick(placesOf(node.Columns, node.Stored))
 	var all []*parcel
 	tasks := make([]task, len(node.Partitions))
 	for p, ranges := range node.Partitions {
@@ -35,7 +32,14 @@ func (r *run) scan(node *physical.Node) ([]task, error) {
 		}
 		all, tasks[p] = append(all, parcels...), replay(worker, []int{p}, parcels)
 	}
-	return tasks, deliver(r.Worker, typesOf(node), all)
+	return tasks, deliver(r.Worker, expr.Types(node.Columns), all)
+}
+
+// placesOf finds some columns among others.
+func placesOf(wanted, all []*expr.Expr) []int {
+	return expr.Map(wanted, func(column *expr.Expr) int {
+		return slices.IndexFunc(all, func(other *expr.Expr) bool { return other.ID == column.ID })
+	})
 }
 
 // shares finds who holds which of some rows. A span is right only on the worker that its parcel is from.
@@ -52,9 +56,9 @@ func shares(starts []int, held table.Batch, from, to int) (parcels []*parcel) {
 func (r *run) spread(index, tasks int) int { return index * r.Size() / tasks }
 
 // series makes the numbers of spark.range.
-func (r *run) series(node *physical.Node) []task {
+func (r *run) series(node *physical.Range) []task {
 	tasks := make([]task, len(node.Partitions))
-	series := node.Logical.Series
+	series := node.Series
 	for p := range tasks {
 		rows := node.Partitions[p][0]
 		tasks[p] = task{worker: r.spread(p, len(tasks)), partitions: []int{p}, units: 1, open: func() reader {

@@ -1,9 +1,13 @@
 package exec
 
 import (
+	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/plan"
 )
+
+var errSecondRow = fault.New("SCALAR_SUBQUERY_TOO_MANY_ROWS",
+	"A subquery that stands for a value gave more than one row.")
 
 // settle keeps the listed pairs that meet the condition, and the lone rows that the join type wants.
 func (j *joiner) settle() error {
@@ -13,6 +17,7 @@ func (j *joiner) settle() error {
 		return err
 	}
 	kept, pair, keepsPairs := 0, 0, !j.node.Type.IsExistence()
+	isSingle := j.node.Type == plan.LeftSingle
 	for i, left := range lefts {
 		right, keep := rights[i], false
 		switch {
@@ -21,7 +26,9 @@ func (j *joiner) settle() error {
 		case left == table.NoRow:
 			keep = j.wantsAlone[plan.Right][table.Bit(j.matched[plan.Right][right])]
 		case len(passed) > 0 && int(passed[0]) == pair:
-			passed, pair, keep = passed[1:], pair+1, keepsPairs
+			if passed, pair, keep = passed[1:], pair+1, keepsPairs; isSingle && j.matched[plan.Left][left] {
+				return errSecondRow
+			}
 			j.mark(plan.Left, left)
 			j.mark(plan.Right, right)
 		default:

@@ -12,12 +12,12 @@ import (
 )
 
 // shuffle runs the stage under an exchange, and sorts its rows by partition. They move when they are read.
-func (r *run) shuffle(exchange *physical.Node) error {
-	tasks, err := r.tasks(exchange.Child())
+func (r *run) shuffle(exchange *physical.ShuffleExchange) error {
+	tasks, err := r.tasks(exchange.Child)
 	if err != nil {
 		return err
 	}
-	target, columns := exchange.Target, exchange.Child().Output()
+	target, columns := exchange.Target, exchange.Child.Output()
 	assign := func(keys table.Batch, _ int) []int32 { return hashes(keys) }
 	switch target.Scheme {
 	case physical.RoundRobin:
@@ -26,11 +26,12 @@ func (r *run) shuffle(exchange *physical.Node) error {
 		if tasks, assign, err = r.sampleRanges(exchange, tasks); err != nil {
 			return err
 		}
+	case physical.Single, physical.Hash:
 	}
 	evaluators := map[int]*function.Evaluator{}
 	var order []int32
 	places := make([]int32, target.Count)
-	written, err := r.write(exchange.Child(), tasks, target.Count, func(index int, batch table.Batch) (block, error) {
+	written, err := r.write(exchange.Child, tasks, target.Count, func(index int, batch table.Batch) (block, error) {
 		if evaluators[index] == nil {
 			evaluators[index] = function.NewEvaluator(columns, index)
 		}
@@ -45,9 +46,18 @@ func (r *run) shuffle(exchange *physical.Node) error {
 		return block{batch.Take(order), partitions, bounds}, nil
 	})
 	if err == nil {
-		r.shuffles[exchange.ID], r.adapter.Shuffles[exchange.ID] = written, written.statistics()
+		r.keepShuffle(exchange, written)
 	}
 	return err
+}
+
+func (r *run) keepShuffle(exchange physical.Node, written *store) {
+	r.shuffles[exchange.ID()], r.adapter.Shuffles[exchange.ID()] = written, written.statistics()
+}
+
+func isLocalRead(node physical.Node) bool {
+	read, isRead := node.(*physical.ShuffleRead)
+	return isRead && read.IsLocal
 }
 
 func hashes(keys table.Batch) []int32 {
@@ -91,15 +101,15 @@ func (r *run) roundRobin(tasks []task, types []table.Type, count int) ([]task, f
 }
 
 // sampleRanges cuts the order of some keys into ranges of about equally many rows.
-func (r *run) sampleRanges(exchange *physical.Node, tasks []task) ([]task, func(table.Batch, int) []int32, error) {
+func (r *run) sampleRanges(exchange *physical.ShuffleExchange, tasks []task) ([]task, func(table.Batch, int) []int32, error) {
 	const samplesPerRange = 100
 	order, count := exchange.Target.Keys, exchange.Target.Count
-	held, err := r.write(exchange.Child(), tasks, 1, keepWhole)
+	held, err := r.write(exchange.Child, tasks, 1, keepWhole)
 	if err != nil {
 		return nil, nil, err
 	}
 	step := 1 + held.partitionRows()[0]/(samplesPerRange*count)
-	samples, err := r.write(exchange.Child(), held.replayed(), 1, func(index int, batch table.Batch) (block, error) {
+	samples, err := r.write(exchange.Child, held.replayed(), 1, func(index int, batch table.Batch) (block, error) {
 		return keepWhole(index, batch.Take(expr.Map(table.Sequence(0, (batch.Rows+step-1)/step), func(i int32) int32 { return i * int32(step) })))
 	})
 	if err != nil {
@@ -109,7 +119,7 @@ func (r *run) sampleRanges(exchange *physical.Node, tasks []task) ([]task, func(
 	if err != nil {
 		return nil, nil, err
 	}
-	sampled, err := function.NewEvaluator(exchange.Child().Output(), 0).EvalAll(order, table.Concat(samples.types, shared))
+	sampled, err := function.NewEvaluator(exchange.Child.Output(), 0).EvalAll(order, table.Concat(samples.types, shared))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -154,16 +164,16 @@ type layout struct {
 }
 
 // readsOf gives the store behind an exchange or a read of one, and what each task takes from it.
-func (r *run) readsOf(node *physical.Node) (*store, []physical.Read) {
-	if node.Op == physical.ShuffleRead {
-		return r.shuffles[node.Child().ID], node.Reads
+func (r *run) readsOf(node physical.Node) (*store, []physical.Read) {
+	if read, isRead := node.(*physical.ShuffleRead); isRead {
+		return r.shuffles[read.Child.ID()], read.Reads
 	}
-	s := r.shuffles[node.ID]
+	s := r.shuffles[node.ID()]
 	return s, adaptive.WholePartitions(s.partitions, len(s.maps))
 }
 
 // layOut places the tasks of shuffles that are read side by side: the largest first, each on the least busy worker.
-func (r *run) layOut(nodes []*physical.Node) {
+func (r *run) layOut(nodes []physical.Node) {
 	first, reads := r.readsOf(nodes[0])
 	layouts, rows := make([]layout, len(reads)), make([]int, len(reads))
 	stores, sides := make([]*store, len(nodes)), make([][]physical.Read, len(nodes))
@@ -188,14 +198,14 @@ func (r *run) layOut(nodes []*physical.Node) {
 	busy := make([]int, r.Size())
 	for _, i := range table.Ranked(len(reads), func(a, b int32) int { return rows[b] - rows[a] }) {
 		worker := slices.Index(busy, slices.Min(busy))
-		if nodes[0].Reason == physical.LocalRead && reads[i].FromMap < len(first.maps) {
+		if isLocalRead(nodes[0]) && reads[i].FromMap < len(first.maps) {
 			worker = first.maps[reads[i].FromMap].worker
 		}
 		busy[worker] += rows[i]
 		layouts[i].worker = worker
 	}
 	for _, node := range nodes {
-		r.layouts[node.ID] = layouts
+		r.layouts[node.ID()] = layouts
 	}
 }
 
@@ -212,13 +222,13 @@ func unitBounds(first int, rows []int) []int {
 }
 
 // readShuffle moves each partition to the worker of the task that reads it.
-func (r *run) readShuffle(node *physical.Node) ([]task, error) {
+func (r *run) readShuffle(node physical.Node) ([]task, error) {
 	r.layOutUnder(node)
 	s, reads := r.readsOf(node)
 	var all []*parcel
 	tasks := make([]task, len(reads))
 	for i, read := range reads {
-		place := r.layouts[node.ID][i]
+		place := r.layouts[node.ID()][i]
 		units := make([][]*parcel, len(place.units)-1)
 		for u := range units {
 			read.FromPartition, read.ToPartition = place.units[u], place.units[u+1]
@@ -227,7 +237,7 @@ func (r *run) readShuffle(node *physical.Node) ([]task, error) {
 		}
 		from, to := place.units[0], read.ToPartition
 		// A local read undoes the shuffle, so what a task reads is partitions of the input.
-		if node.Reason == physical.LocalRead {
+		if isLocalRead(node) {
 			from, to = read.FromMap, read.ToMap
 		}
 		tasks[i] = task{worker: place.worker, partitions: numbers(from, to), split: read.Split, units: len(units)}
@@ -250,12 +260,12 @@ func numbers(from, to int) []int {
 }
 
 // broadcast runs the stage under a broadcast, and gives every worker all of its rows.
-func (r *run) broadcast(node *physical.Node) error {
-	held, err := r.hold(node.Child())
+func (r *run) broadcast(node *physical.BroadcastExchange) error {
+	held, err := r.hold(node.Child)
 	if err != nil {
 		return err
 	}
 	batches, err := held.copyToAll(r.Worker)
-	r.broadcasts[node.ID] = table.Concat(held.types, batches)
+	r.broadcasts[node.ID()] = table.Concat(held.types, batches)
 	return err
 }

@@ -24,37 +24,40 @@ func (in input) keyed(unit int, keys []*expr.Expr) (_, _ table.Batch, _ error) {
 }
 
 // shufflesUnder lists the shuffles whose partitions flow, one for one, into a node's.
-func shufflesUnder(node *physical.Node) (nodes []*physical.Node) {
-	switch {
-	case node.IsExchange() || node.Op == physical.ShuffleRead:
-		return []*physical.Node{node}
-	case node.IsBroadcastJoin():
-		return shufflesUnder(node.Streamed())
-	case node.Op == physical.Limit || node.Op == physical.Coalesce:
+func shufflesUnder(node physical.Node) (nodes []physical.Node) {
+	switch node := node.(type) {
+	case *physical.ShuffleExchange, *physical.ShuffleRead:
+		return []physical.Node{node}
+	case *physical.Join:
+		if node.IsBroadcast() {
+			return shufflesUnder(node.Streamed())
+		}
+	case *physical.TakeOrderedAndProject, *physical.CollectLimit, *physical.Coalesce:
 		return nil
+	default:
 	}
-	for _, child := range node.Children {
+	for _, child := range node.Children() {
 		nodes = append(nodes, shufflesUnder(child)...)
 	}
 	return nodes
 }
 
 // layOutUnder makes the tasks of a node's children agree in their workers and units, unless a node above has.
-func (r *run) layOutUnder(node *physical.Node) {
-	if shuffles := shufflesUnder(node); shuffles != nil && r.layouts[shuffles[0].ID] == nil {
+func (r *run) layOutUnder(node physical.Node) {
+	if shuffles := shufflesUnder(node); shuffles != nil && r.layouts[shuffles[0].ID()] == nil {
 		r.layOut(shuffles)
 	}
 }
 
 // shuffledJoin pairs each partition of one side with the same partition of the other.
-func (r *run) shuffledJoin(node *physical.Node) ([]task, error) {
+func (r *run) shuffledJoin(node *physical.Join) ([]task, error) {
 	r.layOutUnder(node)
 	var sides [2][]task
 	var unsorted [2]bool
-	for side, child := range node.Children {
+	for side, child := range node.Sides {
 		// The merge sorts row numbers in place of rows, which spares one copy of every column.
-		if unsorted[side] = node.Op == physical.SortMergeJoin && child.Op == physical.Sort && child.Logical == node.Logical && r.Order == nil; unsorted[side] {
-			child = child.Child()
+		if sort, isSort := child.(*physical.Sort); isSort && sort.Logical() == node.Logical() && r.Order == nil {
+			child, unsorted[side] = sort.Child, true
 		}
 		var err error
 		if sides[side], err = r.tasks(child); err != nil {
@@ -62,10 +65,10 @@ func (r *run) shuffledJoin(node *physical.Node) ([]task, error) {
 		}
 	}
 	joinUnit := mergePartition
-	if node.Op == physical.ShuffledHashJoin {
+	if node.Strategy == physical.ShuffledHashJoin {
 		joinUnit = hashPartition
 	}
-	columns := expr.Map(node.Children, (*physical.Node).Output)
+	columns := expr.Map(node.Children(), physical.Node.Output)
 	return wrap(sides[plan.Left], func(index int, left reader) reader {
 		var inputs [2]input
 		for side, read := range []reader{left, sides[plan.Right][index].open()} {

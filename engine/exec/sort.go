@@ -12,17 +12,24 @@ import (
 	"joinlab/engine/sql/physical"
 )
 
-// sortTasks sorts each unit by the node's keys.
-func sortTasks(node *physical.Node, inputs []task) []task {
-	return arranged(node, inputs, func(keys table.Batch) []int32 { return SortedRows(keys, node.Exprs) })
+func (r *run) sort(node *physical.Sort, inputs []task) []task {
+	if r.Order != nil {
+		inputs = arranged(node.Child, node.Keys, inputs, r.Order.Unsorted)
+	}
+	return sortTasks(node.Child, node.Keys, inputs)
 }
 
-func arranged(node *physical.Node, inputs []task, arrange func(keys table.Batch) []int32) []task {
-	columns := node.Child().Output()
-	return wrap(inputs, func(index int, input reader) reader {
+// sortTasks sorts each unit of an input.
+func sortTasks(input physical.Node, order []*expr.Expr, inputs []task) []task {
+	return arranged(input, order, inputs, func(keys table.Batch) []int32 { return SortedRows(keys, order) })
+}
+
+func arranged(input physical.Node, order []*expr.Expr, inputs []task, arrange func(keys table.Batch) []int32) []task {
+	columns := input.Output()
+	return wrap(inputs, func(index int, read reader) reader {
 		ev := function.NewEvaluator(columns, index)
 		return func(unit int, out emit) error {
-			batch, keys, err := keyed(input, unit, columns, ev, node.Exprs)
+			batch, keys, err := keyed(read, unit, columns, ev, order)
 			if err != nil {
 				return err
 			}

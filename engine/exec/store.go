@@ -51,7 +51,7 @@ func keepWhole(_ int, batch table.Batch) (block, error) {
 }
 
 // hold runs a node as a stage, and leaves each task's rows where they are.
-func (r *run) hold(node *physical.Node) (*store, error) {
+func (r *run) hold(node physical.Node) (*store, error) {
 	tasks, err := r.tasks(node)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (r *run) hold(node *physical.Node) (*store, error) {
 }
 
 // write runs tasks into a store, and shares its figures.
-func (r *run) write(node *physical.Node, tasks []task, partitions int, partition partitioner) (*store, error) {
+func (r *run) write(node physical.Node, tasks []task, partitions int, partition partitioner) (*store, error) {
 	s := &store{types: typesOf(node), partitions: partitions, maps: make([]mapOutput, len(tasks))}
 	s.byPartition, s.tally = make([][]figure, partitions), make([]int, len(tasks))
 	for m, t := range tasks {

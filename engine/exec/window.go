@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
@@ -8,18 +10,17 @@ import (
 )
 
 // window adds columns to rows that are already sorted by the window's keys.
-func window(node *physical.Node, inputs []task) []task {
-	columns, spec := node.Child().Output(), node.Exprs[0].Args[0]
-	partitionKeys, _ := spec.WindowKeys()
+func window(node *physical.Window, inputs []task) []task {
+	columns, allKeys := node.Child.Output(), slices.Concat(node.Partition, node.Order)
 	return wrap(inputs, func(index int, input reader) reader {
 		ev := function.NewEvaluator(columns, index)
 		return func(unit int, out emit) error {
-			batch, keys, err := keyed(input, unit, columns, ev, spec.Args[1:])
+			batch, keys, err := keyed(input, unit, columns, ev, allKeys)
 			if err != nil {
 				return err
 			}
-			sorted := sortedRows{keys: keys, partitions: runs(keys.Columns[:len(partitionKeys)], batch.Rows)}
-			added, err := expr.TryMap(node.Exprs, func(e *expr.Expr) (*table.Column, error) {
+			sorted := sortedRows{keys: keys, partitions: runs(keys.Columns[:len(node.Partition)], batch.Rows)}
+			added, err := expr.TryMap(node.Functions, func(e *expr.Expr) (*table.Column, error) {
 				over := e.Args[0]
 				if over.Args[0].Is("row_number") {
 					return rowNumbers(sorted.partitions), nil
@@ -60,4 +61,34 @@ func rowNumbers(partitions []int) *table.Column {
 		}
 	}
 	return table.NewColumn(table.IntType, numbers, nil)
+}
+
+// windowGroupLimit keeps, of rows that are sorted by a window's keys, those up to a rank.
+func windowGroupLimit(node *physical.WindowGroupLimit, inputs []task) []task {
+	columns, allKeys := node.Child.Output(), slices.Concat(node.Partition, node.Order)
+	ranks := &expr.Expr{Kind: expr.Over, Type: table.IntType, Args: []*expr.Expr{node.Rank}}
+	return wrap(inputs, func(index int, input reader) reader {
+		ev := function.NewEvaluator(columns, index)
+		return func(unit int, out emit) error {
+			batch, keys, err := keyed(input, unit, columns, ev, allKeys)
+			if err != nil {
+				return err
+			}
+			sorted := sortedRows{keys: keys, partitions: runs(keys.Columns[:len(node.Partition)], batch.Rows)}
+			numbers := rowNumbers(sorted.partitions)
+			if !node.Rank.Is("row_number") {
+				sorted.ties = runs(keys.Columns, batch.Rows)
+				if numbers, err = sorted.compute(ranks, table.Batch{}); err != nil {
+					return err
+				}
+			}
+			var kept []int32
+			for row, number := range table.Values[int32](numbers) {
+				if int(number) <= node.Limit {
+					kept = append(kept, int32(row))
+				}
+			}
+			return out(batch.Take(kept))
+		}
+	})
 }

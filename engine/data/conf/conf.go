@@ -28,9 +28,10 @@ const MaxPartitions = 4096
 
 // Settings has Spark 4.1's meanings. Sizes are in bytes.
 type Settings struct {
-	ANSI, CaseSensitive, CrossJoin, PreferSortMerge bool
-	ShufflePartitions, Parallelism                  int
-	BroadcastThreshold                              int64
+	ANSI, CaseSensitive, CrossJoin, PreferSortMerge              bool
+	FailAmbiguousSelfJoin, ReusesExchanges, SubstitutesVariables bool
+	ShufflePartitions, Parallelism                               int
+	BroadcastThreshold                                           int64
 
 	MaxFilePartition, FileOpenCost int64
 	// MinFilePartitions is 0 where the parallelism stands in for it.
@@ -49,6 +50,7 @@ type Settings struct {
 func Default() Settings {
 	return Settings{
 		ANSI: true, CrossJoin: true, PreferSortMerge: true, ShufflePartitions: 4, Parallelism: 4,
+		FailAmbiguousSelfJoin: true, ReusesExchanges: true, SubstitutesVariables: true,
 		BroadcastThreshold: 10 << 20, MaxFilePartition: 128 << 20, FileOpenCost: 4 << 20,
 		Adaptive: true, LocalReads: true, AdaptiveBroadcastThreshold: 10 << 20, SparseRatio: 0.2,
 		Coalesce: true, ParallelismFirst: true, AdvisorySize: 64 << 20, MinPartitionSize: 1 << 20,
@@ -64,12 +66,15 @@ func (s *Settings) fields() map[string]any {
 		ANSIKey: &s.ANSI, PartitionsKey: &s.ShufflePartitions, ParallelismKey: &s.Parallelism,
 		ThresholdKey: &s.BroadcastThreshold, AdaptiveKey: &s.Adaptive, adaptiveThresholdKey: &s.AdaptiveBroadcastThreshold,
 
-		CaseKey:                          &s.CaseSensitive,
-		sql + "crossJoin.enabled":        &s.CrossJoin,
-		sql + "join.preferSortMergeJoin": &s.PreferSortMerge,
-		sql + "files.maxPartitionBytes":  &s.MaxFilePartition,
-		sql + "files.openCostInBytes":    &s.FileOpenCost,
-		MinFilePartitionsKey:             &s.MinFilePartitions,
+		CaseKey:                                &s.CaseSensitive,
+		sql + "analyzer.failAmbiguousSelfJoin": &s.FailAmbiguousSelfJoin,
+		sql + "exchange.reuse":                 &s.ReusesExchanges,
+		sql + "variable.substitute":            &s.SubstitutesVariables,
+		sql + "crossJoin.enabled":              &s.CrossJoin,
+		sql + "join.preferSortMergeJoin":       &s.PreferSortMerge,
+		sql + "files.maxPartitionBytes":        &s.MaxFilePartition,
+		sql + "files.openCostInBytes":          &s.FileOpenCost,
+		MinFilePartitionsKey:                   &s.MinFilePartitions,
 
 		adaptive + "localShuffleReader.enabled":               &s.LocalReads,
 		adaptive + "maxShuffledHashJoinLocalMapThreshold":     &s.LocalHashLimit,

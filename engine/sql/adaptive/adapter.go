@@ -33,9 +33,9 @@ func (a *Adapter) note(format string, args ...any) {
 
 // Reoptimize reconsiders each join whose inputs have been shuffled. Spark's AQEOptimizer goes back to the logical plan
 // for this. Here the physical plan is edited in place.
-func (a *Adapter) Reoptimize(root *physical.Node) *physical.Node {
-	for _, join := range pending(root) {
-		if !join.IsShuffledJoin() || slices.ContainsFunc(pending(join), (*physical.Node).IsExchange) {
+func (a *Adapter) Reoptimize(root physical.Node) physical.Node {
+	for _, join := range shuffledJoins(root) {
+		if slices.ContainsFunc(Pending(join), physical.Is[*physical.ShuffleExchange]) {
 			continue
 		}
 		if replacement, why := a.reconsider(join); replacement != nil {
@@ -49,20 +49,19 @@ func (a *Adapter) Reoptimize(root *physical.Node) *physical.Node {
 }
 
 // reconsider gives a better operator for a join and a sentence that says why, or nil.
-func (a *Adapter) reconsider(join *physical.Node) (*physical.Node, string) {
-	inputs := []*physical.Node{withoutSort(join, plan.Left), withoutSort(join, plan.Right)}
-	for side, input := range inputs {
-		if shuffle := a.Shuffles[input.ID]; shuffle != nil && shuffle.Rows == 0 {
-			name := physical.SideName(join, plan.Side(side))
-			why := fmt.Sprintf("No row of %s reached the join, so the join was dropped.", name)
-			return a.propagateEmptyRelation(join, inputs, plan.Side(side)), why
+func (a *Adapter) reconsider(join *physical.Join) (physical.Node, string) {
+	inputs := withoutSorts(join)
+	for _, side := range plan.Sides {
+		if shuffle := a.Shuffles[inputs[side].ID()]; shuffle != nil && shuffle.Rows == 0 && join.Type != plan.Existence {
+			why := fmt.Sprintf("No row of %s reached the join, so the join was dropped.", physical.SideName(join, side))
+			return propagateEmptyRelation(join, inputs, side), why
 		}
 	}
 	return a.dynamicJoinSelection(join, inputs)
 }
 
 // OptimizeQueryStage decides how the next stage reads its shuffles. The rules run in Spark's order.
-func (a *Adapter) OptimizeQueryStage(root *physical.Node) *physical.Node {
+func (a *Adapter) OptimizeQueryStage(root physical.Node) physical.Node {
 	if a.Settings.SkewJoin {
 		root = a.optimizeSkewedJoin(root)
 	}
@@ -75,42 +74,56 @@ func (a *Adapter) OptimizeQueryStage(root *physical.Node) *physical.Node {
 	return root
 }
 
-// NextStage is the first exchange or broadcast that is ready to run, or the root when none is left.
-func NextStage(root *physical.Node) *physical.Node {
-	for _, node := range pending(root) {
-		if node.IsExchange() || node.Op == physical.Broadcast {
+// NextStage is the first exchange that is ready to run, or the root when none is left.
+func NextStage(root physical.Node) physical.Node {
+	for _, node := range Pending(root) {
+		if physical.Is[physical.Exchange](node) {
 			return node
 		}
 	}
 	return root
 }
 
-// pending lists the nodes that have not run, from the leaves.
-func pending(node *physical.Node) (nodes []*physical.Node) {
-	if node.Stage > 0 {
+// Pending lists the nodes that have yet to run, from the leaves.
+func Pending(node physical.Node) (nodes []physical.Node) {
+	if physical.StageOf(node) > 0 {
 		return nil
 	}
-	for _, child := range node.Children {
-		nodes = append(nodes, pending(child)...)
+	for _, child := range node.Children() {
+		if physical.Reused(node) == nil {
+			nodes = append(nodes, Pending(child)...)
+		}
 	}
 	return append(nodes, node)
 }
 
+// shuffledJoins lists those that have yet to run.
+func shuffledJoins(root physical.Node) (joins []*physical.Join) {
+	for _, node := range Pending(root) {
+		if join, isJoin := node.(*physical.Join); isJoin && join.IsShuffled() {
+			joins = append(joins, join)
+		}
+	}
+	return joins
+}
+
 // replaceUnlessCostlier swaps a node for another, unless the plan would then need one more shuffle. That count is the
 // cost by which Spark's SimpleCostEvaluator compares plans.
-func (a *Adapter) replaceUnlessCostlier(root, old, replacement *physical.Node) (*physical.Node, bool) {
-	changed := a.EnsureRequirements(root.Replace(old.ID, replacement))
-	if len(changed.Collect((*physical.Node).IsExchange)) > len(root.Collect((*physical.Node).IsExchange)) {
+func (a *Adapter) replaceUnlessCostlier(root, old, replacement physical.Node) (physical.Node, bool) {
+	changed, shuffles := a.EnsureRequirements(physical.Replace(root, old.ID(), replacement)), physical.Collect[*physical.ShuffleExchange]
+	if len(shuffles(changed)) > len(shuffles(root)) {
 		return root, false
 	}
 	return changed, true
 }
 
-// withoutSort is a side of a join without the sort that only the join needed.
-func withoutSort(join *physical.Node, side plan.Side) *physical.Node {
-	child := join.Children[side]
-	if child.Op == physical.Sort && !child.Global {
-		return child.Child()
+// withoutSorts gives the sides of a join without the sorts that only the join needed.
+func withoutSorts(join *physical.Join) [2]physical.Node {
+	inputs := join.Sides
+	for side, input := range inputs {
+		if sort, isSort := input.(*physical.Sort); isSort && !sort.Global {
+			inputs[side] = sort.Child
+		}
 	}
-	return child
+	return inputs
 }

@@ -10,7 +10,7 @@ import (
 // coalesceShufflePartitions is Spark's CoalesceShufflePartitions. It gives neighbouring small partitions to one task.
 //
 //	partitions of 10, 20, 30 and 60 MB, with a target of 64 MB   =>   tasks of 10 + 20 + 30 and of 60 MB
-func (a *Adapter) coalesceShufflePartitions(root *physical.Node) *physical.Node {
+func (a *Adapter) coalesceShufflePartitions(root physical.Node) physical.Node {
 	groups := coalesceGroups(NextStage(root))
 	for _, group := range groups {
 		root = a.coalesceGroup(root, group, len(groups))
@@ -19,27 +19,28 @@ func (a *Adapter) coalesceShufflePartitions(root *physical.Node) *physical.Node 
 }
 
 // coalesceGroups groups the shuffles that must be coalesced alike, such as the two sides of a join.
-func coalesceGroups(node *physical.Node) (groups [][]*physical.Node) {
+func coalesceGroups(node physical.Node) (groups [][]physical.Node) {
 	switch {
 	case exchangeOf(node) != nil:
-		return [][]*physical.Node{{node}}
-	case node.Stage > 0:
+		return [][]physical.Node{{node}}
+	case physical.StageOf(node) > 0:
 		return nil
 	}
-	for _, child := range node.Children {
+	for _, child := range node.Children() {
 		groups = append(groups, coalesceGroups(child)...)
 	}
-	if node.IsShuffledJoin() || node.IsAlignedUnion() {
-		return [][]*physical.Node{slices.Concat(groups...)}
+	join, isJoin := node.(*physical.Join)
+	if union, isUnion := node.(*physical.Union); isJoin && join.IsShuffled() || isUnion && union.IsAligned() {
+		return [][]physical.Node{slices.Concat(groups...)}
 	}
 	return groups
 }
 
 // coalesceGroup coalesces one of several groups, which share the cores between them.
-func (a *Adapter) coalesceGroup(root *physical.Node, group []*physical.Node, groups int) *physical.Node {
-	isFixed := func(node *physical.Node) bool {
+func (a *Adapter) coalesceGroup(root physical.Node, group []physical.Node, groups int) physical.Node {
+	isFixed := func(node physical.Node) bool {
 		exchange := exchangeOf(node)
-		return exchange.Reason == physical.ByNumber || exchange.Target.Scheme == physical.Single ||
+		return exchange.Origin == physical.ByNumber || exchange.Target.Scheme == physical.Single ||
 			exchange.Target.Count != exchangeOf(group[0]).Target.Count
 	}
 	if len(group) == 0 || slices.ContainsFunc(group, isFixed) {
@@ -47,7 +48,7 @@ func (a *Adapter) coalesceGroup(root *physical.Node, group []*physical.Node, gro
 	}
 	sizes, total := make([]int64, exchangeOf(group[0]).Target.Count), int64(0)
 	for _, node := range group {
-		for p, size := range a.Shuffles[exchangeOf(node).ID].sizes() {
+		for p, size := range a.Shuffles[exchangeOf(node).ID()].sizes() {
 			sizes[p], total = sizes[p]+size, total+size
 		}
 	}
@@ -61,11 +62,9 @@ func (a *Adapter) coalesceGroup(root *physical.Node, group []*physical.Node, gro
 		if len(reads) == len(a.readsOf(node)) {
 			return root
 		}
-		reason := "coalesced"
-		if node.Reason == skewed {
-			reason += " and " + skewed
-		}
-		root = root.Replace(node.ID, a.reading(node, reads, reason))
+		earlier, _ := node.(*physical.ShuffleRead)
+		read := &physical.ShuffleRead{Reads: reads, IsCoalesced: true, IsSkewed: earlier != nil && earlier.IsSkewed}
+		root = physical.Replace(root, node.ID(), a.reading(node, read))
 	}
 	return root
 }
@@ -116,15 +115,14 @@ func coalescedBounds(sizes []int64, target, least int64) []int {
 }
 
 // NoteCoalescing adds to the changes the coalescing that a finished plan shows.
-func (a *Adapter) NoteCoalescing(root *physical.Node) {
-	mayCoalesce := func(n *physical.Node) bool { return n.Op == physical.ShuffleRead && n.Reason != physical.LocalRead }
-	for _, node := range root.Collect(mayCoalesce) {
+func (a *Adapter) NoteCoalescing(root physical.Node) {
+	for _, node := range physical.Collect[*physical.ShuffleRead](root) {
 		whole := slices.DeleteFunc(slices.Clone(node.Reads), func(read physical.Read) bool { return read.Split })
 		partitions := 0
 		for _, read := range whole {
 			partitions += read.ToPartition - read.FromPartition
 		}
-		if partitions > len(whole) {
+		if !node.IsLocal && partitions > len(whole) {
 			a.note("%d small partitions were coalesced into %s.", partitions, table.Count(len(whole), "task"))
 		}
 	}

@@ -16,13 +16,13 @@ import (
 //	:  +- Exchange        =>   +- BroadcastExchange
 //	+- Sort                       +- Exchange
 //	   +- Exchange
-func (a *Adapter) dynamicJoinSelection(join *physical.Node, inputs []*physical.Node) (*physical.Node, string) {
-	if join.Op != physical.SortMergeJoin || slices.Contains(join.Logical.Hints[:], plan.MergeHint) {
+func (a *Adapter) dynamicJoinSelection(join *physical.Join, inputs [2]physical.Node) (physical.Node, string) {
+	if join.Strategy != physical.SortMergeJoin || slices.Contains(join.Plan().Hints[:], plan.MergeHint) {
 		return nil, ""
 	}
 	for _, option := range []struct {
-		strategy physical.Op
-		suits    func(join *physical.Node, side plan.Side) bool
+		strategy physical.Strategy
+		suits    func(join *physical.Join, side plan.Side) bool
 		why      string
 	}{
 		{physical.BroadcastHashJoin, a.canBroadcast,
@@ -39,8 +39,8 @@ func (a *Adapter) dynamicJoinSelection(join *physical.Node, inputs []*physical.N
 		build := slices.MinFunc(sides, func(x, y plan.Side) int {
 			return int(a.measured(inputs[x]).Bytes - a.measured(inputs[y]).Bytes)
 		})
-		replacement := join.Edit(func(join *physical.Node) {
-			join.Op, join.Build, join.Children = option.strategy, build, inputs
+		replacement := physical.Edit(join, func(join *physical.Join) {
+			join.Strategy, join.Build, join.Sides = option.strategy, build, inputs
 		})
 		size := physical.Bytes(float64(a.measured(inputs[build]).Bytes))
 		return replacement, fmt.Sprintf(option.why, physical.SideName(join, build), size)
@@ -50,8 +50,8 @@ func (a *Adapter) dynamicJoinSelection(join *physical.Node, inputs []*physical.N
 
 // hasManyEmptyPartitions tells whether few of a side's partitions hold rows. Most tasks of a shuffled join then end at
 // once, so Spark would rather not broadcast.
-func (a *Adapter) hasManyEmptyPartitions(join *physical.Node, side plan.Side) bool {
-	shuffle := a.Shuffles[withoutSort(join, side).ID]
+func (a *Adapter) hasManyEmptyPartitions(join *physical.Join, side plan.Side) bool {
+	shuffle := a.Shuffles[withoutSorts(join)[side].ID()]
 	if shuffle == nil {
 		return false
 	}
@@ -59,18 +59,18 @@ func (a *Adapter) hasManyEmptyPartitions(join *physical.Node, side plan.Side) bo
 	return float64(filled)/float64(len(shuffle.Blocks)) < a.Settings.SparseRatio
 }
 
-func (a *Adapter) canBroadcast(join *physical.Node, side plan.Side) bool {
+func (a *Adapter) canBroadcast(join *physical.Join, side plan.Side) bool {
 	keepsOther := join.Type.KeepsUnmatched(side.Other())
 	// These are the cases in which Spark adds its NO_BROADCAST_HASH hint.
 	isDemoted := !keepsOther && a.hasManyEmptyPartitions(join, side) ||
 		keepsOther && !a.hasManyEmptyPartitions(join, side) && a.hasManyEmptyPartitions(join, side.Other())
 	return join.Type.CanBroadcast(side) && !isDemoted &&
-		a.measured(join.Children[side]).Bytes <= a.Settings.AdaptiveBroadcastThreshold
+		a.measured(join.Sides[side]).Bytes <= a.Settings.AdaptiveBroadcastThreshold
 }
 
 // prefersShuffledHashJoin tells whether every partition of a side is within maxShuffledHashJoinLocalMapThreshold.
-func (a *Adapter) prefersShuffledHashJoin(join *physical.Node, side plan.Side) bool {
+func (a *Adapter) prefersShuffledHashJoin(join *physical.Join, side plan.Side) bool {
 	limit := a.Settings.LocalHashLimit
 	return join.Type.CanBuild(side) && limit >= a.Settings.AdvisorySize &&
-		slices.Max(a.measured(join.Children[side]).sizes()) <= limit
+		slices.Max(a.measured(join.Sides[side]).sizes()) <= limit
 }

@@ -12,26 +12,24 @@ import (
 //	BroadcastHashJoin         BroadcastHashJoin
 //	:- Exchange          =>   :- AQEShuffleRead local
 //	                          :  +- Exchange
-func (a *Adapter) optimizeShuffleWithLocalRead(root *physical.Node) *physical.Node {
-	for _, node := range pending(NextStage(root)) {
-		if node.Op == physical.Broadcast || node.Op == physical.BroadcastHashJoin {
-			root = a.addLocalRead(root, node)
+func (a *Adapter) optimizeShuffleWithLocalRead(root physical.Node) physical.Node {
+	for _, node := range Pending(NextStage(root)) {
+		if join, isJoin := node.(*physical.Join); isJoin && join.Strategy == physical.BroadcastHashJoin {
+			root = a.addLocalRead(root, join.Streamed())
+		} else if broadcast, isBroadcast := node.(*physical.BroadcastExchange); isBroadcast {
+			root = a.addLocalRead(root, broadcast.Child)
 		}
 	}
 	return root
 }
 
 // addLocalRead changes the input of a broadcast, or the streamed input of a broadcast join, if that is a shuffle.
-func (a *Adapter) addLocalRead(root, reader *physical.Node) *physical.Node {
-	node := reader.Child()
-	if reader.IsJoin() {
-		node = reader.Streamed()
-	}
+func (a *Adapter) addLocalRead(root, node physical.Node) physical.Node {
 	exchange := exchangeOf(node)
-	if exchange == nil || exchange.Reason != physical.Required || exchange.Target.Scheme == physical.Single {
+	if exchange == nil || exchange.Origin != physical.Required || exchange.Target.Scheme == physical.Single {
 		return root
 	}
-	maps, tasks, partitions := a.Shuffles[exchange.ID].Maps, len(a.readsOf(node)), exchange.Target.Count
+	maps, tasks, partitions := a.Shuffles[exchange.ID()].Maps, len(a.readsOf(node)), exchange.Target.Count
 	mapBounds := frontLoadedBounds(maps, min(maps, tasks))
 	partitionBounds := frontLoadedBounds(partitions, max(1, tasks/max(1, maps)))
 	var reads []physical.Read
@@ -43,7 +41,7 @@ func (a *Adapter) addLocalRead(root, reader *physical.Node) *physical.Node {
 			})
 		}
 	}
-	root, _ = a.replaceUnlessCostlier(root, node, a.reading(node, reads, physical.LocalRead))
+	root, _ = a.replaceUnlessCostlier(root, node, a.reading(node, &physical.ShuffleRead{Reads: reads, IsLocal: true}))
 	return root
 }
 

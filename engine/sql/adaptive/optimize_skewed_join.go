@@ -12,30 +12,28 @@ import (
 //
 //	left partition 2 with right partition 2   =>   the first half of left 2 with all of right 2
 //	                                               the second half of left 2 with all of right 2
-func (a *Adapter) optimizeSkewedJoin(root *physical.Node) *physical.Node {
-	for _, join := range pending(NextStage(root)) {
-		if join.IsShuffledJoin() {
-			root = a.splitSkewedPartitions(root, join)
-		}
+func (a *Adapter) optimizeSkewedJoin(root physical.Node) physical.Node {
+	for _, join := range shuffledJoins(NextStage(root)) {
+		root = a.splitSkewedPartitions(root, join)
 	}
 	return root
 }
 
-// skewed is the Reason of a read that splits its own partitions.
-const skewed = "skewed"
-
 // splitSkewedPartitions splits a side only if the other could be broadcast. Every piece reads the other side's whole
 // partition, so no task could tell that one of those rows is unmatched in all of them.
-func (a *Adapter) splitSkewedPartitions(root, join *physical.Node) *physical.Node {
-	exchanges := []*physical.Node{withoutSort(join, plan.Left), withoutSort(join, plan.Right)}
-	isRequired := func(n *physical.Node) bool { return n.IsExchange() && n.Reason == physical.Required }
+func (a *Adapter) splitSkewedPartitions(root physical.Node, join *physical.Join) physical.Node {
+	exchanges := withoutSorts(join)
+	isRequired := func(n physical.Node) bool {
+		shuffle, isShuffle := n.(*physical.ShuffleExchange)
+		return isShuffle && shuffle.Origin == physical.Required
+	}
 	if !isRequired(exchanges[plan.Left]) || !isRequired(exchanges[plan.Right]) {
 		return root
 	}
 	var pieces [2][][]int
 	var notes []func()
 	for _, side := range plan.Sides {
-		pieces[side] = a.pieces(a.Shuffles[exchanges[side].ID], join.Type.CanBroadcast(side.Other()))
+		pieces[side] = a.pieces(a.Shuffles[exchanges[side].ID()], join.Type.CanBroadcast(side.Other()))
 		for p, bounds := range pieces[side] {
 			if len(bounds) > 2 {
 				notes = append(notes, func() {
@@ -48,13 +46,11 @@ func (a *Adapter) splitSkewedPartitions(root, join *physical.Node) *physical.Nod
 	if notes == nil {
 		return root
 	}
-	split := join.Edit(func(join *physical.Node) { join.Skewed = true })
+	var split physical.Node = physical.Edit(join, func(join *physical.Join) { join.Skewed = true })
 	for side, reads := range pairPieces(pieces) {
-		reason := "coalesced"
-		if slices.ContainsFunc(pieces[side], func(bounds []int) bool { return len(bounds) > 2 }) {
-			reason = skewed
-		}
-		split = split.Replace(exchanges[side].ID, a.reading(exchanges[side], reads, reason))
+		isSplit := slices.ContainsFunc(pieces[side], func(bounds []int) bool { return len(bounds) > 2 })
+		read := &physical.ShuffleRead{Reads: reads, IsSkewed: isSplit, IsCoalesced: !isSplit}
+		split = physical.Replace(split, exchanges[side].ID(), a.reading(exchanges[side], read))
 	}
 	changed, isFree := a.replaceUnlessCostlier(root, join, split)
 	if !isFree && !a.Settings.ForceSkewJoin {
@@ -62,7 +58,7 @@ func (a *Adapter) splitSkewedPartitions(root, join *physical.Node) *physical.Nod
 		return root
 	}
 	if !isFree {
-		changed = a.EnsureRequirements(root.Replace(join.ID, split))
+		changed = a.EnsureRequirements(physical.Replace(root, join.ID(), split))
 	}
 	for _, note := range notes {
 		note()

@@ -11,15 +11,11 @@ import (
 //
 //	SortMergeJoin Inner, with no right rows       =>   EmptyRelation
 //	SortMergeJoin LeftOuter, with no right rows   =>   Project [a.k, null AS k]
-func (a *Adapter) propagateEmptyRelation(join *physical.Node, inputs []*physical.Node, empty plan.Side) *physical.Node {
-	kept := inputs[empty.Other()]
+func propagateEmptyRelation(join *physical.Join, inputs [2]physical.Node, empty plan.Side) physical.Node {
 	if !join.Type.KeepsUnmatched(empty.Other()) {
-		return join.Edit(func(n *physical.Node) {
-			*n = physical.Node{ID: join.ID, Op: physical.Empty, Logical: join.Logical, Exprs: join.Output()}
-		})
+		return physical.InPlaceOf(join, &physical.EmptyRelation{Columns: join.Output()})
 	}
-	return &physical.Node{
-		ID: join.ID, Op: physical.Project, Logical: join.Logical, Children: []*physical.Node{kept},
-		Exprs: optimize.Padded(join.Output(), kept.Output()),
-	}
+	kept := inputs[empty.Other()]
+	padded := optimize.Padded(join.Output(), kept.Output())
+	return physical.InPlaceOf(join, &physical.Project{Unary: physical.Over(kept), List: padded})
 }

@@ -39,30 +39,29 @@ func (s *Shuffle) mapSizes(partition int) []int64 {
 }
 
 // measured finds the shuffle that a side's size is taken from, or nil.
-func (a *Adapter) measured(node *physical.Node) *Shuffle {
-	for node.Stage == 0 && len(node.Children) == 1 && node.Op != physical.ZipWithIndex {
-		node = node.Child()
+func (a *Adapter) measured(node physical.Node) *Shuffle {
+	for physical.StageOf(node) == 0 && len(physical.Shown(node)) == 1 {
+		node = node.Children()[0]
 	}
-	return a.Shuffles[node.ID]
+	return a.Shuffles[node.ID()]
 }
 
-// exchangeOf finds the finished exchange that a node is, or reads. Otherwise it is nil.
-func exchangeOf(node *physical.Node) *physical.Node {
-	if node.Op == physical.ShuffleRead {
-		return node.Child()
-	}
-	if node.IsExchange() && node.Stage > 0 {
-		return node
+// exchangeOf finds the finished shuffle that a node is, or reads. Otherwise it is nil.
+func exchangeOf(node physical.Node) *physical.ShuffleExchange {
+	if read, isRead := node.(*physical.ShuffleRead); isRead {
+		return read.Exchange()
+	} else if shuffle, isShuffle := node.(*physical.ShuffleExchange); isShuffle && shuffle.Number > 0 {
+		return shuffle
 	}
 	return nil
 }
 
-// readsOf is how a finished exchange is read so far.
-func (a *Adapter) readsOf(node *physical.Node) []physical.Read {
-	if node.Op == physical.ShuffleRead {
-		return node.Reads
+// readsOf is how a finished shuffle is read so far.
+func (a *Adapter) readsOf(node physical.Node) []physical.Read {
+	if read, isRead := node.(*physical.ShuffleRead); isRead {
+		return read.Reads
 	}
-	return WholePartitions(node.Target.Count, a.Shuffles[node.ID].Maps)
+	return WholePartitions(exchangeOf(node).Target.Count, a.Shuffles[node.ID()].Maps)
 }
 
 // WholePartitions has one task for each partition.
@@ -75,6 +74,7 @@ func WholePartitions(partitions, maps int) []physical.Read {
 }
 
 // reading makes the AQEShuffleRead that takes the place of a finished exchange, or of an earlier read of it.
-func (a *Adapter) reading(node *physical.Node, reads []physical.Read, reason string) *physical.Node {
-	return a.Add(physical.Node{Op: physical.ShuffleRead, Reads: reads, Reason: reason}, node.Logical, exchangeOf(node))
+func (a *Adapter) reading(node physical.Node, read *physical.ShuffleRead) physical.Node {
+	read.Child = exchangeOf(node)
+	return a.Add(read, node.Logical())
 }

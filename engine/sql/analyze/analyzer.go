@@ -1,7 +1,9 @@
-// Package analyze resolves names and types. As in Spark, each DataFrame call is checked when it is made.
+// Package analyze turns frames into plans: it resolves names and types, and raises Spark's errors. As in Spark, each
+// DataFrame call can be checked as soon as it is made.
 package analyze
 
 import (
+	"fmt"
 	"slices"
 
 	"joinlab/engine/data/conf"
@@ -12,16 +14,41 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// Analyzer hands out the ids of one session's columns.
+// MaxOperators limits a plan, counting a DataFrame each time that it is used.
+const MaxOperators = 5000
+
+// Analyzer hands out the ids of one session's frames and columns.
 type Analyzer struct {
 	Settings conf.Settings
-	lastID   int
-	done     map[*frame.Frame]*plan.Node
+	// Catalog may be nil if no frame names a table.
+	Catalog Catalog
+	// Moment may be nil.
+	Moment *Moment
+
+	lastID, ctes int
+	// frames has each frame that has been met, at its id less one.
+	frames     []*frame.Frame
+	done       map[*frame.Frame]plan.Node
+	signatures map[string]int
+	// current is the frame that is being analysed.
+	current *frame.Frame
+	// context is nil outside any subquery, WITH clause or view.
+	context *context
+}
+
+// context is what a part of a query can see besides its own inputs and the catalog.
+type context struct {
+	// outer is the query around the subquery that is being analysed. Spark looks only one query out.
+	outer *enclosing
+	// named has the queries of WITH clauses, innermost last.
+	named []*plan.CTERelationDef
+	// views has those whose queries are being analysed.
+	views []*Relation
 }
 
 // New starts a session.
 func New(settings conf.Settings) *Analyzer {
-	return &Analyzer{Settings: settings, lastID: -1, done: map[*frame.Frame]*plan.Node{}}
+	return &Analyzer{Settings: settings, lastID: -1, done: map[*frame.Frame]plan.Node{}, signatures: map[string]int{}}
 }
 
 // NewID is an id that no column has.
@@ -35,110 +62,175 @@ func (a *Analyzer) NewColumns(schema table.Schema) []*expr.Expr {
 	return expr.Map(schema, func(field table.Field) *expr.Expr { return expr.NewColumn(field, a.NewID()) })
 }
 
-// Analyze resolves a frame. The same frame always gives the same plan.
-func (a *Analyzer) Analyze(f *frame.Frame) (*plan.Node, error) {
+// Frames lists those that have been met, in the order of their ids.
+func (a *Analyzer) Frames() []*frame.Frame { return slices.Clip(a.frames) }
+
+// Analyzed gives the plan of a frame that was analysed by itself, and nil for a part of a subquery or a WITH.
+func (a *Analyzer) Analyzed(f *frame.Frame) plan.Node { return a.done[f] }
+
+// Analyze resolves a frame. The same frame always gives the same plan, unless it depends on a query around it.
+func (a *Analyzer) Analyze(f *frame.Frame) (plan.Node, error) {
 	if node, ok := a.done[f]; ok {
 		return node, nil
 	}
-	inputs, err := expr.TryMap(f.Inputs, a.Analyze)
-	if err != nil {
-		return nil, err
+	around := a.current
+	a.current = f
+	node, err := a.analyzeCall(f)
+	a.current = around
+	if err == nil {
+		err = checkOperators(node)
 	}
-	node, err := a.apply(f, inputs)
 	if err != nil {
-		return nil, fault.In(err, f.Field)
+		a.number(f)
+		return nil, fault.At(err, f.Place)
 	}
-	claim(node, f)
-	a.done[f] = node
-	return node, nil
+	if a.number(f); a.context == nil {
+		a.done[f] = node
+	}
+	return plan.Claim(node, f), nil
 }
 
-// claim marks the nodes that a call has just added.
-func claim(node *plan.Node, origin *frame.Frame) {
-	if node.Origin == nil {
-		node.Origin = origin
-		for _, child := range node.Children {
-			claim(child, origin)
-		}
+func (a *Analyzer) number(f *frame.Frame) {
+	if f.ID == 0 {
+		a.frames = append(a.frames, f)
+		f.ID = len(a.frames)
 	}
 }
 
-func (a *Analyzer) apply(f *frame.Frame, inputs []*plan.Node) (*plan.Node, error) {
-	switch f.Op {
-	case frame.Read:
-		return a.Read(f.Table), nil
-	case frame.Range:
-		return a.Range(f.Table, plan.Series{End: int64(f.Count), Step: 1}), nil
-	case frame.Join:
-		t, err := plan.ParseJoinType(f.Name)
-		if err != nil {
-			return nil, fault.In(err, "join.how")
-		}
-		if f.Names != nil {
-			return a.JoinByNames(inputs[0], inputs[1], t, f.Names)
-		}
-		return a.Join(inputs[0], inputs[1], t, f.Condition())
+// within analyses a frame in a context that is made from the current one.
+func (a *Analyzer) within(change func(*context), f *frame.Frame) (plan.Node, error) {
+	around, inner := a.context, context{}
+	if around != nil {
+		inner = *around
+	}
+	change(&inner)
+	a.context = &inner
+	defer func() { a.context = around }()
+	return a.Analyze(f)
+}
+
+func (a *Analyzer) analyzeCall(f *frame.Frame) (plan.Node, error) {
+	switch call := f.Call.(type) {
+	case frame.With:
+		return a.with(f)
+	case frame.LateralJoin:
+		return a.lateralJoin(f.Inputs[0], f.Inputs[1], call)
 	case frame.Exclude:
-		return a.exclude(inputs[0], inputs[1], f)
-	case frame.Union:
-		second, err := a.Select(inputs[1], expr.Map(inputs[0].Output(), func(column *expr.Expr) *expr.Expr { return expr.Named(column.Name) }))
-		if err != nil {
-			return nil, err
-		}
-		return a.Union(inputs[0], second)
+		return a.exclude(f, call)
 	}
-	return a.applyUnary(f, inputs[0])
+	inputs, err := expr.TryMap(f.Inputs, a.Analyze)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(inputs) == 0:
+		return a.leaf(f.Call)
+	case len(inputs) == 1:
+		return a.unary(f.Call, inputs[0])
+	}
+	return a.binary(f.Call, inputs[0], inputs[1])
 }
 
-func (a *Analyzer) applyUnary(f *frame.Frame, input *plan.Node) (*plan.Node, error) {
-	switch f.Op {
+func (a *Analyzer) leaf(call frame.Call) (plan.Node, error) {
+	switch call := call.(type) {
+	case frame.Read:
+		return a.read(call.Table), nil
+	case frame.Range:
+		return a.series(call.Table, call.Series, true)
+	case frame.Relation:
+		return a.relation(call.Path)
+	case frame.InlineTable:
+		return a.inlineTable(call)
+	case frame.OneRow:
+		return &plan.OneRowRelation{}, nil
+	case frame.TableFunction:
+		return a.tableFunction(call.Function)
+	case frame.CommandResult:
+		return plan.NewLocalRelation(a.NewColumns(call.Schema), call.Rows), nil
+	}
+	return nil, errUnknown(call)
+}
+
+func (a *Analyzer) unary(call frame.Call, input plan.Node) (plan.Node, error) {
+	switch call := call.(type) {
 	case frame.Alias:
-		return over(input, plan.Node{Op: plan.Alias, Name: f.Name}), nil
+		return plan.NewAlias(input, call.Name), nil
+	case frame.ToDF:
+		return a.toDF(input, call.Names)
 	case frame.Hint:
-		return over(input, plan.Node{Op: plan.Hint, Name: f.Name}), nil
-	case frame.Coalesce:
-		return over(input, plan.Node{Op: plan.Coalesce, Count: f.Count}), nil
-	case frame.Repartition:
-		return a.Repartition(input, f.Count, f.Exprs)
+		return a.hint(input, call)
 	case frame.Select:
-		return a.Select(input, f.Exprs)
+		return a.Select(input, call.List)
 	case frame.Where:
-		return a.Where(input, f.Condition())
-	case frame.WithColumn:
-		return a.WithColumns(input, f.Exprs[0].As(f.Name, 0))
+		return a.where(input, call.Condition)
+	case frame.WithColumns:
+		return a.withColumns(input, call.Aliases...)
 	case frame.Rename:
-		return a.Rename(input, f.Names[0], f.Name), nil
+		return a.rename(input, call), nil
 	case frame.Drop:
-		return a.Drop(input, f.Names), nil
+		return a.drop(input, call)
 	case frame.FillNa:
-		return a.FillNa(input, f.Exprs)
+		return a.fillNa(input, call)
+	case frame.FillAll:
+		return a.fillAll(input, call)
 	case frame.DropNa:
-		return a.DropNa(input, f.Exprs, -1)
+		return a.dropNa(input, call)
+	case frame.Replace:
+		return a.replace(input, call)
 	case frame.Distinct:
-		return a.Distinct(input, f.Names)
+		return &plan.Distinct{Unary: plan.Over(input)}, nil
+	case frame.DropDuplicates:
+		return a.dropDuplicates(input, call.Names)
+	case frame.Aggregate:
+		return a.aggregate(input, call.Keys, call.Results)
+	case frame.Having:
+		return a.having(input, call.Condition)
 	case frame.CountBy:
-		return a.Aggregate(input, f.Exprs, append(slices.Clip(f.Exprs), expr.Apply("count", expr.Integer(1)).As("count", 0)))
+		count := expr.Apply("count", expr.Integer(1)).As("count", 0)
+		return a.aggregate(input, call.Keys, append(slices.Clip(call.Keys), count))
+	case frame.Pivot:
+		return a.pivot(input, call)
+	case frame.LateralView:
+		return a.lateralView(input, call)
+	case frame.Sort:
+		return a.sort(input, call)
+	case frame.Limit:
+		count, err := a.rowCount(call.Count)
+		return plan.NewLimit(input, count), err
+	case frame.Offset:
+		count, err := a.rowCount(call.Count)
+		return &plan.Offset{Unary: plan.Over(input), Count: count}, err
+	case frame.Repartition:
+		return a.repartition(input, call.Count, call.Keys)
+	case frame.Coalesce:
+		return &plan.Repartition{Unary: plan.Over(input), Count: call.Count}, nil
 	case frame.WithIndex:
-		return a.WithIndex(input, f.Method, f.Name, f.Exprs)
+		return a.withIndex(input, call)
 	}
-	return input, nil
+	return nil, errUnknown(call)
 }
 
-func over(child *plan.Node, node plan.Node) *plan.Node {
-	node.Children = []*plan.Node{child}
-	return &node
-}
-
-// Read scans a table. Spark takes every column of a file as nullable.
-func (a *Analyzer) Read(input *frame.Table) *plan.Node {
-	columns := a.NewColumns(input.Source.Schema)
-	for _, column := range columns {
-		column.MayBeNull = column.MayBeNull || input.Source.File != nil
+func (a *Analyzer) binary(call frame.Call, first, second plan.Node) (plan.Node, error) {
+	switch call := call.(type) {
+	case frame.Join:
+		return a.join(first, second, call)
+	case frame.SetOperation:
+		return a.setOperation(first, second, call)
+	case frame.UnionByName:
+		return a.unionByName(first, second, call.AllowsMissing)
+	case frame.CheckSameCount:
+		return first, nil
 	}
-	return &plan.Node{Op: plan.Scan, Table: input, Exprs: columns}
+	return nil, errUnknown(call)
 }
 
-// Range is spark.range.
-func (a *Analyzer) Range(input *frame.Table, series plan.Series) *plan.Node {
-	return &plan.Node{Op: plan.Range, Table: input, Series: series, Exprs: a.NewColumns(table.Schema{{Name: "id", Type: table.LongType}})}
+func errUnknown(call frame.Call) error { return fmt.Errorf("no analysis for %T", call) }
+
+func (a *Analyzer) mode() expr.Mode { return expr.ModeOf(a.Settings) }
+
+func hasCondition(err error, conditions ...string) bool {
+	return err != nil && slices.Contains(conditions, fault.From(err).Condition)
+}
+
+func isUnresolved(err error) bool {
+	return hasCondition(err, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION")
 }

@@ -12,8 +12,15 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// scope is the columns that a name may mean. Each layer is searched only if those before it have no match.
-type scope []layer
+// scope is the columns that a name may mean. Each layer is searched only if those before it have no match. After
+// them come the aliases of the same select list, and last the enclosing query.
+type scope struct {
+	layers []layer
+	// alias finds an earlier item of the select list that is being resolved. It may be nil.
+	alias func(name *expr.Expr) (*expr.Expr, error)
+	// isClosed keeps the enclosing query out.
+	isClosed bool
+}
 
 type layer struct {
 	columns []*expr.Expr
@@ -23,109 +30,131 @@ type layer struct {
 	lenient bool
 }
 
-func scopeOf(inputs ...*plan.Node) scope {
-	return scope{
-		{columns: slices.Concat(expr.Map(inputs, (*plan.Node).Output)...)},
+// own is the inputs' columns, and hidden the keys that their joins by name have left out.
+func (s scope) own() []*expr.Expr    { return s.layers[0].columns }
+func (s scope) hidden() []*expr.Expr { return s.layers[1].columns }
+
+func scopeOf(inputs ...plan.Node) scope {
+	return scope{layers: []layer{
+		{columns: slices.Concat(expr.Map(inputs, plan.Node.Output)...)},
 		{columns: slices.Concat(expr.Map(inputs, hiddenColumns)...), hidden: true},
-	}
+	}}
+}
+
+// visible is the scope of the calls that look only at a frame's own columns.
+func visible(input plan.Node) scope {
+	return scope{layers: []layer{{columns: input.Output()}, {}}, isClosed: true}
 }
 
 // deepScopeOf adds the columns that earlier projections left out, which filters and sorts may still use.
-func deepScopeOf(input *plan.Node) scope {
+func deepScopeOf(input plan.Node) scope {
 	s := scopeOf(input)
-	for node := input; len(node.Children) == 1 && node.Op != plan.Alias && node.Op != plan.ZipWithIndex; node = node.Child() {
-		if node.Op == plan.Aggregate {
-			grouped := expr.Keep(node.Child().Output(), func(column *expr.Expr) bool { return column.In(node.Keys) })
-			return append(s, layer{columns: grouped, lenient: true})
+	for node := input; len(node.Children()) == 1 && !hidesInput(node); node = node.Children()[0] {
+		columns := node.Children()[0].Output()
+		if aggregate, groups := node.(*plan.Aggregate); groups {
+			grouped := expr.Keep(columns, func(column *expr.Expr) bool { return column.In(aggregate.Keys) })
+			s.layers = append(s.layers, layer{columns: grouped, lenient: true})
+			break
 		}
-		s = append(s, layer{columns: node.Child().Output(), lenient: true})
+		s.layers = append(s.layers, layer{columns: columns, lenient: true})
 	}
 	return s
 }
 
-// Reachable lists the columns that a call on these inputs may use. Filters and sorts look deep.
-func Reachable(deep bool, inputs ...*plan.Node) (columns []*expr.Expr) {
-	s := scopeOf(inputs...)
-	if deep {
-		s = deepScopeOf(inputs[0])
+// hidesInput tells whether nothing below an operator can be reached from above it, but for its output.
+func hidesInput(node plan.Node) bool {
+	switch node.(type) {
+	case *plan.SubqueryAlias, *plan.Distinct, *plan.Union, *plan.SetOperation, *plan.WithCTE, *plan.Expand:
+		return true
+	default:
+		return plan.MakesColumns(node)
 	}
-	for _, l := range s {
-		columns = append(columns, l.columns...)
-	}
-	return columns
 }
 
 // hiddenColumns lists the keys that joins by name have left out.
-func hiddenColumns(node *plan.Node) []*expr.Expr {
-	switch {
-	case node.Hidden != nil:
-		return node.Hidden
-	case node.Op == plan.Join:
-		return plan.JoinOutput(node.Type, hiddenColumns(node.Children[plan.Left]), hiddenColumns(node.Children[plan.Right]))
-	case node.MakesColumns() || node.Op == plan.Alias || node.Op == plan.Aggregate || node.Op == plan.Union:
+func hiddenColumns(node plan.Node) []*expr.Expr {
+	switch node := node.(type) {
+	case *plan.Project:
+		if node.Hidden != nil {
+			return node.Hidden
+		}
+	case *plan.Join:
+		return plan.JoinOutput(node.Type, hiddenColumns(node.Left()), hiddenColumns(node.Right()))
+	case *plan.Aggregate:
+		return nil
+	default:
+	}
+	if hidesInput(node) {
 		return nil
 	}
-	return hiddenColumns(node.Child())
+	return hiddenColumns(node.Children()[0])
 }
 
-// Expose makes a node output the given columns too, wherever they can be passed up from below.
-func Expose(node *plan.Node, columns []*expr.Expr) *plan.Node {
-	output := node.OutputSet()
-	missing := expr.Keep(columns, func(column *expr.Expr) bool { return !output.Has(column) })
-	if len(missing) == 0 || node.MakesColumns() || node.Op == plan.Alias || node.Op == plan.Union {
+// expose makes a node output the given columns too, wherever they can be passed up from below.
+func expose(node plan.Node, columns []*expr.Expr) plan.Node {
+	_, missing := expr.Split(columns, plan.OutputSet(node).Has)
+	if len(missing) == 0 || hidesInput(node) {
 		return node
 	}
-	node = node.WithChildren(expr.Map(node.Children, func(child *plan.Node) *plan.Node { return Expose(child, missing) })...)
-	if node.Op == plan.Project || node.Op == plan.Aggregate {
-		missing = expr.Unique(append(expr.Keep(hiddenColumns(node), expr.IDs(missing).Has), missing...))
-		if added := expr.Keep(missing, node.Child().OutputSet().Has); added != nil {
-			return node.WithExprs(slices.Concat(node.Exprs, added))
+	node = plan.MapChildren(node, func(child plan.Node) plan.Node { return expose(child, missing) })
+	missing = expr.Unique(append(expr.Keep(hiddenColumns(node), expr.IDs(missing).Has), missing...))
+	added := expr.Keep(missing, expr.IDs(plan.Inputs(node)).Has)
+	switch node := node.(type) {
+	case *plan.Project:
+		if added != nil {
+			return node.WithList(slices.Concat(node.List, added))
 		}
+	case *plan.Aggregate:
+		if added != nil {
+			return node.WithResults(slices.Concat(node.Results, added))
+		}
+	default:
 	}
 	return node
 }
 
-// exposing builds a node that keeps its input's columns, on an input that also has those that the expressions need.
-func exposing(input *plan.Node, list []*expr.Expr, node plan.Node) *plan.Node {
-	wider := Expose(input, expr.Columns(list...))
+// exposing builds an operator that keeps its input's columns, on an input that also has those that a list needs.
+func exposing(input plan.Node, list []*expr.Expr, build func(plan.Unary) plan.Node) plan.Node {
+	wider := expose(input, expr.Columns(list...))
 	if wider == input {
-		return over(input, node)
+		return build(plan.Over(input))
 	}
-	return over(wider, node).Project(input.Output())
+	return plan.NewProject(build(plan.Over(wider)), input.Output())
 }
 
-// lookUp gives nil if nothing has that name.
+// longestQualifier is a catalog, a database and a table.
+const longestQualifier = 3
+
+// lookUp gives nil if nothing has that name. It reads as much of the name as it can as a qualifier.
 func (a *Analyzer) lookUp(name *expr.Expr, l layer) (*expr.Expr, error) {
-	path := name.Path
-	var matches []*expr.Expr
-	if len(path) > 1 {
-		matches = a.called(a.qualifiedBy(l.columns, path[0]), path[1])
-	}
-	if len(matches) > 0 {
-		path = path[1:]
-	} else if !l.hidden {
-		matches = a.called(l.columns, path[0])
-	}
-	switch {
-	case len(matches) == 0:
-		return nil, nil
-	case len(expr.IDs(matches)) > 1:
-		candidates := table.Ascending(expr.Map(matches, qualifiedName))
-		meanings := strings.Join(candidates, ", ")
-		if candidates[0] == candidates[len(candidates)-1] {
-			meanings = table.Count(len(candidates), "column") + " of that name"
+	for parts := min(len(name.Path)-1, longestQualifier); parts > 0 || parts == 0 && !l.hidden; parts-- {
+		matches := a.qualifiedBy(a.called(l.columns, name.Path[parts]), name.Path[:parts])
+		switch {
+		case len(matches) == 0:
+			continue
+		case len(expr.IDs(matches)) > 1:
+			return nil, errAmbiguous(name.Path, matches)
 		}
-		return nil, fault.New("AMBIGUOUS_REFERENCE", "%s could mean any of %s.", quotedPath(name.Path), meanings)
+		// The reference keeps the spelling that it was written in.
+		column := *matches[0]
+		column.Name, column.Place = name.Path[parts], name.Place
+		return a.fieldsOf(&column, name.Path[parts+1:])
 	}
-	// The reference keeps the spelling that it was written in.
-	column := *matches[0]
-	column.Name, column.Place = path[0], name.Place
-	return a.fieldsOf(&column, path[1:])
+	return nil, nil
+}
+
+func errAmbiguous(path []string, matches []*expr.Expr) error {
+	candidates := table.Ascending(expr.Map(matches, qualifiedName))
+	meanings := strings.Join(candidates, ", ")
+	if candidates[0] == candidates[len(candidates)-1] {
+		meanings = table.Count(len(candidates), "column") + " of that name"
+	}
+	return fault.New("AMBIGUOUS_REFERENCE", "%s could mean any of %s.", quotedPath(path), meanings)
 }
 
 func (a *Analyzer) fieldsOf(holder *expr.Expr, path []string) (_ *expr.Expr, err error) {
 	for i := 0; i < len(path) && err == nil; i++ {
-		holder, err = function.Resolve(expr.Apply("getitem", holder, expr.Text(path[i])), expr.ModeOf(a.Settings))
+		holder, err = function.Resolve(expr.Apply("getitem", holder, expr.Text(path[i])), a.mode())
 	}
 	return holder, err
 }
@@ -134,9 +163,11 @@ func (a *Analyzer) called(columns []*expr.Expr, name string) []*expr.Expr {
 	return expr.Keep(columns, func(column *expr.Expr) bool { return a.Settings.SameName(column.Name, name) })
 }
 
-func (a *Analyzer) qualifiedBy(columns []*expr.Expr, qualifier string) []*expr.Expr {
+// qualifiedBy keeps the columns whose qualifier ends in the given parts.
+func (a *Analyzer) qualifiedBy(columns []*expr.Expr, qualifier []string) []*expr.Expr {
 	return expr.Keep(columns, func(column *expr.Expr) bool {
-		return len(column.Path) > 0 && a.Settings.SameName(column.Path[0], qualifier)
+		extra := len(column.Path) - len(qualifier)
+		return extra >= 0 && slices.EqualFunc(column.Path[extra:], qualifier, a.Settings.SameName)
 	})
 }
 
@@ -148,25 +179,37 @@ func qualifiedName(column *expr.Expr) string {
 
 func (a *Analyzer) resolveName(name *expr.Expr, s scope) (*expr.Expr, error) {
 	var ambiguity error
-	for _, l := range s {
+	for _, l := range s.layers {
 		switch found, err := a.lookUp(name, l); {
-		case err != nil && l.lenient && fault.From(err).Condition == "AMBIGUOUS_REFERENCE":
-			ambiguity = fault.New("UNRESOLVED_COLUMN.WITH_SUGGESTION", "%s", fault.From(err).Message)
+		case l.lenient && hasCondition(err, "AMBIGUOUS_REFERENCE"):
+			unresolved := *fault.From(err)
+			unresolved.Condition = "UNRESOLVED_COLUMN.WITH_SUGGESTION"
+			ambiguity = &unresolved
 		case found != nil || err != nil:
 			return found, fault.At(err, name.Place)
 		}
 	}
-	return nil, fault.At(cmp.Or(ambiguity, unresolved(name.Path, s[0].columns)), name.Place)
+	if s.alias != nil {
+		if found, err := s.alias(name); found != nil || err != nil {
+			return found, fault.At(err, name.Place)
+		}
+	}
+	if found := a.outerName(name, s); found != nil && ambiguity == nil {
+		return found, nil
+	}
+	return nil, fault.At(cmp.Or(ambiguity, errUnresolved(name.Path, s.own())), name.Place)
 }
 
-func unresolved(path []string, columns []*expr.Expr) error {
+func errUnresolved(path []string, columns []*expr.Expr) error {
 	written := quotedPath(path)
 	if len(columns) == 0 {
 		return fault.New("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "There is no column %s.", written)
 	}
-	names := expr.Map(columns, qualifiedName)
-	names = table.Sorted(names, func(a, b string) int { return cmp.Compare(editDistance(a, written), editDistance(b, written)) })
-	return fault.New("UNRESOLVED_COLUMN.WITH_SUGGESTION", "There is no column %s. The nearest are %s.", written, strings.Join(names[:min(5, len(names))], ", "))
+	names := table.Sorted(expr.Map(columns, qualifiedName), func(a, b string) int {
+		return cmp.Compare(editDistance(a, written), editDistance(b, written))
+	})
+	return fault.New("UNRESOLVED_COLUMN.WITH_SUGGESTION", "There is no column %s. The nearest are %s.",
+		written, strings.Join(names[:min(5, len(names))], ", "))
 }
 
 func editDistance(a, b string) int {
@@ -182,24 +225,4 @@ func editDistance(a, b string) int {
 		}
 	}
 	return row[len(b)]
-}
-
-// expandStar lists a table's columns, with its hidden keys first, or a struct's fields.
-func (a *Analyzer) expandStar(star *expr.Expr, s scope) ([]*expr.Expr, error) {
-	if star.Path == nil {
-		return s[0].columns, nil
-	}
-	if columns := a.qualifiedBy(slices.Concat(s[1].columns, s[0].columns), star.Path[0]); len(columns) > 0 && len(star.Path) == 1 {
-		return columns, nil
-	}
-	holder, err := a.lookUp(star, s[0])
-	switch {
-	case err != nil:
-		return nil, err
-	case holder == nil:
-		return nil, fault.At(fault.New("CANNOT_RESOLVE_STAR_EXPAND", "There is no table %s here.", quotedPath(star.Path)), star.Place)
-	case holder.Type.Kind != table.Struct:
-		return nil, fault.At(fault.New("_LEGACY_ERROR_TEMP_1050", "%s is a column, so it has no columns of its own.", quotedPath(star.Path)), star.Place)
-	}
-	return expr.TryMap(holder.Type.Fields, func(field table.Field) (*expr.Expr, error) { return a.fieldsOf(holder, []string{field.Name}) })
 }

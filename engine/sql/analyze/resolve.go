@@ -4,19 +4,19 @@ import (
 	"slices"
 
 	"joinlab/engine/data/fault"
-	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
 // Resolve types an expression over the columns of some inputs.
-func (a *Analyzer) Resolve(e *expr.Expr, inputs ...*plan.Node) (*expr.Expr, error) {
+func (a *Analyzer) Resolve(e *expr.Expr, inputs ...plan.Node) (*expr.Expr, error) {
 	return a.resolve(e, scopeOf(inputs...))
 }
 
 func (a *Analyzer) resolve(e *expr.Expr, s scope) (*expr.Expr, error) {
-	if e.Kind == expr.Star {
+	if isStar(e) {
 		return nil, fault.At(errStrayStar, e.Place)
 	}
 	list, err := a.resolveAll([]*expr.Expr{e}, s)
@@ -25,8 +25,6 @@ func (a *Analyzer) resolve(e *expr.Expr, s scope) (*expr.Expr, error) {
 	}
 	return list[0], nil
 }
-
-var errStrayStar = fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "A star cannot stand here.")
 
 // resolveAll expands stars. Every name is bound before any type is checked, so errors come in Spark's order.
 func (a *Analyzer) resolveAll(list []*expr.Expr, s scope) ([]*expr.Expr, error) {
@@ -37,14 +35,18 @@ func (a *Analyzer) resolveAll(list []*expr.Expr, s scope) ([]*expr.Expr, error) 
 	return expr.TryMap(bound, a.typed)
 }
 
-func (a *Analyzer) bindAll(list []*expr.Expr, s scope) (bound []*expr.Expr, _ error) {
+func (a *Analyzer) bindAll(list []*expr.Expr, s scope) ([]*expr.Expr, error) {
+	return bindEach(list, func(e *expr.Expr) ([]*expr.Expr, error) { return a.bind(e, s) })
+}
+
+// bindEach reports a missing column only if nothing worse is wrong.
+func bindEach(list []*expr.Expr, bind func(*expr.Expr) ([]*expr.Expr, error)) (bound []*expr.Expr, _ error) {
 	var firstMissing error
 	for _, e := range list {
-		more, err := a.bind(e, s)
-		switch {
+		switch more, err := bind(e); {
 		case err == nil:
 			bound = append(bound, more...)
-		case fault.From(err).Condition != "UNRESOLVED_COLUMN.WITH_SUGGESTION":
+		case !hasCondition(err, "UNRESOLVED_COLUMN.WITH_SUGGESTION"):
 			return nil, err
 		case firstMissing == nil:
 			firstMissing = err
@@ -53,55 +55,87 @@ func (a *Analyzer) bindAll(list []*expr.Expr, s scope) (bound []*expr.Expr, _ er
 	return bound, firstMissing
 }
 
-func isStar(e *expr.Expr) bool { return e.Kind == expr.Star }
-
-// hasStar overlooks count(*), whose star stands for no columns.
-func hasStar(e *expr.Expr) bool {
-	return isStar(e) || !e.Is("count") && slices.ContainsFunc(e.Args, hasStar)
-}
-
-func (a *Analyzer) bind(e *expr.Expr, s scope) ([]*expr.Expr, error) {
+// bind gives names their columns, and subqueries their plans. Only a star gives other than one expression.
+func (a *Analyzer) bind(e *expr.Expr, s scope) (_ []*expr.Expr, err error) {
 	switch {
 	case e.Kind == expr.Name:
-		column, err := a.resolveName(e, s)
-		return []*expr.Expr{column}, err
-	case e.Kind == expr.Star:
+		e, err = a.resolveName(e, s)
+	case e.Kind == expr.Column:
+		e, err = bindColumn(e, s)
+	case isStar(e):
 		return a.expandStar(e, s)
+	case e.Kind == expr.Over && e.Name != "":
+		err = fault.Unsupported("A window's name that no WINDOW of the same SELECT defines")
+	case frame.Of(e) != nil:
+		if e, err = a.bindArguments(e, s); err == nil {
+			e, err = a.bindSubquery(e, &enclosing{scope: scope{layers: s.layers[:2]}})
+		}
+	default:
+		e, err = a.bindArguments(e, s)
+	}
+	return []*expr.Expr{e}, err
+}
+
+func (a *Analyzer) bindArguments(e *expr.Expr, s scope) (*expr.Expr, error) {
+	isOperator := e.Kind != expr.Call || e.IsComparison() || e.Is("+", "-", "*", "/", "and", "or", "not")
+	switch {
 	case e.Is("count") && len(e.Args) == 1 && isStar(e.Args[0]) && !e.Distinct:
 		if e.Args[0].Path != nil {
-			return nil, fault.At(fault.New("_LEGACY_ERROR_TEMP_1021", "count cannot take the star of one table. Count a column of it."), e.Place)
+			err := fault.New("_LEGACY_ERROR_TEMP_1021", "count cannot take the star of one table. Count a column of it.")
+			return nil, fault.At(err, e.Place)
 		}
-		return []*expr.Expr{e.WithArgs(expr.Integer(1))}, nil
-	case slices.ContainsFunc(e.Args, isStar) && (e.Kind != expr.Call || e.IsComparison() || e.Is("+", "-", "*", "/", "and", "or", "not")):
+		e = e.WithArgs(expr.Integer(1))
+	case isOperator && slices.ContainsFunc(e.Args, isStar):
 		return nil, fault.At(errStrayStar, e.Place)
 	case len(e.Args) == 0:
-		return []*expr.Expr{e}, nil
+		return e, nil
 	}
 	args, err := a.bindAll(e.Args, s)
 	if err != nil {
 		return nil, err
+	} else if e.Filter == nil {
+		return e.WithArgs(args...), nil
 	}
-	return []*expr.Expr{e.WithArgs(args...)}, nil
+	condition, err := a.resolve(e.Filter, s)
+	if err == nil {
+		err = checkRowWise(condition, "INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE", "a FILTER")
+	}
+	return e.WithArgs(args...).WithFilter(condition), err
 }
 
 func (a *Analyzer) typed(e *expr.Expr) (*expr.Expr, error) {
-	if e.Traits != nil || e.Kind == expr.Column || e.Kind == expr.Literal || e.Kind == expr.RuntimeReplaceable {
+	if e.Traits != nil || e.Kind == expr.Column || e.Kind == expr.Outer || e.Kind == expr.Literal ||
+		e.Kind == expr.RuntimeReplaceable {
 		return e, nil
 	}
 	args, err := expr.TryMap(e.Args, a.typed)
 	if err != nil {
 		return nil, err
 	}
-	e = e.WithArgs(args...)
-	switch {
+	switch e = e.WithArgs(args...); {
 	case e.Kind == expr.Call || e.Kind == expr.Cast:
-		return function.Resolve(e, expr.ModeOf(a.Settings))
+		return a.typedCall(e)
 	case e.Kind == expr.Alias && e.ID == 0:
 		e.ID = a.NewID()
 	case e.Kind == expr.Over:
-		return e, fault.At(checkWindow(e), e.Place)
+		return withRankKeys(e), fault.At(checkWindow(e), e.Place)
+	case e.Kind == expr.Subquery:
+		return a.typedSubquery(e)
 	}
 	return e, nil
+}
+
+func (a *Analyzer) typedCall(written *expr.Expr) (*expr.Expr, error) {
+	if written.Kind == expr.Call && len(written.Args) == 0 && a.Moment != nil {
+		if value := a.Moment.valueOf(written.Name); value != nil {
+			return value, nil
+		}
+	}
+	call, err := function.Resolve(written, a.mode())
+	if err == nil && function.IsAggregate(call) && call.Has(expr.Outer) {
+		return a.outerAggregate(call)
+	}
+	return call, err
 }
 
 // named gives an expression the name that Spark would.
@@ -111,40 +145,23 @@ func (a *Analyzer) named(e *expr.Expr) *expr.Expr {
 		inner = inner.Args[0]
 	}
 	switch {
-	case e.Kind == expr.Column || e.Kind == expr.Alias:
+	case e.Kind == expr.Column || e.Kind == expr.Outer || e.Kind == expr.Alias || function.IsGenerator(e):
 		return e
-	case e.Plays(expr.Generator):
-		return e.As("col", a.NewID())
-	case inner.Kind == expr.Column:
+	case inner.Kind == expr.Column || inner.Kind == expr.Outer:
 		return e.As(inner.Name, a.NewID())
-	case e.Is("getitem") && e.Args[0].Type.Kind == table.Struct:
-		return e.As(e.Args[1].SQL(), a.NewID())
 	}
 	return e.As(e.SQL(), a.NewID())
 }
 
-// uses tells whether an expression calls a function of that role, other than over a window.
-func uses(e *expr.Expr, role expr.Role) bool {
-	args := e.Args
-	if e.Kind == expr.Over {
-		args = slices.Concat(args[0].Args, args[1:])
-	}
-	return e.Plays(role) || slices.ContainsFunc(args, func(arg *expr.Expr) bool { return uses(arg, role) })
-}
-
-// checkRowWise refuses the functions that need more than one row, or give more than one.
-func checkRowWise(e *expr.Expr, condition, where string) error {
+// hoist gives the column under which a list computes an expression, and adds it under a name if need be.
+func (a *Analyzer) hoist(list *[]*expr.Expr, e *expr.Expr, name string) *expr.Expr {
+	at := slices.IndexFunc(*list, func(known *expr.Expr) bool { return known.Unaliased().Same(e) })
 	switch {
-	case uses(e, expr.Ranking):
-		return errNoWindow(e)
-	case uses(e, expr.Generator):
-		return fault.At(fault.New("UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "explode cannot be used in %s.", where), e.Place)
-	case e.Has(expr.Over) || uses(e, expr.Aggregate):
-		return fault.At(fault.New(condition, "Aggregate and window functions cannot be used in %s.", where), e.Place)
+	case at >= 0:
+		return (*list)[at].Output()
+	case e.Kind != expr.Column:
+		e = e.As(name, a.NewID())
 	}
-	return nil
-}
-
-func errNoWindow(e *expr.Expr) error {
-	return fault.At(fault.New("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "A ranking function needs OVER and a window."), e.Place)
+	*list = append(*list, e)
+	return e.Output()
 }

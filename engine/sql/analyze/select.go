@@ -2,152 +2,149 @@ package analyze
 
 import (
 	"slices"
-	"strconv"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
-// Select projects. Aggregates, windows and explode each get an operator of their own below the projection.
-func (a *Analyzer) Select(input *plan.Node, list []*expr.Expr) (*plan.Node, error) {
-	list, err := a.selectList(input, list)
+// Select projects. Aggregates, windows and generators each get an operator of their own below the projection.
+func (a *Analyzer) Select(input plan.Node, written []*expr.Expr) (plan.Node, error) {
+	if err := a.checkSelfJoin(checkedForSelfJoin(written), input); err != nil {
+		return nil, err
+	}
+	list, err := a.selectList(input, written)
 	if err != nil {
 		return nil, err
 	}
-	input = Expose(input, expr.Columns(list...))
-	if slices.ContainsFunc(list, func(e *expr.Expr) bool { return uses(e, expr.Aggregate) }) {
-		return a.aggregate(input, nil, list)
+	input = expose(input, expr.Columns(list...))
+	switch {
+	case slices.ContainsFunc(list, usesAggregate):
+		return a.groupedList(input, nil, list)
+	case expr.AnyIn(list, isGroupingCall):
+		return nil, errStrayGrouping
 	}
 	return a.project(input, list)
 }
 
-func (a *Analyzer) selectList(input *plan.Node, list []*expr.Expr) ([]*expr.Expr, error) {
-	list, err := a.resolveAll(list, scopeOf(input))
-	for _, e := range list {
+// selectList resolves and names each item. An item may use the alias of an earlier one, as if it were a column.
+func (a *Analyzer) selectList(input plan.Node, written []*expr.Expr) ([]*expr.Expr, error) {
+	var aliases []*expr.Expr
+	s := scopeOf(input)
+	s.alias = func(name *expr.Expr) (*expr.Expr, error) { return a.lateralAlias(name, aliases) }
+	list, err := bindEach(written, func(e *expr.Expr) ([]*expr.Expr, error) {
+		bound, err := a.bind(e, s)
 		switch {
 		case err != nil:
-		case uses(e, expr.Ranking):
-			err = errNoWindow(e)
-		case e.Unaliased().Is("interval"):
-			err = fault.At(fault.Unsupported("A column of intervals"), e.Place)
-		case slices.ContainsFunc(e.Unaliased().Args, func(arg *expr.Expr) bool { return uses(arg, expr.Generator) }):
-			err = fault.At(fault.New("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "explode cannot be part of another expression."), e.Place)
+		case e.Kind == expr.Alias:
+			bound[0] = bound[0].WithID(a.NewID())
+			aliases = append(aliases, bound[0])
+		case e.Kind == expr.Name && len(bound[0].Args) > 0:
+			// A field is named by the last part of its dotted name.
+			bound[0] = bound[0].As(e.Path[len(e.Path)-1], a.NewID())
 		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return expr.Map(list, a.named), nil
-}
-
-func (a *Analyzer) project(input *plan.Node, list []*expr.Expr) (*plan.Node, error) {
-	input, list = a.extractWindows(input, list)
-	for i, e := range list {
-		if e.Unaliased().Plays(expr.Generator) {
-			input, list[i] = over(input, plan.Node{Op: plan.Generate, Exprs: []*expr.Expr{e}}), e.Output()
-		}
-	}
-	return input.Project(list), nil
-}
-
-// extractWindows computes each window expression below, with one operator for each set of keys.
-func (a *Analyzer) extractWindows(input *plan.Node, list []*expr.Expr) (*plan.Node, []*expr.Expr) {
-	var windows, operands []*expr.Expr
-	// A window operator reads only columns and constants.
-	var simplify func(e *expr.Expr) *expr.Expr
-	simplify = func(e *expr.Expr) *expr.Expr {
-		switch {
-		case e.Kind == expr.Order || e.Plays(expr.Aggregate) || e.Plays(expr.Ranking):
-			return e.MapArgs(simplify)
-		case e.Kind == expr.Column || e.Constant():
-			return e
-		}
-		return a.hoist(&operands, e, "_w")
-	}
-	list = expr.Map(list, func(e *expr.Expr) *expr.Expr {
-		if e.Unaliased().Kind == expr.Over {
-			windows = append(windows, e.WithArgs(e.Args[0].MapArgs(simplify)))
-			return e.Output()
-		}
-		return e.Replace(func(part *expr.Expr) *expr.Expr {
-			if part.Kind != expr.Over {
-				return nil
-			}
-			return a.hoist(&windows, part.MapArgs(simplify), "_we")
-		})
+		return bound, err
 	})
-	if operands != nil {
-		input = input.Project(append(input.Output(), operands...))
-	}
-	for len(windows) > 0 {
-		keys := windows[0].Args[0].Args[1:]
-		var alike []*expr.Expr
-		alike, windows = expr.Split(windows, func(e *expr.Expr) bool { return slices.EqualFunc(e.Args[0].Args[1:], keys, (*expr.Expr).Same) })
-		input = over(input, plan.Node{Op: plan.Window, Exprs: alike})
-	}
-	return input, list
-}
-
-// hoist gives the column under which a list computes an expression, and adds it if need be.
-func (a *Analyzer) hoist(list *[]*expr.Expr, e *expr.Expr, prefix string) *expr.Expr {
-	at := slices.IndexFunc(*list, func(known *expr.Expr) bool { return known.Unaliased().Same(e) })
-	if at < 0 {
-		at, *list = len(*list), append(*list, e.As(prefix+strconv.Itoa(len(*list)), a.NewID()))
-	}
-	return (*list)[at].Output()
-}
-
-// Aggregate groups by keys. The results may use the keys and aggregates of anything.
-func (a *Analyzer) Aggregate(input *plan.Node, keys, results []*expr.Expr) (*plan.Node, error) {
-	keys, err := a.resolveAll(keys, scopeOf(input))
-	if err != nil {
-		return nil, err
-	}
-	if results, err = a.selectList(input, results); err != nil {
-		return nil, err
-	}
-	return a.aggregate(Expose(input, expr.Columns(slices.Concat(keys, results)...)), expr.Map(keys, (*expr.Expr).Unaliased), results)
-}
-
-func (a *Analyzer) aggregate(input *plan.Node, keys, results []*expr.Expr) (*plan.Node, error) {
-	for _, key := range keys {
-		if err := checkRowWise(key, "GROUP_BY_AGGREGATE", "a grouping key"); err != nil {
-			return nil, err
+	for i := 0; i < len(list) && err == nil; i++ {
+		if list[i], err = a.typed(list[i]); err == nil {
+			list[i], err = a.named(list[i]), checkItem(list[i])
 		}
 	}
-	if i := slices.IndexFunc(keys, func(key *expr.Expr) bool { return !key.Deterministic() }); i >= 0 {
-		return nil, fault.Unsupported("Grouping by %s, unless it is first made a column,", keys[i].SQL())
-	}
-	var parts []*expr.Expr
-	var err error
-	var extract func(e *expr.Expr) *expr.Expr
-	extract = func(e *expr.Expr) *expr.Expr {
-		switch {
-		case e.Kind == expr.Over:
-			return e.WithArgs(slices.Concat([]*expr.Expr{e.Args[0].MapArgs(extract)}, expr.Map(e.Args[1:], extract))...)
-		case e.Plays(expr.Aggregate) && slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return uses(arg, expr.Aggregate) }):
-			err = fault.At(fault.New("NESTED_AGGREGATE_FUNCTION", "An aggregate cannot be the argument of another."), e.Place)
-		case e.Plays(expr.Aggregate) || e.In(keys):
-			return a.hoist(&parts, e, "_a")
-		case e.Kind == expr.Column && len(keys) == 0:
-			err = fault.At(fault.New("MISSING_GROUP_BY", "%s stands beside an aggregate, but there is no grouping.", e.Name), e.Place)
-		case e.Kind == expr.Column:
-			err = fault.At(fault.New("MISSING_AGGREGATION", "%s is neither a grouping key nor inside an aggregate.", e.Name), e.Place)
-		}
-		return e.MapArgs(extract)
-	}
-	above := expr.Map(results, func(e *expr.Expr) *expr.Expr {
-		if e.Kind == expr.Column {
-			return extract(e).As(e.Name, a.NewID())
-		}
-		return e.MapArgs(extract)
-	})
+	return list, err
+}
+
+// lateralAlias gives nil unless an earlier item of a select list has that name.
+func (a *Analyzer) lateralAlias(name *expr.Expr, aliases []*expr.Expr) (*expr.Expr, error) {
+	matches := a.called(aliases, name.Path[0])
 	switch {
-	case err != nil:
-		return nil, err
-	case slices.ContainsFunc(results, func(e *expr.Expr) bool { return e.Has(expr.Over) || uses(e, expr.Generator) }):
-		return a.project(over(input, plan.Node{Op: plan.Aggregate, Keys: keys, Exprs: parts}), above)
+	case len(matches) > 1:
+		return nil, fault.New("AMBIGUOUS_LATERAL_COLUMN_ALIAS", "%s could mean any of %d earlier columns of this select.",
+			expr.Quote(name.Path[0]), len(matches))
+	case len(matches) == 0 || isWrittenGenerator(matches[0].Args[0]):
+		return nil, nil
 	}
-	return over(input, plan.Node{Op: plan.Aggregate, Keys: keys, Exprs: results}), nil
+	alias, err := a.typed(matches[0])
+	if err != nil {
+		return nil, err
+	}
+	return a.fieldsOf(alias.Output(), name.Path[1:])
+}
+
+func checkItem(e *expr.Expr) (err error) {
+	switch {
+	case uses(e, expr.Ranking):
+		return errNoWindow(e)
+	case e.Unaliased().Is("interval"):
+		err = fault.Unsupported("A column of intervals")
+	case slices.ContainsFunc(e.Unaliased().Args, func(arg *expr.Expr) bool { return uses(arg, expr.Generator) }):
+		err = fault.New("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "explode cannot be part of another expression.")
+	case len(e.Names) > 1 && !function.IsGenerator(e.Unaliased()):
+		err = fault.New("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator, such as posexplode, takes several names.")
+	}
+	return fault.At(err, e.Place)
+}
+
+// project builds the operators of a resolved select list that has no aggregates left.
+func (a *Analyzer) project(input plan.Node, list []*expr.Expr) (plan.Node, error) {
+	input, list, err := a.extractLateralAliases(input, list)
+	if err == nil {
+		input, list, err = a.extractGenerators(input, list)
+	}
+	if err != nil {
+		return nil, err
+	}
+	list = a.withOwnIDs(list)
+	if !expr.AnyIn(list, expr.OfKind(expr.Over)) {
+		return plan.NewProject(input, list), nil
+	}
+	return a.withWindows(list, func(regular []*expr.Expr) plan.Node { return plan.NewProject(input, regular) }), nil
+}
+
+// withOwnIDs gives an alias to each column of the enclosing query that a select list passes on as it is.
+func (a *Analyzer) withOwnIDs(list []*expr.Expr) []*expr.Expr {
+	return expr.Map(list, func(e *expr.Expr) *expr.Expr {
+		if e.Kind == expr.Outer {
+			return e.As(e.Name, a.NewID())
+		}
+		return e
+	})
+}
+
+// lateralReferences has the aliases of a list that its other items use.
+func lateralReferences(list []*expr.Expr) expr.Set {
+	used, read := expr.Set{}, expr.References(list...)
+	for _, e := range list {
+		if e.Kind == expr.Alias && read.Has(e) {
+			used[e.ID] = true
+		}
+	}
+	return used
+}
+
+// extractLateralAliases computes, in projections below a select list, the aliases that its other items use.
+//
+//	Project [x + 1 AS y, y * 2 AS z]   =>   Project [y, y * 2 AS z]
+//	                                        +- Project [x, x + 1 AS y]
+func (a *Analyzer) extractLateralAliases(input plan.Node, list []*expr.Expr) (plan.Node, []*expr.Expr, error) {
+	used := lateralReferences(list)
+	isUsed := func(e *expr.Expr) bool { return e.Kind == expr.Column && used.Has(e) }
+	if expr.AnyIn(list, func(e *expr.Expr) bool { return e.Kind == expr.Over && e.Any(isUsed) }) {
+		return nil, nil, fault.New("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW",
+			"A window cannot use another column of the same select.")
+	}
+	for ; len(used) > 0; used = lateralReferences(list) {
+		ready := expr.Keep(list, func(e *expr.Expr) bool { return e.Kind == expr.Alias && used.Has(e) && !e.Any(isUsed) })
+		var err error
+		if input, err = a.project(input, slices.Concat(input.Output(), ready)); err != nil {
+			return nil, nil, err
+		}
+		list = expr.Map(list, func(e *expr.Expr) *expr.Expr {
+			if slices.Contains(ready, e) {
+				return e.Output()
+			}
+			return e
+		})
+	}
+	return input, list, nil
 }

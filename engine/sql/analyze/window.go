@@ -11,6 +11,8 @@ func checkWindow(window *expr.Expr) error {
 	switch call := window.Args[0]; {
 	case call.Plays(expr.Ranking) && len(order) == 0:
 		return fault.New("_LEGACY_ERROR_TEMP_1037", "%s needs a window with an order.", call.SQL())
+	case call.Filter != nil:
+		return fault.New("_LEGACY_ERROR_TEMP_1030", "FILTER cannot be used over a window.")
 	case call.Distinct:
 		return fault.New("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "DISTINCT cannot be used over a window.")
 	case !call.Plays(expr.Ranking) && !call.Plays(expr.Aggregate):

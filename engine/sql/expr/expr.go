@@ -32,8 +32,12 @@ const (
 	Order
 	// Over applies its first argument over a window. The rest are partition keys, then sort keys.
 	Over
-	// Subquery tests whether the query in Value has a row, which must equal the arguments if there are any.
+	// Subquery uses the rows of its Query.
 	Subquery
+	// Outer is a Column of the enclosing query, as a subquery refers to it.
+	Outer
+	// Inner is a Column of a subquery, as the condition that ties it to the enclosing query refers to it.
+	Inner
 	// RuntimeReplaceable is shown as Name, and means its argument: to_date(s) means a cast.
 	RuntimeReplaceable
 )
@@ -58,10 +62,11 @@ func ModeOf(settings conf.Settings) Mode {
 
 // Expr is an immutable node. Changes make copies.
 type Expr struct {
-	Kind  Kind
-	Name  string
-	Path  []string
-	Args  []*Expr
+	Kind Kind
+	Name string
+	Path []string
+	Args []*Expr
+	// Value belongs to a Literal, and has the form that a column gives.
 	Value any
 	Type  table.Type
 	// ID tells columns of the same name apart.
@@ -82,7 +87,26 @@ type Expr struct {
 	Descending, NullsLast bool
 	// Frame is the one that was written for an Over, if any.
 	Frame *Frame
+	// Filter is the condition of an aggregate's FILTER clause.
+	Filter *Expr
+	// Query belongs to a Subquery.
+	Query *Query
+	// Names are those of an Alias for a generator of several columns.
+	Names []string
+	// Metadata is the JSON that a script gave an Alias.
+	Metadata string
+	// TakenFrom is set on a Column that a script wrote as df["k"].
+	TakenFrom *TakenFrom
+	// Lazy marks a Name that a script wrote as col("k").outer(). It waits for the query around it.
+	Lazy bool
+	// Buffers belong to a Column that carries an aggregate's state. Spark lists each as a column of its own.
+	Buffers table.Schema
+	// Shown is how an analysed plan prints a RuntimeReplaceable. It is empty where Spark's text is not known.
+	Shown string
 }
+
+// TakenFrom is the DataFrame that a column was taken from, by the id of its last call, and the column's place there.
+type TakenFrom struct{ Call, Place int }
 
 // Role is where a function may stand.
 type Role uint8
@@ -118,6 +142,15 @@ func NewColumn(field table.Field, id int) *Expr {
 
 // NewLiteral takes a value in the form that a column gives.
 func NewLiteral(t table.Type, value any) *Expr { return &Expr{Kind: Literal, Type: t, Value: value} }
+
+// Null is a NULL of a type.
+func Null(t table.Type) *Expr { return NewLiteral(t, nil) }
+
+// WholeNumber reads a literal that fits an int.
+func (e *Expr) WholeNumber() (int, bool) {
+	number, ok := e.Value.(int64)
+	return int(number), ok && e.Type.IsIntegral() && number == int64(int32(number))
+}
 
 // Bool is TRUE or FALSE.
 func Bool(value bool) *Expr { return NewLiteral(table.BooleanType, value) }
@@ -165,8 +198,10 @@ func (e *Expr) IsBool(want bool) bool {
 // Nullable tells whether a resolved expression can be NULL.
 func (e *Expr) Nullable() bool {
 	switch {
-	case e.Kind == Column:
+	case e.Kind == Column || e.Kind == Outer || e.Kind == Inner:
 		return e.MayBeNull
+	case e.Kind == Subquery:
+		return e.MayBeNull || slices.ContainsFunc(e.Tested(), (*Expr).Nullable)
 	case e.Kind == Literal:
 		return e.Value == nil
 	case e.Kind == Over:
@@ -192,12 +227,13 @@ func (e *Expr) Constant() bool {
 		return true
 	case Call, Cast, RuntimeReplaceable:
 		isPure := e.Traits == nil || e.Traits.Role == Scalar && !e.Traits.Volatile
-		return isPure && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !arg.Constant() })
+		return isPure && All(e.Args, (*Expr).Constant)
+	default:
+		return false
 	}
-	return false
 }
 
-// Output is the column that a Column or an Alias yields.
+// Output is the column that a Column, an Outer or an Alias yields.
 func (e *Expr) Output() *Expr {
 	if e.Kind == Column {
 		return e
@@ -227,6 +263,27 @@ func (e *Expr) WithNullable(nullable bool) *Expr {
 	}
 	changed := *e
 	changed.MayBeNull = nullable
+	return &changed
+}
+
+// WithKind turns a Column, an Outer or an Inner into another of the three.
+func (e *Expr) WithKind(kind Kind) *Expr {
+	changed := *e
+	changed.Kind = kind
+	return &changed
+}
+
+// WithID copies a Column or an Alias.
+func (e *Expr) WithID(id int) *Expr {
+	changed := *e
+	changed.ID = id
+	return &changed
+}
+
+// WithFilter copies a call of an aggregate.
+func (e *Expr) WithFilter(condition *Expr) *Expr {
+	changed := *e
+	changed.Filter = condition
 	return &changed
 }
 

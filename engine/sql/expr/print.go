@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +13,14 @@ import (
 func (e *Expr) String() string {
 	args := Map(e.Args, (*Expr).String)
 	switch e.Kind {
-	case Column:
+	case Column, Inner:
 		return e.label()
+	case Outer:
+		return "outer(" + e.label() + ")"
+	case Subquery:
+		return e.subqueryText(args)
+	case RuntimeReplaceable:
+		return cmp.Or(e.Shown, e.Name)
 	case Literal:
 		return plainLiteral(e.Type, e.Value)
 	case Alias:
@@ -21,15 +28,21 @@ func (e *Expr) String() string {
 	case Cast:
 		return e.castName() + "(" + args[0] + " as " + e.Type.String() + ")"
 	case Over:
-		return args[0] + " windowspecdefinition(" + strings.Join(append(args[1:], e.WindowFrame().text(false)), ", ") + ")"
+		specification := strings.Join(append(args[1:], e.WindowFrame().Text(false)), ", ")
+		return args[0] + " windowspecdefinition(" + specification + ")"
+	default:
+		if e.Filter != nil {
+			return e.printed(args, false) + " FILTER (WHERE " + e.Filter.String() + ")"
+		}
+		return e.printed(args, false)
 	}
-	return e.printed(args, false)
 }
 
 // plainLiteral shows an array's elements with no space between them.
 func plainLiteral(t table.Type, value any) string {
 	if elements, ok := value.([]any); ok && t.Storage() == table.Lists {
-		return "[" + strings.Join(Map(elements, func(element any) string { return plainLiteral(t.Element().Type, element) }), ",") + "]"
+		texts := Map(elements, func(element any) string { return plainLiteral(t.Element().Type, element) })
+		return "[" + strings.Join(texts, ",") + "]"
 	}
 	return table.Format(t, value)
 }
@@ -41,8 +54,12 @@ func (e *Expr) SQL() string {
 	}
 	args := Map(e.Args, (*Expr).SQL)
 	switch e.Kind {
-	case Column:
+	case Column, Inner:
 		return e.Name
+	case Outer:
+		return "outer(" + e.qualifiedName() + ")"
+	case Subquery:
+		return e.subqueryName(args)
 	case Literal:
 		return e.literalSQL()
 	case Alias:
@@ -55,9 +72,37 @@ func (e *Expr) SQL() string {
 	case Over:
 		partition, _ := e.WindowKeys()
 		clauses := clause("PARTITION BY ", args[1:1+len(partition)]) + clause("ORDER BY ", args[1+len(partition):])
-		return args[0] + " OVER (" + clauses + e.WindowFrame().text(true) + ")"
+		return args[0] + " OVER (" + clauses + e.WindowFrame().Text(true) + ")"
+	default:
+		if e.Filter != nil {
+			return e.printed(args, true) + " FILTER (WHERE " + e.Filter.SQL() + ")"
+		}
+		return e.printed(args, true)
 	}
-	return e.printed(args, true)
+}
+
+// FullSQL is SQL with qualifiers, quotes and every cast. Spark names some columns of its own making by it.
+func (e *Expr) FullSQL() string {
+	return e.Up(func(part *Expr) *Expr {
+		switch {
+		case part.Kind == Column:
+			return Verbatim(part.qualifiedName(), part.Type)
+		case part.Kind == Literal && part.Type.Kind == table.String && part.Value != nil:
+			return Verbatim("'"+part.SQL()+"'", part.Type)
+		case part.Implicit:
+			return part.Args[0].CastTo(part.Type)
+		}
+		return part
+	}).SQL()
+}
+
+// Verbatim prints as the given text. It only stands in for a part of an expression that is about to be printed.
+func Verbatim(text string, t table.Type) *Expr {
+	return &Expr{Kind: RuntimeReplaceable, Name: text, Type: t}
+}
+
+func (e *Expr) qualifiedName() string {
+	return strings.Join(Map(append(slices.Clip(e.Path), e.Name), QuoteIfNeeded), ".")
 }
 
 func clause(keyword string, items []string) string {
@@ -73,15 +118,9 @@ func (e *Expr) printed(args []string, sql bool) string {
 		return strings.Join(Map(e.Path, QuoteIfNeeded), ".")
 	case Star:
 		return strings.Join(append(Map(e.Path, QuoteIfNeeded), "*"), ".")
-	case RuntimeReplaceable:
-		return e.Name
 	case Order:
 		return args[0] + either(e.Descending, " DESC", " ASC") + either(e.NullsLast, " NULLS LAST", " NULLS FIRST")
-	case Subquery:
-		if len(args) == 0 {
-			return "exists#" + strconv.Itoa(e.ID) + " []"
-		}
-		return strings.Join(args, ", ") + " IN (list#" + strconv.Itoa(e.ID) + " [])"
+	default:
 	}
 	if e.Traits != nil && e.Traits.Print != nil {
 		return e.Traits.Print(e, args, sql)
@@ -113,6 +152,9 @@ func (e *Expr) literalSQL() string {
 // maxPrinted is how many items of a list a plan shows.
 const maxPrinted = 25
 
+// Bracketed prints a list as plans do.
+func Bracketed(list []*Expr) string { return "[" + List(list, ", ") + "]" }
+
 // List prints expressions between commas.
 func List(list []*Expr, comma string) string { return Shorten(Map(list, (*Expr).String), comma) }
 
@@ -134,71 +176,4 @@ func QuoteIfNeeded(name string) string {
 		return Quote(name)
 	}
 	return name
-}
-
-// Mirrored gives each comparison with its sides swapped.
-var Mirrored = map[string]string{"=": "=", "<=>": "<=>", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
-
-// IsComparison tells whether this is one of the six comparisons.
-func (e *Expr) IsComparison() bool { return e.Kind == Call && Mirrored[e.Name] != "" }
-
-// Key is equal for expressions that mean the same, whatever the order of their operands.
-func (e *Expr) Key() string {
-	name, args := e.Name, Map(e.Args, (*Expr).Key)
-	switch e.Kind {
-	case Column:
-		return "#" + strconv.Itoa(e.ID)
-	case Literal:
-		return e.Type.String() + either(e.Value == nil, "", strconv.Quote(table.Format(e.Type, e.Value)))
-	case RuntimeReplaceable:
-		return args[0]
-	case Cast:
-		name = e.castName() + e.Type.String()
-	case Order:
-		return e.printed(args, false)
-	case Over:
-		name = e.WindowFrame().text(false)
-	case Alias, Subquery:
-		name = strconv.Itoa(e.ID)
-	}
-	if e.IsComparison() && args[0] > args[1] {
-		name = Mirrored[name]
-	}
-	if e.IsComparison() || e.Is("and", "or", "+", "*") {
-		args = table.Ascending(args)
-	}
-	return name + either(e.Distinct, " distinct", "") + "(" + strings.Join(args, ",") + ")"
-}
-
-// Same tells whether two expressions always give the same value.
-func (e *Expr) Same(other *Expr) bool {
-	return e.Kind == other.Kind && e.leaves() == other.leaves() && e.Key() == other.Key() && e.Deterministic()
-}
-
-// leaves tells most expressions apart far more cheaply than Key, whose cost grows with the square of their depth.
-func (e *Expr) leaves() (count int) {
-	for _, arg := range e.Args {
-		count += arg.leaves()
-	}
-	return max(1, count)
-}
-
-// In tells whether a list has the same expression.
-func (e *Expr) In(list []*Expr) bool { return slices.ContainsFunc(list, e.Same) }
-
-// Unique drops expressions that mean the same as an earlier one.
-func Unique(list []*Expr) []*Expr { return Without(list, nil) }
-
-// Without is Unique, less the expressions of another list.
-func Without(list, unwanted []*Expr) []*Expr {
-	seen := map[string]bool{}
-	for _, e := range unwanted {
-		seen[e.Key()] = true
-	}
-	return Keep(list, func(e *Expr) bool {
-		key := e.Key()
-		isNew := !seen[key]
-		seen[key] = true
-		return isNew || !e.Deterministic()
-	})
 }

@@ -45,6 +45,10 @@ func (e *Expr) measure(room *int, depth int) (height, links int) {
 		}
 		below, links = max(below, argHeight-argLinks), links+argLinks
 	}
+	if e.Filter != nil {
+		filterHeight, _ := e.Filter.measure(room, depth+1)
+		below = max(below, filterHeight)
+	}
 	if !e.Is("and", "or") {
 		return below + 1, 0
 	}

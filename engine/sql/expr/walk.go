@@ -8,7 +8,31 @@ import (
 
 // Any tells whether the test holds anywhere in the tree.
 func (e *Expr) Any(test func(*Expr) bool) bool {
-	return e != nil && (test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Any(test) }))
+	return e != nil && (test(e) || AnyIn(e.Args, test) || e.Filter.Any(test))
+}
+
+// AnyIn tells whether the test holds anywhere in any of the trees.
+func AnyIn(list []*Expr, test func(*Expr) bool) bool {
+	for _, e := range list {
+		if e.Any(test) {
+			return true
+		}
+	}
+	return false
+}
+
+// OfKind is a test for one kind.
+func OfKind(kind Kind) func(*Expr) bool { return func(e *Expr) bool { return e.Kind == kind } }
+
+// Parts lists the nodes that pass a test, parents first.
+func Parts(list []*Expr, test func(*Expr) bool) (parts []*Expr) {
+	AnyIn(list, func(part *Expr) bool {
+		if test(part) {
+			parts = append(parts, part)
+		}
+		return false
+	})
+	return parts
 }
 
 // Has tells whether the tree holds a node of that kind.
@@ -22,7 +46,12 @@ func (e *Expr) Visit(visit func(*Expr)) {
 // MapArgs changes each argument. A node whose arguments all stay is returned itself.
 func (e *Expr) MapArgs(change func(*Expr) *Expr) *Expr {
 	if args := Map(e.Args, change); !slices.Equal(args, e.Args) {
-		return e.WithArgs(args...)
+		e = e.WithArgs(args...)
+	}
+	if e.Filter != nil {
+		if condition := change(e.Filter); condition != e.Filter {
+			return e.WithFilter(condition)
+		}
 	}
 	return e
 }
@@ -54,6 +83,21 @@ func (e *Expr) Substitute(byID map[int]*Expr) *Expr {
 		}
 		return byID[part.ID]
 	})
+}
+
+// Recast turns each reference of one kind into another: an Outer into a Column, say.
+func (e *Expr) Recast(from, to Kind) *Expr {
+	return e.Replace(func(part *Expr) *Expr {
+		if part.Kind != from {
+			return nil
+		}
+		return part.WithKind(to)
+	})
+}
+
+// SubstituteAll is Substitute for each of a list.
+func SubstituteAll(list []*Expr, byID map[int]*Expr) []*Expr {
+	return Map(list, func(e *Expr) *Expr { return e.Substitute(byID) })
 }
 
 // Map applies a function to each element.

@@ -54,8 +54,8 @@ func (e *Expr) DefaultFrame() Frame {
 	}
 }
 
-// text is the frame in a column's name if sql is set, and otherwise in a plan.
-func (f Frame) text(sql bool) string {
+// Text is the frame in a column's name if sql is set, and otherwise in a plan.
+func (f Frame) Text(sql bool) string {
 	lower, upper := f.endText(f.Lower, sql), f.endText(f.Upper, sql)
 	if sql {
 		return either(f.ByRows, "ROWS", "RANGE") + " BETWEEN " + lower + " AND " + upper

@@ -3,6 +3,7 @@ package function
 import (
 	"math/big"
 	"slices"
+	"strings"
 
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
@@ -13,6 +14,10 @@ import (
 type Accumulator struct {
 	// State is the type of the state. Nil means the type of the result.
 	State func(call *expr.Expr) table.Type
+	// Buffers are the columns in which Spark keeps that state. Nil means one, with the name and type of the call.
+	Buffers func(call *expr.Expr) table.Schema
+	// HoldsObjects is set where Spark keeps a Java object, and so plans an ObjectHashAggregate.
+	HoldsObjects bool
 	// Start is the state of one row. Nil means its first argument.
 	Start func(call *expr.Expr, args []any) any
 	// Merge may reuse its first state.
@@ -32,6 +37,9 @@ func DefineAggregate(name string, d Definition, accumulator Accumulator) {
 	if accumulator.State == nil {
 		accumulator.State = func(call *expr.Expr) table.Type { return call.Type }
 	}
+	if accumulator.Buffers == nil {
+		accumulator.Buffers = func(call *expr.Expr) table.Schema { return table.Schema{{Name: name, Type: call.Type}} }
+	}
 	if accumulator.Start == nil {
 		accumulator.Start = func(_ *expr.Expr, args []any) any { return args[0] }
 	}
@@ -42,12 +50,14 @@ func DefineAggregate(name string, d Definition, accumulator Accumulator) {
 	Define(name, d)
 }
 
-// AccumulatorOf finds how to compute a call of an aggregate.
-func AccumulatorOf(call *expr.Expr) Accumulator {
-	if call.Distinct {
-		return overDistinct(definitions[call.Name].Accumulator)
-	}
-	return definitions[call.Name].Accumulator
+// AccumulatorOf finds how to compute a call of an aggregate. The plan has made the input of a DISTINCT call distinct.
+func AccumulatorOf(call *expr.Expr) Accumulator { return definitions[call.Name].Accumulator }
+
+// OverNoRows is what an aggregate gives for no input: 0 for a count.
+func OverNoRows(call *expr.Expr) *expr.Expr {
+	call = Replaced(call)
+	value, _ := AccumulatorOf(call).Finish(call, nil)
+	return expr.NewLiteral(call.Type, value)
 }
 
 // Add folds one more state into another. Either may be nil.
@@ -75,36 +85,64 @@ func init() {
 		choice := expr.Apply(function)
 		DefineAggregate(name, sameType, Accumulator{Merge: func(_ *expr.Expr, a, b any) (any, error) { return extreme(choice, []any{a, b}) }})
 	}
-	for name, keepsLast := range map[string]bool{"first": false, "last": true} {
-		DefineAggregate(name, Definition{Traits: expr.Traits{Print: printPick}, Least: 1, Most: 2, Defaults: []*expr.Expr{expr.Bool(false)}, Resolve: resolvePick}, Accumulator{
-			State: func(call *expr.Expr) table.Type { return tupleType(call.Type) },
-			Start: func(_ *expr.Expr, args []any) any {
-				if args[0] == nil && args[1] == true {
-					return nil
-				}
-				return []any{args[0]}
-			},
-			Merge: func(_ *expr.Expr, a, b any) (any, error) { return []any{a, b}[table.Bit(keepsLast)], nil },
-			Finish: func(_ *expr.Expr, state any) (any, error) {
-				if state == nil {
-					return nil, nil
-				}
-				return state.([]any)[0], nil
-			},
-		})
+	for _, name := range []string{"first", "last", "first_value", "last_value"} {
+		DefineAggregate(name, Definition{
+			Traits: expr.Traits{Print: printPick}, Least: 1, Most: 2, Defaults: []*expr.Expr{expr.Bool(false)},
+			Resolve: resolvePick,
+		}, picker(strings.TrimSuffix(name, "_value")))
 	}
-	DefineAggregate("sum", Definition{Least: 1, Most: 1, Resolve: resolveSum}, Accumulator{Merge: addUp, Finish: func(call *expr.Expr, state any) (any, error) {
-		if total, isDecimal := state.(table.Int128); isDecimal {
-			return fitResult(call, total.BigInt(), call.Type.Scale)
-		}
-		return state, nil
-	}})
+	DefineAggregate("sum", Definition{Least: 1, Most: 1, Resolve: resolveSum}, Accumulator{
+		Buffers: sumBuffers, Merge: addUp, Finish: finishSum,
+	})
 	for _, name := range []string{"avg", "mean"} {
-		DefineAggregate(name, Definition{Traits: expr.Traits{Print: printAverage}, Least: 1, Most: 1, Resolve: resolveAverage}, Accumulator{
+		average := Definition{Traits: expr.Traits{Print: printAverage}, Least: 1, Most: 1, Resolve: resolveAverage}
+		DefineAggregate(name, average, Accumulator{
 			State: func(call *expr.Expr) table.Type { return tupleType(call.Args[0].Type, long) },
+			Buffers: func(*expr.Expr) table.Schema {
+				return table.Schema{{Name: "sum", Type: double}, {Name: "count", Type: long}}
+			},
 			Start: startAverage, Merge: mergeAverages, Finish: finishAverage,
 		})
 	}
+}
+
+// picker keeps the first or the last value. A second argument of true skips NULLs.
+func picker(which string) Accumulator {
+	return Accumulator{
+		State: func(call *expr.Expr) table.Type { return tupleType(call.Type) },
+		Buffers: func(call *expr.Expr) table.Schema {
+			return table.Schema{{Name: which, Type: call.Type}, {Name: "valueSet", Type: boolean}}
+		},
+		Start: func(_ *expr.Expr, args []any) any {
+			if args[0] == nil && args[1] == true {
+				return nil
+			}
+			return []any{args[0]}
+		},
+		Merge:  func(_ *expr.Expr, a, b any) (any, error) { return []any{a, b}[table.Bit(which == "last")], nil },
+		Finish: firstOfTuple,
+	}
+}
+
+func firstOfTuple(_ *expr.Expr, state any) (any, error) {
+	if state == nil {
+		return nil, nil
+	}
+	return state.([]any)[0], nil
+}
+
+func sumBuffers(call *expr.Expr) table.Schema {
+	if call.Type.Kind == table.Decimal {
+		return table.Schema{{Name: "sum", Type: call.Type}, {Name: "isEmpty", Type: boolean}}
+	}
+	return table.Schema{{Name: "sum", Type: call.Type}}
+}
+
+func finishSum(call *expr.Expr, state any) (any, error) {
+	if total, isDecimal := state.(table.Int128); isDecimal {
+		return fitResult(call, total.BigInt(), call.Type.Scale)
+	}
+	return state, nil
 }
 
 func isNil(value any) bool { return value == nil }
@@ -158,13 +196,27 @@ func addUp(call *expr.Expr, a, b any) (any, error) {
 
 // printAverage hides the cast of a number, which Spark makes within the aggregate.
 func printAverage(call *expr.Expr, args []string, sql bool) string {
-	if arg := call.Args[0]; !sql && arg.Implicit && arg.Args[0].Type.IsNumeric() {
-		args[0] = arg.Args[0].String()
+	if !sql {
+		args[0] = uncastText(call, args)
 	}
-	if call.Distinct {
-		args[0] = map[bool]string{true: "DISTINCT ", false: "distinct "}[sql] + args[0]
+	return call.Name + "(" + distinctMark(call, sql) + args[0] + ")"
+}
+
+func uncastText(call *expr.Expr, args []string) string {
+	if arg := call.Args[0]; arg.Implicit && arg.Args[0].Type.IsNumeric() {
+		return arg.Args[0].String()
 	}
-	return call.Name + "(" + args[0] + ")"
+	return args[0]
+}
+
+func distinctMark(call *expr.Expr, sql bool) string {
+	switch {
+	case !call.Distinct:
+		return ""
+	case sql:
+		return "DISTINCT "
+	}
+	return "distinct "
 }
 
 func resolveAverage(call *expr.Expr) (*expr.Expr, error) {
@@ -201,24 +253,48 @@ func finishAverage(call *expr.Expr, state any) (any, error) {
 	return total.(float64) / float64(count), nil
 }
 
-// overDistinct collects the rows, and folds each different one at the end.
-func overDistinct(inner Accumulator) Accumulator {
-	return Accumulator{
-		State: func(call *expr.Expr) table.Type { return table.ArrayType(tupleType(expr.Types(call.Args)...), false) },
-		Start: func(_ *expr.Expr, args []any) any { return []any{slices.Clone(args)} },
-		Merge: func(_ *expr.Expr, a, b any) (any, error) { return append(a.([]any), b.([]any)...), nil },
-		Finish: func(call *expr.Expr, state any) (_ any, err error) {
-			rows, _ := state.([]any)
-			var folded any
-			for i, row := range table.Sorted(rows, table.Compare) {
-				if rows[i] = row; err == nil && (i == 0 || table.Compare(rows[i-1], row) != 0) {
-					folded, err = inner.Add(call, folded, inner.Start(call, row.([]any)))
-				}
-			}
-			if err != nil {
-				return nil, err
-			}
-			return inner.Finish(call, folded)
-		},
+// DistinctOperands lists what a DISTINCT call makes distinct. Spark casts a number within an average, and not before.
+func DistinctOperands(call *expr.Expr) []*expr.Expr {
+	operands := expr.Map(call.Args, func(arg *expr.Expr) *expr.Expr {
+		if call.Is("avg", "mean", "median") && arg.Implicit && arg.Args[0].Type.IsNumeric() {
+			return arg.Args[0]
+		}
+		return arg
+	})
+	if _, varying := expr.Split(operands, (*expr.Expr).Constant); varying != nil {
+		return expr.Unique(varying)
 	}
+	return operands[:1]
+}
+
+// IsDuplicateAgnostic tells whether an aggregate's value stays the same if an input row is repeated.
+func IsDuplicateAgnostic(call *expr.Expr) bool {
+	return call.Distinct || call.Is("min", "max", "first", "last", "first_value", "last_value", "collect_set")
+}
+
+// GroupingMethod is the operator that Spark computes some aggregates with.
+type GroupingMethod string
+
+// The methods. A hash table of rows needs every buffer to have a fixed size.
+const (
+	HashAggregate       GroupingMethod = "HashAggregate"
+	ObjectHashAggregate GroupingMethod = "ObjectHashAggregate"
+	SortAggregate       GroupingMethod = "SortAggregate"
+)
+
+// GroupingMethodOf chooses for some calls together.
+func GroupingMethodOf(calls []*expr.Expr) GroupingMethod {
+	method := HashAggregate
+	for _, call := range calls {
+		accumulator := AccumulatorOf(call)
+		if accumulator.HoldsObjects {
+			return ObjectHashAggregate
+		}
+		for _, buffer := range accumulator.Buffers(call) {
+			if buffer.Type.Kind == table.String || buffer.Type.IsNested() {
+				method = SortAggregate
+			}
+		}
+	}
+	return method
 }

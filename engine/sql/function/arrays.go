@@ -9,9 +9,6 @@ import (
 	"joinlab/engine/sql/expr"
 )
 
-// WithPositions pairs each element of an array with its place, for posexplode.
-const WithPositions = "with-positions"
-
 type resolver = func(*expr.Expr) (*expr.Expr, error)
 
 // onArray resolves a function of an array and further arguments of fixed types.
@@ -55,14 +52,6 @@ func init() {
 		return onArray(fixed(text), text, text)(call)
 	}, joinElements)
 	defineOnArray("flatten", expr.Traits{Strict: true, Nullable: mayHoldNull}, 1, 1, resolveFlatten, flattenArrays)
-	defineOnArray(WithPositions, strict, 1, 1, onArray(func(t table.Type) table.Type {
-		return table.ArrayType(table.Type{Kind: table.Struct, Fields: table.Schema{{Name: "pos", Type: integer}, {Name: "col", Type: elementOf(t), Nullable: t.Element().Nullable}}}, false)
-	}), func(elements, _ []any) any {
-		for i, element := range elements {
-			elements[i] = []any{int64(i), element}
-		}
-		return elements
-	})
 	Define("sort_array", Definition{
 		Traits: strict, Least: 1, Most: 2, Defaults: []*expr.Expr{expr.Bool(true)}, Resolve: onArray(same, boolean),
 		Kernel: Total(func(v []any) any { return sorted(v[0].([]any), v[1] == true, v[1] == true) }),

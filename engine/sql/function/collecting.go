@@ -17,19 +17,6 @@ func NamesAggregate(name string) bool {
 	return definitions[name] != nil && definitions[name].Role == expr.Aggregate
 }
 
-// Filtered is an aggregate with a FILTER clause: the rows that fail it count as NULL.
-func Filtered(call, condition *expr.Expr) *expr.Expr {
-	args := expr.Map(call.Args, func(arg *expr.Expr) *expr.Expr {
-		if arg.Kind == expr.Star {
-			arg = expr.Integer(1)
-		}
-		return expr.Apply("case", condition, arg)
-	})
-	filtered := call.WithArgs(args...)
-	filtered.Value = nil
-	return filtered
-}
-
 func init() {
 	collecting := Definition{
 		Traits: expr.Traits{Nullable: never, Print: printCollect}, Least: 1, Most: 1,
@@ -40,42 +27,31 @@ func init() {
 	}
 	DefineAggregate("collect_list", collecting, collector(func(_ *expr.Expr, values []any) any { return values }))
 	DefineAggregate("collect_set", collecting, collector(func(call *expr.Expr, values []any) any { return asScalaSet(call.Args[0].Type, values) }))
-	DefineAggregate("median", Definition{Takes: types(double), Gives: double}, collector(median))
+	DefineAggregate("median", Definition{Traits: expr.Traits{Print: printMedian}, Takes: types(double), Gives: double},
+		collector(median))
 	Define("array_agg", Definition{Traits: expr.Traits{Role: expr.Aggregate}, Least: 1, Most: 1, Resolve: func(call *expr.Expr) (*expr.Expr, error) {
 		call.Name = "collect_list"
 		return Resolve(call, call.Mode)
 	}})
-	DefineAggregate("count_if", Definition{Traits: expr.Traits{Nullable: never}, Takes: types(boolean), Gives: long}, Accumulator{
-		Start: func(_ *expr.Expr, args []any) any { return int64(table.Bit(args[0] == true)) },
-		Merge: func(_ *expr.Expr, a, b any) (any, error) { return a.(int64) + b.(int64), nil },
-		Finish: func(_ *expr.Expr, state any) (any, error) {
-			count, _ := state.(int64)
-			return count, nil
+	DefineAggregate("count_if", Definition{
+		Traits: expr.Traits{Nullable: never}, Takes: types(boolean), Gives: long,
+		Replacement: func(call *expr.Expr) *expr.Expr {
+			return Call("count", Call("nullif", call.Args[0], expr.Bool(false)).Args[0])
 		},
-	})
-	for name, deciding := range map[string]bool{"bool_and": false, "every": false, "bool_or": true, "any": true, "some": true} {
-		DefineAggregate(name, Definition{Takes: types(boolean), Gives: boolean}, Accumulator{
-			Merge: func(_ *expr.Expr, a, b any) (any, error) { return (a == deciding || b == deciding) == deciding, nil },
-		})
+	}, Accumulator{})
+	for name, meaning := range map[string]string{
+		"bool_and": "min", "every": "min", "bool_or": "max", "any": "max", "some": "max",
+	} {
+		DefineAggregate(name, Definition{Takes: types(boolean), Gives: boolean, Replacement: renamed(meaning)}, Accumulator{})
 	}
 	// Of rows that tie, the later wins.
 	for name, sign := range map[string]int{"max_by": 1, "min_by": -1} {
-		DefineAggregate(name, Definition{Least: 2, Most: 2, Resolve: likeFirst}, picker(
-			func(args []any) bool { return args[1] != nil },
-			func(a, b []any) bool { return sign*table.Compare(a[1], b[1]) <= 0 },
-		))
+		DefineAggregate(name, Definition{Least: 2, Most: 2, Resolve: likeFirst}, extremumBy(sign))
 	}
-	for name, keepsLast := range map[string]bool{"first_value": false, "any_value": false, "last_value": true} {
-		DefineAggregate(name, Definition{
-			Traits: expr.Traits{Print: func(call *expr.Expr, args []string, _ bool) string { return call.Name + "(" + args[0] + ")" }},
-			Least:  1, Most: 2, Defaults: []*expr.Expr{expr.Bool(false)}, Resolve: likeFirst,
-		}, picker(func(args []any) bool { return args[0] != nil || args[1] != true }, func(_, _ []any) bool { return keepsLast }))
-	}
-	for _, name := range []string{FirstWhere, LastWhere} {
-		DefineAggregate(name, Definition{Least: 2, Most: 2, Resolve: likeFirst}, picker(
-			func(args []any) bool { return args[1] == true }, func(_, _ []any) bool { return name == LastWhere },
-		))
-	}
+	DefineAggregate("any_value", Definition{
+		Traits: expr.Traits{Print: printPick}, Least: 1, Most: 2, Defaults: []*expr.Expr{expr.Bool(false)},
+		Resolve: resolvePick, Replacement: renamed("first"),
+	}, Accumulator{})
 	for _, name := range []string{"stddev", "std", "stddev_samp", "stddev_pop", "variance", "var_samp", "var_pop"} {
 		DefineAggregate(name, Definition{Takes: types(double), Gives: double}, spread)
 	}
@@ -87,19 +63,18 @@ func likeFirst(call *expr.Expr) (*expr.Expr, error) {
 }
 
 func printCollect(call *expr.Expr, args []string, sql bool) string {
-	switch {
-	case !sql:
-		return call.Name + "(" + args[0] + ", 0, 0)"
-	case call.Distinct:
-		return call.Name + "(DISTINCT " + args[0] + ")"
+	if !sql {
+		return call.Name + "(" + distinctMark(call, sql) + args[0] + ", 0, 0)"
 	}
-	return call.Name + "(" + args[0] + ")"
+	return call.Name + "(" + distinctMark(call, sql) + args[0] + ")"
 }
 
 // collector gathers the values that are not NULL, in order.
 func collector(finish func(call *expr.Expr, values []any) any) Accumulator {
 	return Accumulator{
-		State: func(call *expr.Expr) table.Type { return table.ArrayType(call.Args[0].Type, false) },
+		HoldsObjects: true,
+		Buffers:      func(*expr.Expr) table.Schema { return table.Schema{{Name: "buf"}} },
+		State:        func(call *expr.Expr) table.Type { return table.ArrayType(call.Args[0].Type, false) },
 		Start: func(_ *expr.Expr, args []any) any {
 			if args[0] == nil {
 				return nil
@@ -114,26 +89,38 @@ func collector(finish func(call *expr.Expr, values []any) any) Accumulator {
 	}
 }
 
-// picker keeps the arguments of one row among those that count, and gives the first of them.
-func picker(counts func(args []any) bool, prefersLater func(a, b []any) bool) Accumulator {
+func renamed(name string) func(*expr.Expr) *expr.Expr {
+	return func(call *expr.Expr) *expr.Expr { return Call(name, call.Args...) }
+}
+
+// extremumBy keeps the value beside the greatest second argument, or with a sign of -1 the least.
+func extremumBy(sign int) Accumulator {
 	return Accumulator{
 		State: func(call *expr.Expr) table.Type { return tupleType(expr.Types(call.Args)...) },
+		Buffers: func(call *expr.Expr) table.Schema {
+			return table.Schema{
+				{Name: "valueWithExtremumOrdering", Type: call.Type}, {Name: "extremumOrdering", Type: call.Args[1].Type},
+			}
+		},
 		Start: func(_ *expr.Expr, args []any) any {
-			if !counts(args) {
+			if args[1] == nil {
 				return nil
 			}
 			return slices.Clone(args)
 		},
 		Merge: func(_ *expr.Expr, a, b any) (any, error) {
-			return []any{a, b}[table.Bit(prefersLater(a.([]any), b.([]any)))], nil
+			return []any{a, b}[table.Bit(sign*table.Compare(a.([]any)[1], b.([]any)[1]) <= 0)], nil
 		},
-		Finish: func(_ *expr.Expr, state any) (any, error) {
-			if state == nil {
-				return nil, nil
-			}
-			return state.([]any)[0], nil
-		},
+		Finish: firstOfTuple,
 	}
+}
+
+// printMedian shows, in plans, the percentile that Spark computes for it.
+func printMedian(call *expr.Expr, args []string, sql bool) string {
+	if sql {
+		return "median(" + args[0] + ")"
+	}
+	return "percentile(" + uncastText(call, args) + ", 0.5, 1, 0, 0, false)"
 }
 
 func median(_ *expr.Expr, values []any) any {
@@ -198,6 +185,9 @@ const (
 // spread keeps the stage, the count, the mean, and the sum of squared distances from it.
 var spread = Accumulator{
 	State: func(*expr.Expr) table.Type { return tupleType(long, double, double, double) },
+	Buffers: func(*expr.Expr) table.Schema {
+		return table.Schema{{Name: "n", Type: double}, {Name: "avg", Type: double}, {Name: "m2", Type: double}}
+	},
 	Start: func(_ *expr.Expr, args []any) any {
 		if x, ok := args[0].(float64); ok {
 			return []any{ofRows, 1.0, x, x - x}

@@ -67,7 +67,7 @@ func compareBooleanWithNumber(call *expr.Expr, place int) *expr.Expr {
 		if call.Is("<=>") {
 			test = And(Call("isnotnull", truth), test)
 		}
-		return replaceable(call.SQL(), test)
+		return Replaceable(call.SQL(), test)
 	}
 	call.Args[place] = Coerce(truth, number.Type, call.Mode)
 	return call

@@ -74,7 +74,7 @@ func resolveExtract(call *expr.Expr) (*expr.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		return replaceable("extract("+strings.ToUpper(part)+" FROM "+call.Args[1].SQL()+")", meaning), nil
+		return Replaceable("extract("+strings.ToUpper(part)+" FROM "+call.Args[1].SQL()+")", meaning), nil
 	}
 	return nil, fault.Unsupported("Extracting %s", part)
 }
@@ -196,5 +196,5 @@ func shiftByInterval(call, base, interval *expr.Expr) (*expr.Expr, error) {
 	default:
 		meaning = Call("timestamp_shift", Coerce(base, timestamp, call.Mode), expr.Integer(count*unitMicros[unit]), expr.Integer(months))
 	}
-	return replaceable(name, meaning), nil
+	return Replaceable(name, meaning), nil
 }

@@ -50,6 +50,9 @@ func (ev *Evaluator) Eval(e *expr.Expr, batch table.Batch) (*table.Column, error
 		return table.Constant(e.Type, e.Value, batch.Rows), nil
 	case expr.Alias, expr.Order, expr.RuntimeReplaceable:
 		return ev.Eval(e.Args[0], batch)
+	case expr.Subquery:
+		return ev.evalSubquery(e, batch)
+	default:
 	}
 	kernel := castKernel
 	if e.Kind != expr.Cast {

@@ -31,6 +31,8 @@ type Definition struct {
 	// Resolve finishes a call whose types depend on its arguments. It may change the call, or give another.
 	Resolve func(call *expr.Expr) (*expr.Expr, error)
 	Kernel  Kernel
+	// Replacement gives the aggregate that the optimizer puts in place of this one.
+	Replacement func(call *expr.Expr) *expr.Expr
 	// Accumulator takes the place of Kernel for an aggregate.
 	Accumulator Accumulator
 	// lazy replaces Kernel where some arguments are evaluated on some rows only, or state is kept.
@@ -108,6 +110,10 @@ func resolve(call *expr.Expr) (*expr.Expr, error) {
 		return nil, fault.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s cannot take %s.", call.Name, table.Count(len(call.Args), "argument"))
 	case call.Distinct && d.Role != expr.Aggregate:
 		return nil, fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s does not take DISTINCT.", call.Name)
+	case call.Filter != nil && d.Role != expr.Aggregate:
+		return nil, fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s does not take FILTER.", call.Name)
+	case call.Filter != nil && call.Filter.Type.Kind != table.Boolean:
+		return nil, fault.New("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "The FILTER of %s must be true or false.", call.Name)
 	case !call.Is("+", "-") && slices.ContainsFunc(call.Args, isInterval):
 		return nil, errLoneInterval
 	}
@@ -135,10 +141,12 @@ func Call(name string, args ...*expr.Expr) *expr.Expr {
 	return call
 }
 
-// Chain joins terms by an operator, from the left. With no terms it is nil.
+// Chain joins terms by an operator, from the left. It skips nil terms, and with no others it is nil.
 func Chain(operator string, terms []*expr.Expr) (chain *expr.Expr) {
 	for _, term := range terms {
-		if chain == nil {
+		if term == nil {
+			continue
+		} else if chain == nil {
 			chain = term
 		} else {
 			chain = Call(operator, chain, term)
@@ -171,12 +179,26 @@ func Means(meaning func(args []*expr.Expr) *expr.Expr) func(*expr.Expr) (*expr.E
 		if err != nil {
 			return nil, err
 		}
-		return replaceable(call.SQL(), tree), nil
+		return Replaceable(call.SQL(), tree), nil
 	}
 }
 
-func replaceable(name string, meaning *expr.Expr) *expr.Expr {
+// Replaceable is shown by a name, and means another expression.
+func Replaceable(name string, meaning *expr.Expr) *expr.Expr {
 	return &expr.Expr{Kind: expr.RuntimeReplaceable, Name: name, Type: meaning.Type, Args: []*expr.Expr{meaning}}
+}
+
+// Replaced gives what the optimizer runs for a call: its meaning if it is replaceable, and otherwise the call itself.
+func Replaced(call *expr.Expr) *expr.Expr {
+	if call.Kind == expr.RuntimeReplaceable {
+		return call.Args[0]
+	}
+	if !IsAggregate(call) || definitions[call.Name].Replacement == nil {
+		return call
+	}
+	replacement := definitions[call.Name].Replacement(call)
+	replacement.Distinct, replacement.Filter = call.Distinct, call.Filter
+	return replacement
 }
 
 // Mismatch is the error for arguments of the wrong types.

@@ -13,7 +13,8 @@ const mapValue = "map-value"
 
 // forMaps has the functions that are right about an argument with a map in it.
 var forMaps = append(strings.Fields(`map map_keys map_values map_entries map_contains_key getitem element_at size cardinality
-	explode explode_outer isnull isnotnull atleastnnonnulls struct array coalesce case if first last count collect_list`), mapValue, fieldOfEach, WithPositions)
+	explode explode_outer posexplode posexplode_outer isnull isnotnull atleastnnonnulls struct array coalesce case if
+	first last count collect_list`), mapValue, fieldOfEach)
 
 func holdsMap(t table.Type) bool {
 	return t.Kind == table.Map || slices.ContainsFunc(t.Fields.Types(), holdsMap)

@@ -33,21 +33,6 @@ func init() {
 		Least:  2, Most: 2, Gives: boolean, Resolve: ResolveArrayAndElement, Kernel: Total(arrayContains),
 	})
 	Define("reverse", Definition{Traits: strict, Least: 1, Most: 1, Resolve: resolveConcat, Kernel: Total(reverse)})
-	Define("explode explode_outer", Definition{
-		Traits: expr.Traits{Role: expr.Generator, Print: spelled("explode", ""), Nullable: func(call *expr.Expr) bool {
-			return call.Name == "explode_outer" || call.Args[0].Type.Element().Nullable
-		}},
-		Least: 1, Most: 1,
-		Resolve: func(call *expr.Expr) (*expr.Expr, error) {
-			if call.Args[0].Type.Kind == table.Map {
-				return nil, fault.Unsupported("%s of a map in this place", call.Name)
-			} else if err := ExpectArray(call, 0); err != nil {
-				return nil, err
-			}
-			call.Type = call.Args[0].Type.Element().Type
-			return call, nil
-		},
-	})
 }
 
 // ExpectArray checks one argument.

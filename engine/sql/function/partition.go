@@ -52,7 +52,7 @@ func Normalized(key *expr.Expr) *expr.Expr {
 func resolveRand(call *expr.Expr) (*expr.Expr, error) {
 	if len(call.Args) == 0 {
 		call.Args = []*expr.Expr{expr.Integer(0)}
-		return replaceable(call.Name+"()", call), nil
+		return Replaceable(call.Name+"()", call), nil
 	}
 	if seed := call.Args[0]; !seed.Constant() {
 		return nil, fault.New("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of %s must be a constant.", call.SQL())

@@ -16,21 +16,19 @@ func init() {
 	Define("row_number rank dense_rank", Definition{Traits: printed(ranking, printRanking), Gives: integer})
 	Define("ntile", Definition{Traits: ranking, Least: 0, Most: 1, Defaults: []*expr.Expr{expr.Integer(1)}, Gives: integer, Resolve: resolveTiles})
 	Define("cume_dist", Definition{Traits: ranking, Gives: double})
-	ranking.Print = func(call *expr.Expr, _ []string, sql bool) string {
-		return map[bool]string{true: "PERCENT_RANK()", false: "percent_rank()"}[sql]
-	}
-	Define("percent_rank", Definition{Traits: ranking, Gives: double})
+	Define("percent_rank", Definition{Traits: printed(ranking, printRanking), Gives: double})
 	Define("lag lead", Definition{
 		Traits: expr.Traits{Role: expr.Ranking, Print: printShift, Nullable: func(call *expr.Expr) bool { return call.Args[0].Nullable() || call.Args[2].Nullable() }},
 		Least:  1, Most: 3, Defaults: []*expr.Expr{expr.Integer(1), expr.NewLiteral(table.NullType, nil)}, Resolve: resolveShift,
 	})
 }
 
-func printRanking(call *expr.Expr, _ []string, sql bool) string {
+// printRanking shows the keys of the window's order, which the analyzer gives a rank as its arguments, only in plans.
+func printRanking(call *expr.Expr, args []string, sql bool) string {
 	if sql && call.Name != "row_number" {
 		return toUpper(call.Name) + "()"
 	}
-	return call.Name + "()"
+	return call.Name + "(" + strings.Join(args, ", ") + ")"
 }
 
 func resolveTiles(call *expr.Expr) (*expr.Expr, error) {

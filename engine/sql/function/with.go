@@ -32,7 +32,7 @@ func meansWith(meaning func(args []*expr.Expr) *expr.Expr) func(*expr.Expr) (*ex
 		}
 		with := Call(With, operand, body)
 		with.Type = body.Type
-		return replaceable(call.SQL(), with), nil
+		return Replaceable(call.SQL(), with), nil
 	}
 }
 

@@ -111,8 +111,8 @@ func simplifyBinaryComparison(e *expr.Expr) *expr.Expr {
 // row. Spark's rule also does so in the condition of any IF or WHEN.
 //
 //	Filter (p OR NULL)   =>   Filter (p OR false)
-func replaceNullWithFalseInPredicate(node *plan.Node) *plan.Node {
-	if node.Condition == nil || node.Subquery != nil {
+func replaceNullWithFalseInPredicate(node plan.Node) plan.Node {
+	if !plan.Is[*plan.Filter](node) && !plan.Is[*plan.Join](node) {
 		return node
 	}
 	var rewrite func(e *expr.Expr) *expr.Expr
@@ -130,5 +130,5 @@ func replaceNullWithFalseInPredicate(node *plan.Node) *plan.Node {
 		}
 		return e
 	}
-	return node.MapExpressions(rewrite)
+	return plan.MapExpressions(node, rewrite)
 }

@@ -10,11 +10,11 @@ import (
 // reads both sides, unless it was written as a cross join.
 //
 //	SELECT * FROM a JOIN b ON a.x > 0   =>   an error
-func (o *optimizer) checkCartesianProducts(node *plan.Node) *plan.Node {
-	if o.settings.CrossJoin || node.Op != plan.Join || node.Type == plan.Cross || node.Type.IsExistence() {
+func (o *optimizer) checkCartesianProducts(node *plan.Join) plan.Node {
+	if o.settings.CrossJoin || node.Type == plan.Cross || node.Type == plan.LeftSingle || node.Type.IsExistence() {
 		return node
 	}
-	left, right := node.Children[plan.Left].OutputSet(), node.Children[plan.Right].OutputSet()
+	left, right := plan.OutputSet(node.Left()), plan.OutputSet(node.Right())
 	readsOneSide := func(term *expr.Expr) bool { return left.Covers(term) || right.Covers(term) }
 	neverMatches := node.Condition != nil && (node.Condition.IsBool(false) || node.Condition.IsNull())
 	if !neverMatches && expr.All(node.Condition.Conjuncts(), readsOneSide) {

@@ -7,17 +7,19 @@ import "joinlab/engine/sql/plan"
 //
 //	Repartition 8, true        =>   Repartition 8, true
 //	+- Repartition 2, true
-func collapseRepartition(upper *plan.Node) *plan.Node {
-	if upper.Op != plan.Repartition && upper.Op != plan.Coalesce {
-		return upper
-	}
-	switch lower := upper.Child(); {
-	case upper.Op == plan.Coalesce && lower.Op == plan.Repartition:
-		if lower.Count > 0 && upper.Count >= lower.Count {
+func collapseRepartition(upper *plan.Repartition) plan.Node {
+	switch lower := upper.Child.(type) {
+	case *plan.Repartition:
+		if upper.Shuffle || !lower.Shuffle {
+			return plan.WithChildren(upper, lower.Child)
+		} else if lower.Count > 0 && upper.Count >= lower.Count {
 			return lower
 		}
-	case lower.Op == plan.Repartition || lower.Op == plan.Coalesce || lower.Op == plan.Sort && len(upper.Keys) > 0:
-		return upper.WithChildren(lower.Child())
+	case *plan.Sort:
+		if len(upper.Keys) > 0 {
+			return plan.WithChildren(upper, lower.Child)
+		}
+	default:
 	}
 	return upper
 }

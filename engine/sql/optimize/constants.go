@@ -12,7 +12,7 @@ import (
 // here, since no row may ever take that branch.
 //
 //	x > 1 + 2   =>   x > 3
-func (o *optimizer) constantFolding(node *plan.Node) *plan.Node {
+func (o *optimizer) constantFolding(node plan.Node) plan.Node {
 	var fold func(e *expr.Expr, inBranch bool) *expr.Expr
 	fold = func(e *expr.Expr, inBranch bool) *expr.Expr {
 		if !e.Constant() {
@@ -29,16 +29,13 @@ func (o *optimizer) constantFolding(node *plan.Node) *plan.Node {
 		}
 		return e
 	}
-	return node.MapExpressions(func(e *expr.Expr) *expr.Expr { return fold(e, false) })
+	return plan.MapExpressions(node, func(e *expr.Expr) *expr.Expr { return fold(e, false) })
 }
 
 // constantPropagation uses a column's known value in the other comparisons of the same filter.
 //
 //	k = 5 AND x > k   =>   k = 5 AND x > 5
-func constantPropagation(filter *plan.Node) *plan.Node {
-	if filter.Op != plan.Filter {
-		return filter
-	}
+func constantPropagation(filter *plan.Filter) plan.Node {
 	values, sources := map[int]*expr.Expr{}, map[int]*expr.Expr{}
 	for _, term := range filter.Condition.Conjuncts() {
 		for i := 0; i < 2 && term.Is("=", "<=>"); i++ {
@@ -47,9 +44,11 @@ func constantPropagation(filter *plan.Node) *plan.Node {
 			}
 		}
 	}
-	return filter.MapExpressions(func(condition *expr.Expr) *expr.Expr {
+	return plan.MapExpressions(filter, func(condition *expr.Expr) *expr.Expr {
 		return condition.Replace(func(part *expr.Expr) *expr.Expr {
 			switch {
+			case part.Kind == expr.Subquery:
+				return part
 			case !part.IsComparison():
 				return nil
 			case slices.ContainsFunc(part.Args, func(arg *expr.Expr) bool {
@@ -67,40 +66,63 @@ func constantPropagation(filter *plan.Node) *plan.Node {
 //
 //	Sort [one]                 =>   Sort [1]
 //	+- Project [1 AS one]           +- Project [1 AS one]
-func foldablePropagation(node *plan.Node) *plan.Node {
+func foldablePropagation(node plan.Node) plan.Node {
+	if !passesFoldables(node) {
+		return node
+	}
 	constants := map[int]*expr.Expr{}
-	for _, child := range node.Children {
+	for _, child := range node.Children() {
 		collectConstants(child, constants)
 	}
-	if len(constants) == 0 || node.Subquery != nil || node.Op == plan.Deduplicate {
+	if len(constants) == 0 {
 		return node
 	}
-	replaced := node.MapExpressions(func(e *expr.Expr) *expr.Expr { return e.Substitute(constants) })
-	if replaced == node {
-		return node
-	}
-	list := slices.Clone(replaced.Exprs)
-	for i, e := range node.Exprs {
-		if isColumn(e) && list[i] != e {
-			list[i] = list[i].As(e.Name, e.ID)
+	switch node := node.(type) {
+	case *plan.Project:
+		if list := substituteNamed(node.List, constants); !slices.Equal(list, node.List) {
+			return node.WithList(list)
 		}
+		return node
+	case *plan.Aggregate:
+		keys, results := expr.SubstituteAll(node.Keys, constants), substituteNamed(node.Results, constants)
+		if slices.Equal(keys, node.Keys) && slices.Equal(results, node.Results) {
+			return node
+		}
+		return plan.NewAggregate(node.Child, keys, results)
+	default:
+		return plan.MapExpressions(node, func(e *expr.Expr) *expr.Expr { return e.Substitute(constants) })
 	}
-	return replaced.WithExprs(list)
 }
 
-func collectConstants(node *plan.Node, constants map[int]*expr.Expr) {
-	switch {
-	case node.Op == plan.Project || node.Op == plan.Aggregate:
-		for id, value := range expr.Definitions(node.Exprs) {
-			if value.Kind == expr.Literal {
-				constants[id] = value
-			}
+func passesFoldables(node plan.Node) bool {
+	switch node.(type) {
+	case *plan.Project, *plan.Filter, *plan.Aggregate, *plan.Window, *plan.GlobalLimit, *plan.LocalLimit, *plan.Offset,
+		*plan.Generate, *plan.Repartition, *plan.Sort, *plan.Join:
+		return true
+	default:
+		return false
+	}
+}
+
+func collectConstants(node plan.Node, constants map[int]*expr.Expr) {
+	var list []*expr.Expr
+	switch node := node.(type) {
+	case *plan.Project:
+		list = node.List
+	case *plan.Aggregate:
+		list = node.Results
+	case *plan.Join:
+		for _, side := range node.Type.IntactSides() {
+			collectConstants(node.Sides[side], constants)
 		}
-	case node.Op != plan.Union && !node.MakesColumns():
-		for side, child := range node.Children {
-			if node.Op != plan.Join || !node.Type.Pads(plan.Side(side)) {
-				collectConstants(child, constants)
-			}
+	default:
+		if passesFoldables(node) {
+			collectConstants(node.Children()[0], constants)
+		}
+	}
+	for _, e := range list {
+		if e.Kind == expr.Alias && isLiteral(e.Args[0]) {
+			constants[e.ID] = e.Args[0]
 		}
 	}
 }

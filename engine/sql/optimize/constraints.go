@@ -10,9 +10,9 @@ import (
 
 // constraints lists what is known to be true of every row that a node outputs. It is Spark's QueryPlanConstraints,
 // on which InferFiltersFromConstraints, PruneFilters and EliminateOuterJoin rest.
-func constraints(node *plan.Node) []*expr.Expr {
+func constraints(node plan.Node) []*expr.Expr {
 	// Spark assumes nothing of an RDD's rows, not even what its schema says.
-	if node.Op == plan.ZipWithIndex || node.Op == plan.Scan {
+	if plan.Is[*plan.ZipWithIndex](node) || plan.Is[*plan.Scan](node) {
 		return nil
 	}
 	known := validConstraints(node)
@@ -23,35 +23,39 @@ func constraints(node *plan.Node) []*expr.Expr {
 const maxConstraints = 500
 
 // constraintsOn keeps the constraints that read only a node's own columns.
-func constraintsOn(node *plan.Node, list []*expr.Expr) []*expr.Expr {
-	output := node.OutputSet()
+func constraintsOn(node plan.Node, list []*expr.Expr) []*expr.Expr {
+	output := plan.OutputSet(node)
 	return expr.Unique(expr.Keep(list, func(e *expr.Expr) bool { return output.Feeds(e) && e.Deterministic() }))
 }
 
 // validConstraints is what a node's own condition and its children say, before anything is inferred from it.
-func validConstraints(node *plan.Node) []*expr.Expr {
-	switch {
-	case node.MakesColumns():
-		return nil
-	case node.Op == plan.Filter:
-		return append(constraints(node.Child()), node.Condition.Conjuncts()...)
-	case node.Op == plan.Project || node.Op == plan.Aggregate:
-		return throughAliases(constraints(node.Child()), node.Exprs)
-	case node.Op == plan.Union:
+func validConstraints(node plan.Node) (known []*expr.Expr) {
+	switch node := node.(type) {
+	case *plan.Filter:
+		_, own := expr.Split(node.Condition.Conjuncts(), hasCorrelatedSubquery)
+		return append(constraints(node.Child), own...)
+	case *plan.Project:
+		return throughAliases(constraints(node.Child), node.List)
+	case *plan.Aggregate:
+		return throughAliases(constraints(node.Child), node.Results)
+	case *plan.Union:
 		return sharedConstraints(node)
-	case node.Op != plan.Join:
-		return constraints(node.Child())
-	}
-	var known []*expr.Expr
-	for _, side := range plan.Sides {
-		if !node.Type.Pads(side) && (side == plan.Left || !node.Type.IsExistence()) {
-			known = append(known, constraints(node.Children[side])...)
+	case *plan.Join:
+		for _, side := range node.Type.IntactSides() {
+			known = append(known, constraints(node.Sides[side])...)
 		}
+		if node.Type.IsInner() || node.Type == plan.LeftSemi {
+			known = append(known, node.Condition.Conjuncts()...)
+		}
+		return known
+	case *plan.Expand, *plan.DomainJoin:
+		return nil
+	default:
+		if plan.MakesColumns(node) {
+			return nil
+		}
+		return constraints(node.Children()[0])
 	}
-	if node.Type.IsInner() || node.Type == plan.LeftSemi && node.Subquery == nil {
-		known = append(known, node.Condition.Conjuncts()...)
-	}
-	return known
 }
 
 // throughAliases restates constraints under the names that a select list gives: x > 5 and x AS y give y > 5.
@@ -71,10 +75,10 @@ func throughAliases(known, list []*expr.Expr) []*expr.Expr {
 }
 
 // sharedConstraints hold in every branch of a union.
-func sharedConstraints(union *plan.Node) []*expr.Expr {
-	shared := constraints(union.Child())
-	for _, branch := range union.Children[1:] {
-		theirs := substituteAll(constraints(branch), expr.Pair(branch.Output(), union.Output()))
+func sharedConstraints(union *plan.Union) []*expr.Expr {
+	shared := constraints(union.Inputs[0])
+	for _, branch := range union.Inputs[1:] {
+		theirs := expr.SubstituteAll(constraints(branch), expr.Pair(branch.Output(), union.Output()))
 		shared = expr.Keep(shared, func(e *expr.Expr) bool { return e.In(theirs) })
 	}
 	return shared
@@ -82,12 +86,7 @@ func sharedConstraints(union *plan.Node) []*expr.Expr {
 
 func replaced(list []*expr.Expr, from, to *expr.Expr) []*expr.Expr {
 	return expr.Map(list, func(e *expr.Expr) *expr.Expr {
-		return e.Replace(func(part *expr.Expr) *expr.Expr {
-			if part.Same(from) {
-				return to
-			}
-			return nil
-		})
+		return e.ReplaceSame([]*expr.Expr{from}, []*expr.Expr{to})
 	})
 }
 
@@ -110,7 +109,7 @@ func inferAdditionalConstraints(known []*expr.Expr) (inferred []*expr.Expr) {
 }
 
 // isNotNullConstraints finds the columns that cannot be NULL, by a constraint that NULL would fail or by the schema.
-func isNotNullConstraints(known []*expr.Expr, node *plan.Node) []*expr.Expr {
+func isNotNullConstraints(known []*expr.Expr, node plan.Node) []*expr.Expr {
 	var columns []*expr.Expr
 	var collect func(e *expr.Expr)
 	collect = func(e *expr.Expr) {

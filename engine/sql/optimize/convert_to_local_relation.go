@@ -1,6 +1,8 @@
 package optimize
 
 import (
+	"joinlab/engine/data/table"
+	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
@@ -9,25 +11,29 @@ import (
 //
 //	Filter (x > 1)                  =>   LocalRelation [x]: 2, 3
 //	+- LocalRelation [x]: 1, 2, 3
-func (o *optimizer) convertToLocalRelation(node *plan.Node) *plan.Node {
-	if len(node.Children) != 1 || node.Child().Op != plan.Local {
+func (o *optimizer) convertToLocalRelation(node plan.Node) plan.Node {
+	if input, count := plan.AsLimit(node); plan.Is[*plan.LocalRelation](input) {
+		rows := input.(*plan.LocalRelation).Rows
+		return plan.NewLocalRelation(node.Output(), rows.Slice(0, min(rows.Rows, count)))
+	}
+	if !plan.Is[*plan.Project](node) && !plan.Is[*plan.Filter](node) {
 		return node
 	}
-	evaluator, rows := function.NewEvaluator(node.Child().Output(), 0), node.Child().Rows
-	var err error
-	switch node.Op {
-	case plan.Project:
-		rows, err = evaluator.EvalAll(node.Exprs, rows)
-	case plan.Filter:
-		rows, err = evaluator.Filter(node.Condition, rows)
-	case plan.Limit:
-		rows = rows.Slice(0, min(rows.Rows, node.Count))
-	default:
+	local, isLocal := node.Children()[0].(*plan.LocalRelation)
+	if !isLocal || expr.AnyIn(plan.Expressions(node), isUnevaluable) {
 		return node
+	}
+	evaluator := function.NewEvaluator(local.Columns, 0)
+	var rows table.Batch
+	var err error
+	if filter, isFilter := node.(*plan.Filter); isFilter {
+		rows, err = evaluator.Filter(filter.Condition, local.Rows)
+	} else {
+		rows, err = evaluator.EvalAll(plan.Expressions(node), local.Rows)
 	}
 	if err != nil {
 		o.fail(err)
 		return node
 	}
-	return &plan.Node{Op: plan.Local, Exprs: node.Output(), Rows: rows}
+	return plan.NewLocalRelation(node.Output(), rows)
 }

@@ -16,23 +16,23 @@ import (
 // It also removes an outer join that cannot affect the result.
 //
 //	SELECT DISTINCT a.x FROM a LEFT JOIN b ON a.k = b.k   =>   SELECT DISTINCT a.x FROM a
-func eliminateOuterJoin(root *plan.Node) *plan.Node {
+func eliminateOuterJoin(root plan.Node) plan.Node {
 	return transformDown(removeUnusedOuterJoin)(transformDown(narrowJoinType)(root))
 }
 
 // narrowJoinType stops padding a side whose NULLs the filter above would reject.
-func narrowJoinType(filter *plan.Node) *plan.Node {
-	if filter.Op != plan.Filter || filter.Child().Op != plan.Join {
+func narrowJoinType(filter *plan.Filter) plan.Node {
+	join, isJoin := filter.Child.(*plan.Join)
+	if !isJoin || join.Type == plan.LeftSingle {
 		return filter
 	}
-	join := filter.Child()
 	pads := [2]bool{join.Type.Pads(plan.Left), join.Type.Pads(plan.Right)}
 	if pads == [2]bool{} {
 		return filter
 	}
 	terms := append(filter.Condition.Conjuncts(), constraints(filter)...)
-	for side, child := range join.Children {
-		pads[side] = pads[side] && !slices.ContainsFunc(expr.Keep(terms, child.OutputSet().Covers), rejectsNulls)
+	for side, child := range join.Sides {
+		pads[side] = pads[side] && !slices.ContainsFunc(expr.Keep(terms, plan.OutputSet(child).Covers), rejectsNulls)
 	}
 	narrowed := map[[2]bool]plan.JoinType{
 		{false, false}: plan.Inner,
@@ -43,12 +43,12 @@ func narrowJoinType(filter *plan.Node) *plan.Node {
 	if narrowed == join.Type {
 		return filter
 	}
-	return filter.WithChildren(join.Edit(func(join *plan.Node) { join.Type = narrowed }))
+	return plan.WithChildren(filter, plan.Edit(join, func(join *plan.Join) { join.Type = narrowed }))
 }
 
 // rejectsNulls tells whether a condition fails a row in which every column is NULL.
 func rejectsNulls(condition *expr.Expr) bool {
-	if !condition.Deterministic() {
+	if !condition.Deterministic() || condition.Any(isUnevaluable) {
 		return false
 	}
 	verdict, err := function.Fold(condition.Replace(func(part *expr.Expr) *expr.Expr {
@@ -62,27 +62,29 @@ func rejectsNulls(condition *expr.Expr) bool {
 
 // removeUnusedOuterJoin drops a left or right join if nothing reads its padded side, and either that side is unique on
 // the keys or the aggregate above ignores duplicates.
-func removeUnusedOuterJoin(node *plan.Node) *plan.Node {
+func removeUnusedOuterJoin(node plan.Node) plan.Node {
 	reader := node
-	ignoresDuplicates := node.Op == plan.Aggregate && !slices.ContainsFunc(node.Exprs, countsDuplicates)
-	if ignoresDuplicates && node.Child().Op == plan.Project {
-		reader = node.Child()
-	}
-	if !ignoresDuplicates && node.Op != plan.Project || reader.Child().Op != plan.Join {
+	aggregate, ignoresDuplicates := node.(*plan.Aggregate)
+	ignoresDuplicates = ignoresDuplicates && !slices.ContainsFunc(aggregate.Results, countsDuplicates)
+	switch {
+	case ignoresDuplicates && plan.Is[*plan.Project](aggregate.Child):
+		reader = aggregate.Child
+	case !ignoresDuplicates && !plan.Is[*plan.Project](node):
 		return node
 	}
-	join := reader.Child()
-	for side, kept := range join.Children {
-		other := plan.Side(side).Other()
-		isUnused := join.Type.Pads(other) && join.Type != plan.FullOuter &&
-			expr.All(reader.Expressions(), kept.OutputSet().Covers)
-		toleratesDuplicates := ignoresDuplicates && expr.All(reader.Exprs, (*expr.Expr).Deterministic)
-		if isUnused && (toleratesDuplicates || join.IsUniqueOnKeys(other)) {
-			if reader == node {
-				return node.WithChildren(kept)
-			}
-			return node.WithChildren(reader.WithChildren(kept))
-		}
+	join, isJoin := reader.Children()[0].(*plan.Join)
+	if !isJoin || join.Type != plan.LeftOuter && join.Type != plan.RightOuter {
+		return node
 	}
-	return node
+	side := join.Type.IntactSides()[0]
+	kept := join.Sides[side]
+	switch toleratesDuplicates := ignoresDuplicates && plan.IsDeterministic(reader); {
+	case !expr.All(plan.Expressions(reader), plan.OutputSet(kept).Covers):
+		return node
+	case !toleratesDuplicates && !join.IsUniqueOnKeys(side.Other()):
+		return node
+	case reader == node:
+		return plan.WithChildren(node, kept)
+	}
+	return plan.WithChildren(node, plan.WithChildren(reader, kept))
 }

@@ -1,12 +1,15 @@
 package optimize
 
 import (
+	"slices"
+
 	"joinlab/engine/data/conf"
+	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/plan"
 )
 
 // Optimize rewrites an analysed plan. The columns that it outputs keep their order and types.
-func Optimize(root *plan.Node, settings conf.Settings, newID func() int) (*plan.Node, error) {
+func Optimize(root plan.Node, settings conf.Settings, newID func() int) (plan.Node, error) {
 	o := &optimizer{settings: settings, newID: newID}
 	return o.execute(o.batches(), root)
 }
@@ -17,12 +20,16 @@ type optimizer struct {
 	newID    func() int
 	// commonExpressions numbers the columns that RewriteWithExpression adds.
 	commonExpressions int
+	// only, if set, names the rules that run.
+	only []string
+	// kept has the columns of the subquery that is being optimised, whose ids its enclosing query relies on.
+	kept expr.Set
 	// err is the first error that a rule met, such as a division by zero in a constant.
 	err error
 }
 
 // A transform rewrites a whole plan. One that changes nothing returns the plan itself.
-type transform func(*plan.Node) *plan.Node
+type transform = func(plan.Node) plan.Node
 
 // A rule has the name of its twin in Spark.
 type rule struct {
@@ -43,14 +50,17 @@ const (
 	fixedPoint = 100
 )
 
-func (o *optimizer) execute(batches []batch, root *plan.Node) (*plan.Node, error) {
+func (o *optimizer) execute(batches []batch, root plan.Node) (plan.Node, error) {
 	for _, b := range batches {
+		if o.only != nil {
+			b.rules = slices.DeleteFunc(slices.Clone(b.rules), func(r rule) bool { return !slices.Contains(o.only, r.name) })
+		}
 		root = b.run(root)
 	}
 	return root, o.err
 }
 
-func (b batch) run(root *plan.Node) *plan.Node {
+func (b batch) run(root plan.Node) plan.Node {
 	lastText := ""
 	for iteration := 1; ; iteration++ {
 		before := root
@@ -61,7 +71,7 @@ func (b batch) run(root *plan.Node) *plan.Node {
 			return root
 		}
 		// One rule may undo another within an iteration, which gives new nodes for the same plan.
-		text := root.String()
+		text := plan.Text(root)
 		if text == lastText {
 			return root
 		}

@@ -15,24 +15,44 @@ import (
 //	:  +- a                        :  +- a
 //	+- b                           +- Filter (b.k > 5 AND isnotnull(b.k))
 //	                                  +- b
-func inferFiltersFromConstraints(node *plan.Node) *plan.Node {
-	switch {
-	case node.Op == plan.Filter:
-		stated := append(constraints(node.Child()), node.Condition.Conjuncts()...)
+func inferFiltersFromConstraints(node plan.Node) plan.Node {
+	switch node := node.(type) {
+	case *plan.Filter:
+		stated := append(constraints(node.Child), node.Condition.Conjuncts()...)
 		if implied := expr.Without(constraints(node), stated); implied != nil {
-			return node.WithCondition(function.And(function.And(implied...), node.Condition))
+			return plan.Filtered(node.Child, function.And(implied...), node.Condition)
 		}
-	case node.Op == plan.Join && node.Subquery == nil:
-		left, right := constraints(node.Children[plan.Left]), constraints(node.Children[plan.Right])
-		known := expr.Unique(slices.Concat(left, right, node.Condition.Conjuncts()))
-		known = append(known, inferAdditionalConstraints(known)...)
-		for side, child := range node.Children {
-			if !node.Type.KeepsUnmatched(plan.Side(side)) {
-				required := constraintsOn(child, slices.Concat(known, isNotNullConstraints(known, child)))
-				implied := expr.Without(required, constraints(child))
-				node = node.WithChild(plan.Side(side), child.Filter(function.And(implied...)))
-			}
+	case *plan.Join:
+		if node.Type != plan.Existence && node.Type != plan.LeftSingle {
+			return inferForSides(node)
 		}
+	default:
 	}
 	return node
+}
+
+func inferForSides(join *plan.Join) plan.Node {
+	known := expr.Unique(slices.Concat(constraints(join.Left()), constraints(join.Right()), join.Condition.Conjuncts()))
+	known = append(known, inferAdditionalConstraints(known)...)
+	for _, side := range plan.Sides {
+		if child := join.Sides[side]; !join.Type.KeepsUnmatched(side) {
+			required := constraintsOn(child, slices.Concat(known, isNotNullConstraints(known, child)))
+			join = join.WithSide(side, plan.Filtered(child, expr.Without(required, constraints(child))...))
+		}
+	}
+	return join
+}
+
+// inferFiltersFromGenerate drops the rows for which a generator has nothing, so that the filter can be pushed down.
+//
+//	Generate explode(items)   =>   Generate explode(items)
+//	                               +- Filter (size(items) > 0 AND isnotnull(items))
+func inferFiltersFromGenerate(generate *plan.Generate) plan.Node {
+	input := generate.Generator.Args[0]
+	if generate.Outer || generate.Generator.Is(function.ReplicateRows) || !isColumn(input) {
+		return generate
+	}
+	hasRows := function.Call(">", function.Call("size", input), expr.Integer(0))
+	implied := expr.Without([]*expr.Expr{hasRows, function.Call("isnotnull", input)}, constraints(generate.Child))
+	return plan.WithChildren(generate, plan.Filtered(generate.Child, implied...))
 }

@@ -12,11 +12,8 @@ import (
 // Spark, the planner does the same for grouping keys.
 //
 //	a.d = b.d   =>   normalizenanandzero(a.d) = normalizenanandzero(b.d)
-func normalizeFloatingNumbers(node *plan.Node) *plan.Node {
-	if node.Op != plan.Join {
-		return node
-	}
-	keys, residual := node.JoinKeys()
+func normalizeFloatingNumbers(node *plan.Join) plan.Node {
+	keys, residual := node.Keys()
 	if !slices.ContainsFunc(keys[plan.Left], func(key *expr.Expr) bool { return key.Type.IsFloating() }) {
 		return node
 	}

@@ -22,6 +22,9 @@ func nullPropagation(e *expr.Expr) *expr.Expr {
 	case e.Is("isnull", "isnotnull") &&
 		(e.Args[0].Is("not") || e.Args[0].Kind == expr.Cast && !function.MayLose(e.Args[0])):
 		return e.WithArgs(e.Args[0].Args[0])
+	case e.IsSubquery(expr.InSubquery) && e.Mode == expr.Legacy && len(e.Tested()) == 1 && e.Args[0].IsNull():
+		// With ANSI off, Spark overlooks that NULL is not in an empty set.
+		return expr.Null(e.Type)
 	case e.Is("<=>") && hasNull:
 		return function.Call("isnull", e.Args[table.Bit(e.Args[0].IsNull())])
 	case e.Is("count") && !e.Distinct && !isLiteral(e.Args[0]) && !slices.ContainsFunc(e.Args, (*expr.Expr).Nullable):

@@ -9,10 +9,7 @@ import (
 // optimizeJoinCondition recognises a null-safe equality that is spelled out, so that the join gets a key.
 //
 //	a.k = b.k OR (a.k IS NULL AND b.k IS NULL)   =>   a.k <=> b.k
-func optimizeJoinCondition(join *plan.Node) *plan.Node {
-	if join.Op != plan.Join || join.Subquery != nil {
-		return join
-	}
+func optimizeJoinCondition(join *plan.Join) plan.Node {
 	var rewrite func(e *expr.Expr) *expr.Expr
 	rewrite = func(e *expr.Expr) *expr.Expr {
 		for i := 0; i < len(e.Args) && e.Is("or"); i++ {
@@ -29,5 +26,5 @@ func optimizeJoinCondition(join *plan.Node) *plan.Node {
 		}
 		return e
 	}
-	return join.MapExpressions(rewrite)
+	return plan.MapExpressions(join, rewrite)
 }

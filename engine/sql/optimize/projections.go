@@ -1,6 +1,8 @@
 package optimize
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"joinlab/engine/sql/expr"
@@ -12,64 +14,76 @@ import (
 //
 //	Project [y * 2 AS z]        =>   Project [(x + 1) * 2 AS z]
 //	+- Project [x + 1 AS y]
-func collapseProject(upper *plan.Node) *plan.Node {
-	if upper.Op != plan.Project || upper.Child().Op != plan.Project && upper.Child().Op != plan.Aggregate {
-		return upper
-	}
-	lower := upper.Child()
-	definitions, uses := expr.Definitions(lower.Exprs), map[int]int{}
-	for _, e := range upper.Exprs {
-		e.Visit(func(part *expr.Expr) {
-			if isColumn(part) {
-				uses[part.ID]++
-			}
-		})
-	}
-	for id, value := range definitions {
-		if uses[id] > 0 && !value.Deterministic() || uses[id] > 1 && !isColumn(value) && !isSmallConstant(value) {
-			return upper
+func collapseProject(upper *plan.Project) plan.Node {
+	switch lower := upper.Child.(type) {
+	case *plan.Project:
+		if list, ok := collapsed(upper.List, lower.List); ok {
+			return plan.NewProject(lower.Child, list)
 		}
-	}
-	list := expr.Map(upper.Exprs, func(e *expr.Expr) *expr.Expr {
-		if value, ok := definitions[e.ID]; ok && isColumn(e) {
-			return value.As(e.Name, e.ID)
+	case *plan.Aggregate:
+		// The join that such a subquery becomes would lie below the aggregate.
+		if list, ok := collapsed(upper.List, lower.Results); ok && !expr.AnyIn(upper.List, isCorrelatedScalar) {
+			return lower.WithResults(list)
 		}
-		return e.Substitute(definitions)
-	})
-	if !expr.All(list, isWithinLimits) {
-		return upper
+	default:
 	}
-	return lower.Edit(func(merged *plan.Node) {
-		if merged.Exprs = list; lower.Op == plan.Project {
-			merged.Origin = upper.Origin
-		}
-	})
+	return upper
 }
 
-// isSmallConstant tells whether a value is cheap to repeat. A large constant must be folded first: see maxGrowth.
-func isSmallConstant(e *expr.Expr) bool { return e.Constant() && size(e) <= maxGrowth }
+func collapsed(upper, lower []*expr.Expr) (list []*expr.Expr, ok bool) {
+	definitions, uses := expr.Definitions(lower), map[int]int{}
+	for _, column := range expr.Parts(upper, isColumn) {
+		uses[column.ID]++
+	}
+	for id, value := range definitions {
+		if uses[id] > 0 && !value.Deterministic() || uses[id] > 1 && !isCheapToRepeat(value) {
+			return nil, false
+		}
+	}
+	list = substituteNamed(upper, definitions)
+	return list, expr.All(list, isWithinLimits)
+}
 
-// removeRedundantAliases drops an alias that gives a column the name that it has. Unlike Spark's rule, it leaves alone
-// any plan with a union, whose branches must not come to share a column.
+// isCheapToRepeat wants a large constant folded first: see maxGrowth.
+func isCheapToRepeat(e *expr.Expr) bool { return isCheap(e) && size(e) <= maxGrowth }
+
+// removeRedundantAliases drops an alias that gives a column the name that it has, unless the alias keeps two columns
+// apart: those of a join's two sides, or of a union's branches.
 //
 //	Project [k AS k]   =>   Project [k]
-func removeRedundantAliases(root *plan.Node) *plan.Node {
-	if root.Find(func(node *plan.Node) bool { return slices.ContainsFunc(node.Exprs, isSelfAlias) }) == nil {
+func (o *optimizer) removeRedundantAliases(root plan.Node) plan.Node {
+	if !plan.Computes(root, isSelfAlias) {
 		return root
 	}
-	hasUnion := root.Find(func(node *plan.Node) bool { return node.Op == plan.Union }) != nil
-	root, _ = transformUpWithNewOutput(root, func(node *plan.Node) *plan.Node {
-		if hasUnion || !slices.ContainsFunc(node.Exprs, isSelfAlias) {
-			return node
-		}
-		return node.WithExprs(expr.Map(node.Exprs, func(e *expr.Expr) *expr.Expr {
-			if isSelfAlias(e) {
-				return e.Args[0]
+	return withoutSelfAliases(root, o.kept)
+}
+
+func withoutSelfAliases(node plan.Node, kept expr.Set) plan.Node {
+	var first plan.Node
+	node = withNewOutput(node, func(place int, child plan.Node) plan.Node {
+		also := expr.Columns(plan.Subqueries(node)...)
+		switch node := node.(type) {
+		case *plan.Join:
+			also = slices.Concat(also, cmp.Or(first, node.Right()).Output())
+		case *plan.Union, *plan.SetOperation, *plan.ZipWithIndex:
+			if place == 0 {
+				also = child.Output()
 			}
-			return e
-		}))
+		case *plan.Expand:
+			also = node.Columns
+		default:
+		}
+		below := expr.IDs(also)
+		maps.Copy(below, kept)
+		first = withoutSelfAliases(child, below)
+		return first
 	})
-	return root
+	return plan.MapExpressions(node, func(e *expr.Expr) *expr.Expr {
+		if isSelfAlias(e) && !kept.Has(e) && !kept.Has(e.Args[0]) {
+			return e.Args[0]
+		}
+		return e
+	})
 }
 
 func isSelfAlias(e *expr.Expr) bool {
@@ -81,11 +95,11 @@ func isSelfAlias(e *expr.Expr) bool {
 //
 //	Project [k, x]   =>   a [k, x]
 //	+- a [k, x]
-func removeNoopOperators(node *plan.Node) *plan.Node {
-	if node.Op == plan.Project && slices.EqualFunc(node.Exprs, node.Child().Output(), sameID) {
-		return node.Child()
+func removeNoopOperators(project *plan.Project) plan.Node {
+	if slices.EqualFunc(project.List, project.Child.Output(), sameID) {
+		return project.Child
 	}
-	return node
+	return project
 }
 
 func sameID(a, b *expr.Expr) bool { return isColumn(a) && a.ID == b.ID }

@@ -1,40 +1,51 @@
 package optimize
 
 import (
+	"slices"
+
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
-// propagateEmptyRelation removes the operators whose answer follows from an empty input. It also does the part of
-// Spark's EliminateLimits that turns LIMIT 0 into an empty relation.
+// propagateEmptyRelation removes the operators whose answer follows from an empty input.
 //
 //	Join LeftOuter, (a.k = b.k)            Project [a.k, null AS k]
 //	:- a                              =>   +- a
 //	+- LocalRelation <empty>, [b.k]
-func propagateEmptyRelation(node *plan.Node) *plan.Node {
-	switch {
-	case node.Op == plan.Join:
+func propagateEmptyRelation(node plan.Node) plan.Node {
+	switch node := node.(type) {
+	case *plan.Join:
 		return simplifyEmptyJoin(node)
-	case node.Op == plan.Union:
+	case *plan.Union:
 		return dropEmptyBranches(node)
-	case node.Op == plan.Limit && node.Count == 0:
-	case node.MakesColumns() || !node.Child().IsEmpty() || node.Op == plan.Aggregate && len(node.Keys) == 0:
-		return node
+	case *plan.Aggregate:
+		if len(node.Keys) > 0 && plan.IsEmpty(node.Child) {
+			return plan.Empty(node.Output())
+		}
+	case *plan.Project, *plan.Filter, *plan.Sort, *plan.GlobalLimit, *plan.LocalLimit, *plan.Offset, *plan.Repartition,
+		*plan.Generate, *plan.Window, *plan.Expand:
+		if plan.IsEmpty(node.Children()[0]) {
+			return plan.Empty(node.Output())
+		}
+	default:
 	}
-	return plan.Empty(node.Output())
+	return node
 }
 
-func simplifyEmptyJoin(join *plan.Node) *plan.Node {
+func simplifyEmptyJoin(join *plan.Join) plan.Node {
 	neverMatches := join.Condition != nil && join.Condition.IsBool(false)
-	if !neverMatches && !join.Children[plan.Left].IsEmpty() && !join.Children[plan.Right].IsEmpty() {
+	switch {
+	case join.Type == plan.Existence:
 		return join
+	case !neverMatches && !plan.IsEmpty(join.Left()) && !plan.IsEmpty(join.Right()):
+		return simplifyAlwaysMatching(join)
 	}
-	var kept []*plan.Node
+	var kept []plan.Node
 	for _, side := range plan.Sides {
-		if join.Type.KeepsUnmatched(side) && !join.Children[side].IsEmpty() {
-			kept = append(kept, join.Children[side])
+		if join.Type.KeepsUnmatched(side) && !plan.IsEmpty(join.Sides[side]) {
+			kept = append(kept, join.Sides[side])
 		}
 	}
 	switch {
@@ -45,7 +56,18 @@ func simplifyEmptyJoin(join *plan.Node) *plan.Node {
 	case join.Type == plan.LeftAnti:
 		return kept[0]
 	}
-	return kept[0].Project(Padded(join.Output(), kept[0].Output()))
+	return plan.NewProject(kept[0], Padded(join.Output(), kept[0].Output()))
+}
+
+// simplifyAlwaysMatching settles a semi or anti join with no condition, whose right side is known to have rows.
+func simplifyAlwaysMatching(join *plan.Join) plan.Node {
+	switch {
+	case join.Condition != nil || !plan.Is[*plan.LocalRelation](join.Right()) || !join.Type.IsSemiOrAnti():
+		return join
+	case join.Type == plan.LeftSemi:
+		return join.Left()
+	}
+	return plan.Empty(join.Output())
 }
 
 // Padded is a select list that gives the wanted columns, with NULL for those that are absent.
@@ -59,30 +81,21 @@ func Padded(wanted, present []*expr.Expr) []*expr.Expr {
 	})
 }
 
-func dropEmptyBranches(union *plan.Node) *plan.Node {
-	var kept []*plan.Node
-	for _, child := range union.Children {
-		if !child.IsEmpty() {
-			kept = append(kept, child)
-		}
-	}
-	var rest *plan.Node
+func dropEmptyBranches(union *plan.Union) plan.Node {
+	var rest plan.Node
+	kept := slices.DeleteFunc(slices.Clone(union.Inputs), plan.IsEmpty)
 	switch len(kept) {
-	case len(union.Children):
+	case len(union.Inputs):
 		return union
 	case 0:
 		return plan.Empty(union.Output())
 	case 1:
 		rest = kept[0]
 	default:
-		rest = union.WithChildren(kept...)
+		rest = plan.WithChildren(union, kept...)
 	}
-	if kept[0] == union.Child() {
+	if kept[0] == union.Inputs[0] {
 		return rest
 	}
-	list := make([]*expr.Expr, len(union.Output()))
-	for i, column := range union.Output() {
-		list[i] = rest.Output()[i].As(column.Name, column.ID)
-	}
-	return rest.Project(list)
+	return plan.NewProject(rest, substituteNamed(union.Output(), expr.Pair(union.Output(), rest.Output())))
 }

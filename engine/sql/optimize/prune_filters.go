@@ -2,7 +2,6 @@ package optimize
 
 import (
 	"joinlab/engine/sql/expr"
-	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
@@ -10,19 +9,17 @@ import (
 //
 //	Filter true    =>   its child
 //	Filter false   =>   LocalRelation <empty>
-func pruneFilters(node *plan.Node) *plan.Node {
+func pruneFilters(filter *plan.Filter) plan.Node {
 	switch {
-	case node.Op != plan.Filter:
-		return node
-	case node.Condition.IsBool(true):
-		return node.Child()
-	case node.Condition.Kind == expr.Literal:
-		return plan.Empty(node.Output())
+	case filter.Condition.IsBool(true):
+		return filter.Child
+	case isLiteral(filter.Condition):
+		return plan.Empty(filter.Output())
 	}
-	known := constraints(node.Child())
-	redundant, needed := expr.Split(node.Condition.Conjuncts(), func(term *expr.Expr) bool { return term.In(known) })
+	known := constraints(filter.Child)
+	redundant, needed := expr.Split(filter.Condition.Conjuncts(), func(term *expr.Expr) bool { return term.In(known) })
 	if redundant == nil {
-		return node
+		return filter
 	}
-	return node.Child().Filter(function.And(needed...))
+	return plan.Filtered(filter.Child, needed...)
 }

@@ -1,6 +1,8 @@
 package optimize
 
 import (
+	"slices"
+
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/plan"
 )
@@ -12,47 +14,46 @@ import (
 //	:- Project [a.k]             =>   +- Join LeftSemi, (a.k = b.k)
 //	:  +- a                              :- a
 //	+- b                                 +- b
-func (o *optimizer) pushDownLeftSemiAntiJoin(join *plan.Node) *plan.Node {
-	if join.Op != plan.Join || !join.Type.IsExistence() {
+func (o *optimizer) pushDownLeftSemiAntiJoin(join *plan.Join) plan.Node {
+	// Below, the condition could not tell apart a column that both sides had.
+	sharesColumns := func() bool { return slices.ContainsFunc(plan.Inputs(join.Left()), plan.OutputSet(join.Right()).Has) }
+	if !join.Type.IsSemiOrAnti() || !plan.IsDeterministic(join.Left()) || sharesColumns() ||
+		expr.AnyIn(plan.Expressions(join.Left()), isCorrelatedScalar) {
 		return join
 	}
-	// Until RewritePredicateSubquery, Spark holds a subquery as a Filter, which moves more freely than a join.
-	left, isFilter := join.Child(), join.Subquery != nil
-	over := func(input *plan.Node, columns map[int]*expr.Expr) *plan.Node {
-		return join.WithCondition(join.Condition.Substitute(columns)).WithChild(plan.Left, input)
+	over := func(input plan.Node, columns map[int]*expr.Expr) plan.Node {
+		return join.WithCondition(join.Condition.Substitute(columns)).WithSide(plan.Left, input)
 	}
-	switch left.Op {
-	case plan.Aggregate:
-		_, keys := expr.Split(left.Exprs, hasAggregate)
-		canMove := len(left.Keys) > 0 && expr.All(left.Exprs, (*expr.Expr).Deterministic) &&
-			(isFilter || o.canPlanAsBroadcastHashJoin(join))
-		if canMove && expr.IDs(append(keys, join.Children[plan.Right].Output()...)).Covers(join.Condition) {
-			return left.WithChildren(over(left.Child(), expr.Definitions(keys)))
+	readsOnly := func(columns []*expr.Expr) bool {
+		return expr.References(slices.Concat(columns, join.Right().Output())...).Covers(join.Condition)
+	}
+	switch left := join.Left().(type) {
+	case *plan.Aggregate:
+		_, keys := expr.Split(left.Results, hasAggregate)
+		if len(left.Keys) > 0 && o.canPlanAsBroadcastHashJoin(join) && readsOnly(expr.Outputs(keys)) {
+			return plan.WithChildren(left, over(left.Child, expr.Definitions(keys)))
 		}
-	case plan.Project:
-		onlyRenames := expr.All(left.Exprs, func(e *expr.Expr) bool { return len(e.Unaliased().Args) == 0 })
-		if expr.All(left.Exprs, (*expr.Expr).Deterministic) && (onlyRenames || isFilter || join.Condition == nil) {
-			return left.WithChildren(over(left.Child(), expr.Definitions(left.Exprs)))
+	case *plan.Project:
+		onlyRenames := expr.All(left.List, func(e *expr.Expr) bool { return len(e.Unaliased().Args) == 0 })
+		if onlyRenames || join.Condition == nil {
+			return plan.WithChildren(left, over(left.Child, expr.Definitions(left.List)))
 		}
-	case plan.Union:
-		return left.WithChildren(expr.Map(left.Children, func(branch *plan.Node) *plan.Node {
+	case *plan.Union:
+		return plan.MapChildren(left, func(branch plan.Node) plan.Node {
 			return over(branch, expr.Pair(left.Output(), branch.Output()))
-		})...)
-	case plan.Window:
-		partition, _ := left.Exprs[0].Args[0].WindowKeys()
-		if expr.References(append(partition, join.Children[plan.Right].Output()...)...).Covers(join.Condition) {
-			return left.WithChildren(join.WithChild(plan.Left, left.Child()))
+		})
+	case *plan.Window:
+		if partition, _ := left.Keys(); readsOnly(partition) {
+			return plan.WithChildren(left, over(left.Child, nil))
 		}
-	case plan.Generate, plan.Repartition, plan.Coalesce, plan.Sort:
-		below := join.WithChild(plan.Left, left.Child())
-		if expr.All(left.Expressions(), (*expr.Expr).Deterministic) && expr.IDs(below.Inputs()).Covers(join.Condition) {
-			return left.WithChildren(below)
+	case *plan.Generate, *plan.Repartition, *plan.Sort, *plan.Expand:
+		if input := left.Children()[0]; readsOnly(input.Output()) {
+			return plan.WithChildren(left, over(input, nil))
 		}
-	case plan.Join:
-		for side, input := range left.Children {
-			below := join.WithChild(plan.Left, input)
-			if !left.Type.IsExistence() && !left.Type.Pads(plan.Side(side)) && expr.IDs(below.Inputs()).Covers(join.Condition) {
-				return left.WithChild(plan.Side(side), below)
+	case *plan.Join:
+		for _, side := range left.Type.IntactSides() {
+			if !left.Type.IsExistence() && left.Type != plan.LeftSingle && readsOnly(left.Sides[side].Output()) {
+				return left.WithSide(side, over(left.Sides[side], nil))
 			}
 		}
 	default:
@@ -63,9 +64,9 @@ func (o *optimizer) pushDownLeftSemiAntiJoin(join *plan.Node) *plan.Node {
 
 // canPlanAsBroadcastHashJoin is Spark's guess at the strategy of a semi or anti join, which can only broadcast its
 // right side. It must not ask the planner: Spark's guess overlooks a merge hint, which its JoinSelection obeys.
-func (o *optimizer) canPlanAsBroadcastHashJoin(join *plan.Node) bool {
+func (o *optimizer) canPlanAsBroadcastHashJoin(join *plan.Join) bool {
 	equalities, _ := join.Equalities()
 	hint := join.Hints[plan.Right]
-	isSmall := hint != plan.ShuffleHashHint && join.Children[plan.Right].Size() <= float64(o.settings.BroadcastThreshold)
+	isSmall := hint != plan.ShuffleHashHint && plan.Size(join.Right()) <= float64(o.settings.BroadcastThreshold)
 	return equalities != nil && (hint == plan.BroadcastHint || isSmall)
 }

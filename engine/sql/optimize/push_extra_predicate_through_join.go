@@ -11,14 +11,11 @@ import (
 // pushExtraPredicateThroughJoin filters each side by what an OR over both sides implies of that side alone.
 //
 //	ON (a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4)   =>   also a.x = 1 OR a.x = 3, and b.y = 2 OR b.y = 4
-func pushExtraPredicateThroughJoin(join *plan.Node) *plan.Node {
-	if join.Op != plan.Join || join.Subquery != nil {
-		return join
-	}
+func pushExtraPredicateThroughJoin(join *plan.Join) plan.Node {
 	_, mixed := bySide(join.Condition.Conjuncts(), join)
-	for side, child := range join.Children {
-		if !join.Type.KeepsUnmatched(plan.Side(side)) {
-			join = join.WithChild(plan.Side(side), child.Filter(impliedOn(child.OutputSet(), function.And(mixed...))))
+	for _, side := range plan.Sides {
+		if child := join.Sides[side]; takesJoinTerms(join, side) {
+			join = join.WithSide(side, plan.Filtered(child, impliedOn(plan.OutputSet(child), function.And(mixed...))))
 		}
 	}
 	return join

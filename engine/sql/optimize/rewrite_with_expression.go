@@ -14,25 +14,22 @@ import (
 //	Project [nullif(x + 1, 0)]        Project [if (_common_expr_0 = 0) null else _common_expr_0]
 //	+- a                         =>   +- Project [x, x + 1 AS _common_expr_0]
 //	                                     +- a
-func (o *optimizer) rewriteWithExpression(node *plan.Node) *plan.Node {
-	node = node.WithChildren(expr.Map(node.Children, o.rewriteWithExpression)...)
-	if node.Op == plan.Aggregate && slices.ContainsFunc(node.Exprs, hasWith) {
-		project := o.splitAggregate(node)
-		return o.pullOperands(project.WithChildren(o.pullOperands(project.Child())))
+func (o *optimizer) rewriteWithExpression(node plan.Node) plan.Node {
+	if aggregate, isAggregate := node.(*plan.Aggregate); isAggregate && expr.AnyIn(aggregate.Results, isWith) {
+		project := o.splitAggregate(aggregate)
+		return o.pullOperands(plan.WithChildren(project, o.pullOperands(project.Child)))
 	}
 	return o.pullOperands(node)
 }
 
-func hasWith(e *expr.Expr) bool {
-	return e.Any(func(part *expr.Expr) bool { return part.Is(function.With) })
-}
+func isWith(e *expr.Expr) bool { return e.Is(function.With) }
 
 // splitAggregate leaves an aggregate only its keys and calls, and computes the rest in a projection above.
-func (o *optimizer) splitAggregate(node *plan.Node) *plan.Node {
+func (o *optimizer) splitAggregate(aggregate *plan.Aggregate) *plan.Project {
 	var computed []*expr.Expr
-	results := expr.Map(node.Exprs, func(e *expr.Expr) *expr.Expr {
+	results := expr.Map(aggregate.Results, func(e *expr.Expr) *expr.Expr {
 		return e.Replace(func(part *expr.Expr) *expr.Expr {
-			if !part.Plays(expr.Aggregate) && !part.In(node.Keys) && !isColumn(part) {
+			if !function.IsAggregate(part) && !part.In(aggregate.Keys) && !isColumn(part) {
 				return nil
 			}
 			at := slices.IndexFunc(computed, func(known *expr.Expr) bool { return known.Unaliased().Same(part) })
@@ -44,29 +41,25 @@ func (o *optimizer) splitAggregate(node *plan.Node) *plan.Node {
 			return computed[at].Output()
 		})
 	})
-	project := node.WithExprs(computed).Project(results)
-	project.Origin = node.Origin
-	return project
+	return plan.NewProject(aggregate.WithResults(computed), results)
 }
 
 // pullOperands moves the operands of a node's outermost With expressions into projections below it. It repeats,
 // since an operand may hold more of them.
-func (o *optimizer) pullOperands(node *plan.Node) *plan.Node {
-	if !slices.ContainsFunc(node.Expressions(), hasWith) {
+func (o *optimizer) pullOperands(node plan.Node) plan.Node {
+	if !expr.AnyIn(plan.Expressions(node), isWith) {
 		return node
 	}
-	p := &puller{optimizer: o, node: node, pulled: make([][]*expr.Expr, len(node.Children))}
-	changed := node.MapExpressions(p.rewrite)
-	for side, child := range node.Children {
+	children := slices.Clone(node.Children())
+	p := &puller{optimizer: o, node: node, pulled: make([][]*expr.Expr, len(children))}
+	changed := plan.MapExpressions(node, p.rewrite)
+	for side, child := range children {
 		if p.pulled[side] != nil {
-			below := child.Project(slices.Concat(child.Output(), p.pulled[side]))
-			below.Origin = node.Origin
-			changed = changed.WithChild(plan.Side(side), o.pullOperands(below))
+			children[side] = o.pullOperands(plan.NewProject(child, slices.Concat(child.Output(), p.pulled[side])))
 		}
 	}
-	if changed = o.pullOperands(changed); len(changed.Output()) > len(node.Output()) {
-		changed = changed.Project(node.Output())
-		changed.Origin = node.Origin
+	if changed = o.pullOperands(plan.WithChildren(changed, children...)); len(changed.Output()) > len(node.Output()) {
+		return plan.NewProject(changed, node.Output())
 	}
 	return changed
 }
@@ -74,7 +67,7 @@ func (o *optimizer) pullOperands(node *plan.Node) *plan.Node {
 // puller collects the operands that each child of a node is to compute.
 type puller struct {
 	*optimizer
-	node   *plan.Node
+	node   plan.Node
 	pulled [][]*expr.Expr
 }
 
@@ -84,7 +77,7 @@ func (p *puller) rewrite(e *expr.Expr) *expr.Expr {
 		return nil
 	case e.Is(function.With):
 		return p.pull(e)
-	case e.Is("case", "if", "coalesce", "nanvl") && hasWith(e):
+	case e.Is("case", "if", "coalesce", "nanvl") && e.Any(isWith):
 		// Only the first argument is evaluated for every row. Pulled out, a later one could fail on a row that skips it.
 		return e.WithArgs(append([]*expr.Expr{p.rewrite(e.Args[0])}, expr.Map(e.Args[1:], p.inline)...)...)
 	}
@@ -93,13 +86,15 @@ func (p *puller) rewrite(e *expr.Expr) *expr.Expr {
 
 func (p *puller) pull(with *expr.Expr) *expr.Expr {
 	operand := with.Args[0]
-	side := slices.IndexFunc(p.node.Children, func(child *plan.Node) bool { return child.OutputSet().Covers(operand) })
-	if side < 0 || isCheap(operand) || p.node.Subquery != nil {
+	side := slices.IndexFunc(p.node.Children(), func(child plan.Node) bool {
+		return plan.OutputSet(child).Covers(operand)
+	})
+	if side < 0 || isCheap(operand) {
 		return p.inline(with)
 	}
 	// In an aggregate equal operands share one column, so that its results still match its grouping keys.
 	at := slices.IndexFunc(p.pulled[side], func(known *expr.Expr) bool {
-		return p.node.Op == plan.Aggregate && known.Unaliased().Same(operand)
+		return plan.Is[*plan.Aggregate](p.node) && known.Unaliased().Same(operand)
 	})
 	if at < 0 {
 		alias := operand.As("_common_expr_"+strconv.Itoa(p.commonExpressions), p.newID())
@@ -110,7 +105,7 @@ func (p *puller) pull(with *expr.Expr) *expr.Expr {
 }
 
 func isCheap(e *expr.Expr) bool {
-	return isColumn(e) || e.Constant() || e.Is("getitem") && isCheap(e.Args[0]) && isCheap(e.Args[1])
+	return isColumn(e) || e.Kind == expr.Outer || e.Constant() || e.Is("getitem") && isCheap(e.Args[0]) && isCheap(e.Args[1])
 }
 
 // inline writes each operand out wherever it is used.

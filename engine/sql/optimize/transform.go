@@ -1,44 +1,41 @@
 package optimize
 
 import (
+	"slices"
+
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/plan"
 )
 
-// transformUp applies a rewrite to each node, children first.
-func transformUp(rewrite func(*plan.Node) *plan.Node) transform {
-	return func(root *plan.Node) *plan.Node { return root.Up(inheritingOrigin(rewrite)) }
+// transformUp applies a rewrite to each node of its type, children first.
+func transformUp[N plan.Node](rewrite func(N) plan.Node) transform {
+	rule := onType(rewrite)
+	return func(root plan.Node) plan.Node { return plan.Up(root, rule) }
 }
 
-// transformDown applies a rewrite to each node, parents first.
-func transformDown(rewrite func(*plan.Node) *plan.Node) transform {
-	return func(root *plan.Node) *plan.Node { return root.Down(inheritingOrigin(rewrite)) }
+// transformDown applies a rewrite to each node of its type, parents first.
+func transformDown[N plan.Node](rewrite func(N) plan.Node) transform {
+	rule := onType(rewrite)
+	return func(root plan.Node) plan.Node { return plan.Down(root, rule) }
 }
 
-// inheritingOrigin gives new nodes the origin of the node that was rewritten, so that each still has its line of code.
-func inheritingOrigin(rewrite func(*plan.Node) *plan.Node) func(*plan.Node) *plan.Node {
-	return func(node *plan.Node) *plan.Node {
-		changed := rewrite(node)
-		if changed != node {
-			changed.Find(func(part *plan.Node) bool {
-				if part.Origin == nil {
-					part.Origin = node.Origin
-				}
-				return false
-			})
+// onType also gives new nodes the origin of the node that was rewritten, so that each still has its line of code.
+func onType[N plan.Node](rewrite func(N) plan.Node) func(plan.Node) plan.Node {
+	return func(node plan.Node) plan.Node {
+		if typed, isOfType := node.(N); isOfType {
+			if changed := rewrite(typed); changed != node {
+				return plan.ClaimAll(changed, node.Origin())
+			}
 		}
-		return changed
+		return node
 	}
 }
 
 // transformAllExpressions applies a rewrite to every part of every expression, from the leaves.
 func transformAllExpressions(rewrite func(*expr.Expr) *expr.Expr) transform {
-	return transformUp(func(node *plan.Node) *plan.Node {
-		// Spark builds a subquery's join condition only in RewritePredicateSubquery, so no earlier rule sees it.
-		if node.Subquery != nil {
-			return node
-		}
-		return node.MapExpressions(func(e *expr.Expr) *expr.Expr { return e.Up(withoutGrowth(rewrite)) })
+	bounded := withoutGrowth(rewrite)
+	return transformUp(func(node plan.Node) plan.Node {
+		return plan.MapExpressions(node, func(e *expr.Expr) *expr.Expr { return e.Up(bounded) })
 	})
 }
 
@@ -53,32 +50,26 @@ func withoutGrowth(rewrite func(*expr.Expr) *expr.Expr) func(*expr.Expr) *expr.E
 	}
 }
 
-// transformUpWithNewOutput applies a rewrite that may change the ids of a node's columns, and updates the references
-// to them in the nodes above. It also returns the new id of each output column that changed.
-func transformUpWithNewOutput(node *plan.Node, rewrite func(*plan.Node) *plan.Node) (*plan.Node, map[int]int) {
-	renamed := map[int]int{}
-	changed := node.WithChildren(expr.Map(node.Children, func(child *plan.Node) *plan.Node {
-		child, below := transformUpWithNewOutput(child, rewrite)
-		for from, to := range below {
-			renamed[from] = to
+// withNewOutput changes a node's children, whose columns may get other ids, and updates its references to them.
+func withNewOutput(node plan.Node, change func(place int, child plan.Node) plan.Node) plan.Node {
+	children, moved := slices.Clone(node.Children()), map[int]int{}
+	for i, before := range children {
+		if children[i] = change(i, before); children[i] == before {
+			continue
 		}
-		return child
-	})...)
-	changed = rewrite(changed.MapExpressions(func(e *expr.Expr) *expr.Expr {
-		return e.Up(func(part *expr.Expr) *expr.Expr {
-			if id, ok := renamed[part.ID]; ok && part.Kind == expr.Column {
-				column := *part
-				column.ID = id
-				return &column
+		for place, column := range before.Output() {
+			if id := children[i].Output()[place].ID; id != column.ID {
+				moved[column.ID] = id
 			}
-			return part
-		})
-	}))
-	above := map[int]int{}
-	for i, column := range node.Output() {
-		if id := changed.Output()[i].ID; id != column.ID {
-			above[column.ID] = id
 		}
 	}
-	return changed, above
+	if node = plan.WithChildren(node, children...); len(moved) == 0 {
+		return node
+	}
+	return plan.ReplaceParts(node, func(part *expr.Expr) *expr.Expr {
+		if id, hasMoved := moved[part.ID]; hasMoved && isColumn(part) {
+			return part.WithID(id)
+		}
+		return nil
+	})
 }

@@ -12,40 +12,59 @@ import (
 //	   :- a            :  +- a
 //	   +- b            +- Project [k]
 //	                      +- b
-func (o *optimizer) pushProjectionThroughUnion(node *plan.Node) *plan.Node {
-	if node.Op != plan.Project || node.Child().Op != plan.Union || !expr.All(node.Exprs, (*expr.Expr).Deterministic) ||
-		len(expr.IDs(node.Exprs)) < len(node.Exprs) {
-		return node
+func (o *optimizer) pushProjectionThroughUnion(project *plan.Project) plan.Node {
+	union, isUnion := project.Child.(*plan.Union)
+	if !isUnion || !plan.IsDeterministic(project) || len(expr.IDs(project.List)) < len(project.List) {
+		return project
 	}
-	union := node.Child()
-	return union.WithChildren(expr.Map(union.Children, func(branch *plan.Node) *plan.Node {
-		if branch == union.Child() {
-			return branch.Project(node.Exprs)
+	return plan.MapChildren(union, func(branch plan.Node) plan.Node {
+		if branch == union.Inputs[0] {
+			return plan.NewProject(branch, project.List)
 		}
-		list := substituteAll(node.Exprs, expr.Pair(union.Output(), branch.Output()))
-		return branch.Project(expr.Map(list, func(e *expr.Expr) *expr.Expr {
+		list := expr.SubstituteAll(project.List, expr.Pair(union.Output(), branch.Output()))
+		return plan.NewProject(branch, expr.Map(list, func(e *expr.Expr) *expr.Expr {
 			if e.Kind == expr.Alias {
-				return e.Args[0].As(e.Name, o.newID())
+				return e.WithID(o.newID())
 			}
 			return e
 		}))
-	})...)
+	})
 }
 
-// combineUnions flattens nested unions. Unlike Spark's rule, it does not look through a DISTINCT or a projection.
+// combineUnions flattens nested unions. Below a DISTINCT, the inner ones need not be made distinct either.
 //
-//	Union(Union(a, b), c)   =>   Union(a, b, c)
-func combineUnions(union *plan.Node) *plan.Node {
-	if union.Op != plan.Union {
-		return union
+//	Union(Union(a, b), c)                       =>   Union(a, b, c)
+//	Distinct(Union(Distinct(Union(a, b)), c))   =>   Distinct(Union(a, b, c))
+func combineUnions(node plan.Node) plan.Node {
+	if union := distinctUnion(node); union != nil {
+		return plan.WithChildren(node, plan.WithChildren(union, branchesOf(union, true)...))
+	} else if union, isUnion := node.(*plan.Union); isUnion {
+		return plan.WithChildren(union, branchesOf(union, false)...)
 	}
-	var branches []*plan.Node
-	for _, child := range union.Children {
-		if child.Op == plan.Union {
-			branches = append(branches, child.Children...)
+	return node
+}
+
+// distinctUnion gives the union that a node makes distinct, or nil.
+func distinctUnion(node plan.Node) *plan.Union {
+	deduplicate, isDeduplicate := node.(*plan.Deduplicate)
+	if !plan.Is[*plan.Distinct](node) && (!isDeduplicate || !expr.All(node.Output(), expr.IDs(deduplicate.Keys).Has)) {
+		return nil
+	}
+	union, _ := node.Children()[0].(*plan.Union)
+	return union
+}
+
+func branchesOf(union *plan.Union, isDistinct bool) (branches []plan.Node) {
+	for _, input := range union.Inputs {
+		inner, _ := input.(*plan.Union)
+		if inner == nil && isDistinct {
+			inner = distinctUnion(input)
+		}
+		if inner == nil {
+			branches = append(branches, input)
 		} else {
-			branches = append(branches, child)
+			branches = append(branches, branchesOf(inner, isDistinct)...)
 		}
 	}
-	return union.WithChildren(branches...)
+	return branches
 }

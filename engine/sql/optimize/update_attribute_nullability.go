@@ -10,9 +10,9 @@ import (
 //
 //	Project [b.id (nullable)]   =>   Project [b.id (not null)]
 //	+- Join Inner                    +- Join Inner
-func updateAttributeNullability(node *plan.Node) *plan.Node {
-	inputs := expr.Pair(node.Inputs(), node.Inputs())
-	return node.MapExpressions(func(e *expr.Expr) *expr.Expr {
+func updateAttributeNullability(node plan.Node) plan.Node {
+	inputs := expr.Pair(plan.Inputs(node), plan.Inputs(node))
+	return plan.MapExpressions(node, func(e *expr.Expr) *expr.Expr {
 		return e.Up(func(part *expr.Expr) *expr.Expr {
 			if input, ok := inputs[part.ID]; ok && part.Kind == expr.Column {
 				return part.WithNullable(input.MayBeNull)

@@ -7,11 +7,11 @@ import (
 	"joinlab/engine/sql/expr"
 )
 
-// callClauses reads what may follow a call. It keeps the condition of a FILTER as the call's Value.
+// callClauses reads what may follow a call.
 func (p *parser) callClauses(call *expr.Expr) *expr.Expr {
 	if p.accept("filter", "(", "where") {
 		p.needsScript("FILTER")
-		call.Value = p.expression()
+		call.Filter = p.expression()
 		p.expect(")")
 	}
 	if p.accept("ignore", "nulls") {
@@ -24,7 +24,8 @@ func (p *parser) callClauses(call *expr.Expr) *expr.Expr {
 	if p.sees("within", "group") {
 		p.fail(fault.Unsupported("WITHIN GROUP"))
 	}
-	if call.Is("timestampadd", "timestampdiff", "timediff") || call.Is("dateadd", "date_add", "datediff", "date_diff") && len(call.Args) == 3 {
+	hasUnit := call.Is("dateadd", "date_add", "datediff", "date_diff") && len(call.Args) == 3
+	if hasUnit || call.Is("timestampadd", "timestampdiff", "timediff") {
 		p.fail(fault.Unsupported("%s with a unit", call.Name))
 	}
 	switch {

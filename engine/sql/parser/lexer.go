@@ -1,4 +1,4 @@
-// Package parser parses Spark SQL expressions and DDL.
+// Package parser parses Spark SQL: expressions, types, and statements, whose queries it builds as frames.
 package parser
 
 import (

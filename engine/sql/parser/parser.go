@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"slices"
 	"strings"
 
 	"joinlab/engine/data/fault"
@@ -97,6 +98,8 @@ func (p *parser) next() token {
 func (t token) is(spelling string) bool {
 	return (t.kind == word || t.kind == symbol) && strings.EqualFold(t.text, spelling)
 }
+
+func (t token) isAny(spellings ...string) bool { return slices.ContainsFunc(spellings, t.is) }
 
 // sees tells whether these keywords or symbols come next.
 func (p *parser) sees(spellings ...string) bool {

@@ -7,6 +7,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
 )
 
 func (p *parser) primary() *expr.Expr {
@@ -35,7 +36,8 @@ func (p *parser) primary() *expr.Expr {
 		return p.typedLiteral(table.DateType)
 	case second.kind == text && p.accept("timestamp"):
 		return p.typedLiteral(table.TimestampType)
-	case (second.kind == text || second.kind == number || second.is("-") && p.ahead(2).kind == number) && p.accept("interval"):
+	case first.is("interval") && (second.kind == text || p.seesNumber(1)):
+		p.next()
 		return p.interval()
 	case first.is("case") && slices.ContainsFunc(p.tokens[p.at:], func(t token) bool { return t.is("when") }):
 		p.next()
@@ -43,12 +45,16 @@ func (p *parser) primary() *expr.Expr {
 	case p.sees("struct", "("):
 		return p.structure()
 	case first.kind == word && second.is("("):
-		return p.callClauses(p.mark(first, p.function()))
+		return p.callClauses(p.mark(first, p.functionCall()))
 	case p.seesName():
 		return p.reference()
 	}
 	p.expected("a column or a value")
 	return expr.Bool(false)
+}
+
+func (p *parser) seesNumber(distance int) bool {
+	return p.ahead(distance).kind == number || p.ahead(distance).is("-") && p.ahead(distance+1).kind == number
 }
 
 func (p *parser) parenthesised() *expr.Expr {
@@ -106,14 +112,9 @@ func (p *parser) caseExpression() *expr.Expr {
 	return expr.Apply("case", args...)
 }
 
-// internalFunctions stand for syntax or come from the planner, and cannot be called by name.
-var internalFunctions = strings.Fields(
-	"atleastnnonnulls case getitem gettimestamp inset interval normalizenanandzero timestamp_shift with",
-)
-
-func (p *parser) function() *expr.Expr {
+func (p *parser) functionCall() *expr.Expr {
 	name := strings.ToLower(p.name())
-	if slices.Contains(internalFunctions, name) {
+	if function.IsInternal(name) {
 		p.fail(fault.New("UNRESOLVED_ROUTINE", "There is no function called %s.", name))
 	}
 	p.expect("(")
@@ -142,6 +143,9 @@ func (p *parser) function() *expr.Expr {
 	}
 	p.refuseSubquery()
 	call := &expr.Expr{Kind: expr.Call, Name: name, Distinct: p.accept("distinct")}
+	if p.sees("all") && !p.ahead(1).is(")") && !p.ahead(1).is(",") {
+		p.next()
+	}
 	if !p.sees(")") {
 		call.Args = list(p, (*parser).expression)
 	}

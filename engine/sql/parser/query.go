@@ -1,300 +1,154 @@
 package parser
 
 import (
-	"slices"
 	"strings"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/sql/expr"
-	"joinlab/engine/sql/plan"
+	"joinlab/engine/sql/frame"
 )
 
 // seesQuery tells whether a query begins that many tokens ahead.
 func (p *parser) seesQuery(distance int) bool {
 	first := p.ahead(distance)
-	return first.is("select") || first.is("with") || first.is("values") || first.is("table") && p.ahead(distance+1).kind == word
+	return first.isAny("select", "with", "values") || first.is("table") && p.ahead(distance+1).kind == word
 }
 
-func (p *parser) query() *Relation {
+// seesEnclosedQuery tells ((SELECT …) UNION …) from ((SELECT …) a JOIN …), by what follows the inner parentheses.
+func (p *parser) seesEnclosedQuery() bool {
+	opened := 0
+	for p.ahead(opened).is("(") {
+		opened++
+	}
+	if opened == 0 || !p.seesQuery(opened) {
+		return false
+	}
+	// Each of the inner parentheses must close before another, or before more of a query.
+	for distance, open, lowest := opened, opened, opened; lowest > 1; distance++ {
+		switch next := p.ahead(distance); {
+		case next.kind == end:
+			return false
+		case next.is("("):
+			open++
+		case next.is(")"):
+			if open--; open < lowest && !p.ahead(distance+1).isAny(queryContinuations...) {
+				return false
+			}
+			lowest = min(lowest, open)
+		}
+	}
+	return true
+}
+
+var queryContinuations = strings.Fields(") union intersect except minus order limit offset")
+
+// clause makes a frame that was written from a token up to the last one read.
+func (p *parser) clause(first token, call frame.Call, inputs ...*frame.Frame) *frame.Frame {
+	f := frame.New(call, inputs...)
+	f.Place = p.placeFrom(first)
+	return f
+}
+
+func (p *parser) query() *frame.Frame {
 	defer p.restore(p.depth)
 	p.deepen()
-	if p.accept("with") {
+	if first := p.peek(); p.accept("with") {
 		if p.accept("recursive") {
 			p.fail(fault.Unsupported("WITH RECURSIVE"))
 		}
-		return &Relation{Op: With, Inputs: append(list(p, (*parser).namedQuery), p.query())}
+		return p.clause(first, frame.With{}, append(list(p, (*parser).namedQuery), p.query())...)
 	}
-	query := p.combination(func(p *parser) *Relation { return p.combination((*parser).queryTerm, "intersect") }, "union", "except", "minus")
-	if p.accept("order", "by") {
-		query = query.then(Relation{Op: Sort, Keys: list(p, (*parser).sortKey)})
-	}
-	var limit *expr.Expr
-	if !p.accept("limit", "all") && p.accept("limit") {
-		limit = p.expression()
-	}
-	if p.accept("offset") {
-		query = query.then(Relation{Op: Offset, Exprs: []*expr.Expr{p.expression()}})
-	}
-	if limit != nil {
-		query = query.then(Relation{Op: Limit, Exprs: []*expr.Expr{limit}})
-	}
-	return query
+	intersection := func(p *parser) *frame.Frame { return p.setOperations((*parser).queryTerm, "intersect") }
+	return p.limits(p.arrangement(p.setOperations(intersection, "union", "except", "minus")))
 }
 
-func (p *parser) namedQuery() *Relation {
-	alias := Relation{Op: Alias, Name: p.name()}
-	if !p.seesQuery(1) {
-		alias.Names = p.columnNames()
+// arrangement reads ORDER BY, or the clauses that partition and sort within partitions.
+func (p *parser) arrangement(query *frame.Frame) *frame.Frame {
+	first := p.peek()
+	if p.accept("order", "by") {
+		return p.clause(first, frame.Sort{Keys: list(p, (*parser).sortKey)}, query)
+	}
+	var order []*expr.Expr
+	if isCluster := p.accept("cluster", "by"); isCluster || p.accept("distribute", "by") {
+		keys := list(p, (*parser).expression)
+		if query = p.clause(first, frame.Repartition{Keys: keys}, query); isCluster {
+			order = expr.Map(keys, (*expr.Expr).Ascending)
+		}
+	}
+	if order == nil && p.accept("sort", "by") {
+		order = list(p, (*parser).sortKey)
+	}
+	if order == nil {
+		return query
+	}
+	return p.clause(first, frame.Sort{Keys: order, WithinPartitions: true}, query)
+}
+
+// limits puts OFFSET below LIMIT, though it is written after.
+func (p *parser) limits(query *frame.Frame) *frame.Frame {
+	var limit *frame.Frame
+	if first := p.peek(); !p.accept("limit", "all") && p.accept("limit") {
+		limit = p.clause(first, frame.Limit{Count: p.expression()})
+	}
+	if first := p.peek(); p.accept("offset") {
+		query = p.clause(first, frame.Offset{Count: p.expression()}, query)
+	}
+	if limit == nil {
+		return query
+	}
+	limit.Inputs = []*frame.Frame{query}
+	return limit
+}
+
+func (p *parser) namedQuery() *frame.Frame {
+	first, name := p.peek(), p.name()
+	var columns []string
+	if !p.seesEnclosedQuery() {
+		columns = p.columnNames()
 	}
 	p.accept("as")
-	return p.enclosedQuery().then(alias)
+	return p.aliased(first, p.enclosedQuery(), name, columns)
 }
 
-func (p *parser) enclosedQuery() *Relation {
+func (p *parser) aliased(first token, input *frame.Frame, name string, columns []string) *frame.Frame {
+	if values, isValues := input.Call.(frame.InlineTable); isValues && columns != nil && values.Names == nil {
+		values.Names = columns
+		input.Call = values
+	} else if columns != nil {
+		input = p.clause(first, frame.ToDF{Names: columns}, input)
+	}
+	return p.clause(first, frame.Alias{Name: name}, input)
+}
+
+func (p *parser) enclosedQuery() *frame.Frame {
 	p.expect("(")
 	defer p.expect(")")
 	return p.query()
 }
 
-func (p *parser) combination(operand func(*parser) *Relation, operators ...string) *Relation {
+var setOperators = map[string]frame.SetOperator{
+	"union": frame.Union, "intersect": frame.Intersect, "except": frame.Except, "minus": frame.Except,
+}
+
+func (p *parser) setOperations(operand func(*parser) *frame.Frame, keywords ...string) *frame.Frame {
 	left := operand(p)
-	for operator := p.acceptAny(operators...); operator != ""; operator = p.acceptAny(operators...) {
-		distinct := p.acceptAny("all", "distinct") != "all"
-		left = left.then(Relation{Op: Combine, Name: strings.Replace(operator, "minus", "except", 1), Distinct: distinct, Inputs: []*Relation{operand(p)}})
+	for first := p.peek(); first.isAny(keywords...); first = p.peek() {
+		call := frame.SetOperation{Operator: setOperators[p.acceptAny(keywords...)]}
+		call.All = p.acceptAny("all", "distinct") == "all"
+		left = p.clause(first, call, left, operand(p))
 	}
 	return left
 }
 
-func (p *parser) queryTerm() *Relation {
+func (p *parser) queryTerm() *frame.Frame {
+	first := p.peek()
 	switch {
 	case p.sees("("):
 		return p.enclosedQuery()
 	case p.sees("values"):
 		return p.tableFactor()
 	case p.accept("table"):
-		return &Relation{Op: Table, Names: p.path()}
+		return p.clause(first, frame.Relation{Path: p.path()})
 	}
-	p.expect("select")
-	query := Relation{Op: Select, Hints: p.hints()}
-	query.Distinct = p.acceptAny("all", "distinct") == "distinct"
-	query.Exprs = list(p, (*parser).selectItem)
-	input := &Relation{Op: OneRow}
-	if p.accept("from") {
-		input = p.from()
-	}
-	if p.accept("where") {
-		query.Condition = p.expression()
-	}
-	if p.accept("group", "by") {
-		query.Keys = list(p, (*parser).groupingKey)
-	}
-	if p.accept("having") {
-		query.Having = p.expression()
-	}
-	query.Exprs = p.withNamedWindows(query.Exprs)
-	return input.then(query)
-}
-
-// withNamedWindows reads any WINDOW clause, and writes its windows out in a select list.
-func (p *parser) withNamedWindows(items []*expr.Expr) []*expr.Expr {
-	windows := map[string]*expr.Expr{}
-	for more := p.accept("window"); more; more = p.accept(",") {
-		name := p.name()
-		p.expect("as")
-		if windows[name] != nil || !p.sees("(") {
-			p.fail(fault.Unsupported("A WINDOW that repeats another's name"))
-		}
-		windows[name] = p.window()
-	}
-	return expr.Map(items, func(item *expr.Expr) *expr.Expr {
-		return item.Up(func(part *expr.Expr) *expr.Expr {
-			if window := windows[part.Name]; part.Kind == expr.Over && window != nil {
-				return window.WithArgs(slices.Concat(part.Args, window.Args)...)
-			}
-			return part
-		})
-	})
-}
-
-func (p *parser) groupingKey() *expr.Expr {
-	if keyword := p.acceptAny("rollup", "cube", "grouping"); keyword != "" {
-		p.fail(fault.Unsupported("GROUP BY %s", strings.ToUpper(keyword)))
-	}
-	return p.expression()
-}
-
-// hints reads the comments that the lexer skipped before the next token.
-func (p *parser) hints() (hints []*expr.Expr) {
-	for gap := p.source[p.tokens[max(p.at-1, 0)].to:p.peek().from]; gap != "" && p.err == nil; gap = gap[skipBlank(gap):] {
-		if !strings.HasPrefix(gap, "/*+") {
-			continue
-		}
-		_, err := parse(gap[len("/*+"):skipBlank(gap)-len("*/")], p.field, func(p *parser) bool {
-			for p.peek().kind != end {
-				written := p.name()
-				hint := &expr.Expr{Kind: expr.Call, Name: strings.ToLower(written), Source: written}
-				if p.accept("(") {
-					hint.Args = list(p, (*parser).unary)
-					p.expect(")")
-				}
-				hints = append(hints, hint)
-				p.accept(",")
-			}
-			return true
-		})
-		if err != nil {
-			p.fail(err)
-		}
-	}
-	return hints
-}
-
-// Words that end an item rather than name it.
-var (
-	clauseWords = strings.Fields("from where group having order limit offset union intersect except minus window cluster distribute sort lateral")
-	joinWords   = strings.Fields("join inner cross left right full semi anti natural on using pivot unpivot tablesample")
-)
-
-func (p *parser) seesAlias(stops ...string) bool {
-	return p.seesName() && !slices.ContainsFunc(append(stops, clauseWords...), p.peek().is)
-}
-
-// selectItem keeps the names of AS (a, b) in the alias's Value, and those of * EXCEPT (a, b) in the star's arguments.
-func (p *parser) selectItem() *expr.Expr {
-	first := p.peek()
-	e := p.expression()
-	switch {
-	case e.Kind == expr.Star && p.sees("except", "(") && !p.seesQuery(2):
-		p.next()
-		e.Args = expr.Map(p.columnNames(), func(name string) *expr.Expr { return expr.Named(name) })
-	case p.sees("as", "("):
-		p.next()
-		names := p.columnNames()
-		e = e.As(names[0], 0)
-		e.Value = names
-	case p.accept("as") || p.seesAlias():
-		return p.mark(first, e.As(p.name(), 0))
-	}
-	return e
-}
-
-func (p *parser) from() *Relation {
-	from := p.joins(p.tableFactor())
-	// A comma binds as tightly as JOIN does.
-	for p.accept(",") {
-		from = p.joins(from.then(Relation{Op: Join, Type: plan.Inner, Lateral: p.accept("lateral"), Inputs: []*Relation{p.tableFactor()}}))
-	}
-	for p.accept("lateral", "view") {
-		isOuter := p.accept("outer")
-		view := Relation{Op: LateralView, Exprs: []*expr.Expr{p.function()}, Name: p.name()}
-		if isOuter {
-			view.Exprs[0].Name = strings.TrimSuffix(view.Exprs[0].Name, "_outer") + "_outer"
-		}
-		if p.accept("as") || p.seesAlias() {
-			view.Names = list(p, (*parser).name)
-		}
-		from = from.then(view)
-	}
-	return from
-}
-
-func (p *parser) joins(left *Relation) *Relation {
-	for {
-		join := Relation{Op: Join, Natural: p.accept("natural")}
-		t, isNamed := p.joinType()
-		if !isNamed && !join.Natural && !p.sees("join") {
-			return left
-		}
-		p.expect("join")
-		join.Lateral = p.accept("lateral")
-		join.Type, join.Inputs = t, []*Relation{p.tableFactor()}
-		switch {
-		case join.Natural && t.IsExistence():
-			p.fail(fault.New("IllegalArgumentException", "NATURAL does not go with %s.", t.Words()))
-		case join.Natural && t == plan.Cross:
-			p.fail(fault.New("INCOMPATIBLE_JOIN_TYPES", "NATURAL does not go with %s.", t.Words()))
-		case join.Natural:
-		case p.accept("on"):
-			join.Condition = p.expression()
-		case p.accept("using"):
-			if join.Names = p.columnNames(); join.Names == nil {
-				p.expect("(")
-			}
-		}
-		left = left.then(join)
-	}
-}
-
-func (p *parser) joinType() (t plan.JoinType, isNamed bool) {
-	how := p.acceptAny("inner", "cross", "left", "right", "full", "semi", "anti")
-	if how == "left" {
-		how += p.acceptAny("semi", "anti")
-	}
-	if how == "left" || how == "right" || how == "full" {
-		p.accept("outer")
-	}
-	if t, err := plan.ParseJoinType(how); err == nil {
-		return t, true
-	}
-	return plan.Inner, false
-}
-
-// unnamedSubquery is the alias that Spark gives a subquery which has none.
-const unnamedSubquery = "__auto_generated_subquery_name"
-
-func (p *parser) tableFactor() *Relation {
-	defer p.restore(p.depth)
-	p.deepen()
-	var factor *Relation
-	alias := Relation{Op: Alias}
-	switch {
-	case p.sees("lateral"):
-		p.fail(fault.Unsupported("A LATERAL subquery"))
-		return &Relation{Op: OneRow}
-	case p.sees("(") && (p.seesQuery(1) || p.ahead(1).is("(") && p.enclosesQuery()):
-		factor, alias.Name = p.enclosedQuery(), unnamedSubquery
-	case p.accept("("):
-		factor = p.joins(p.tableFactor())
-		p.expect(")")
-	case p.accept("values"):
-		factor = &Relation{Op: Values, Rows: list(p, (*parser).valuesRow)}
-	case p.seesName() && p.ahead(1).is("("):
-		call := p.function()
-		factor = &Relation{Op: TableFunction, Name: call.Name, Exprs: call.Args}
-	default:
-		factor = &Relation{Op: Table, Names: p.path()}
-	}
-	if p.accept("as") || p.seesAlias(joinWords...) {
-		alias.Name = p.name()
-		alias.Names = p.columnNames()
-	}
-	if alias.Name == "" {
-		return factor
-	}
-	return factor.then(alias)
-}
-
-// enclosesQuery tells ((SELECT …) UNION …) from ((SELECT …) a JOIN …), by what follows the inner parentheses.
-func (p *parser) enclosesQuery() bool {
-	first := 1
-	for p.ahead(first).is("(") {
-		first++
-	}
-	distance := 2
-	for open := 1; open > 0 && p.ahead(distance).kind != end; distance++ {
-		if p.ahead(distance).is("(") {
-			open++
-		} else if p.ahead(distance).is(")") {
-			open--
-		}
-	}
-	return p.seesQuery(first) && slices.ContainsFunc([]string{")", "union", "intersect", "except", "minus", "order", "limit"}, p.ahead(distance).is)
-}
-
-func (p *parser) valuesRow() []*expr.Expr {
-	row := p.expression()
-	if row.Is("struct") {
-		return row.Args
-	}
-	return []*expr.Expr{row}
+	return p.selectQuery()
 }

@@ -10,28 +10,24 @@ import (
 
 // What only a script may write in an expression: subqueries, parameters and the current time.
 
-func subquery(name string, query *Relation, values ...*expr.Expr) *expr.Expr {
-	return &expr.Expr{Kind: expr.Subquery, Name: name, Value: query, Args: values, Type: table.BooleanType}
-}
-
 // scriptPrimary gives nil for anything else.
 func (p *parser) scriptPrimary() *expr.Expr {
 	first, second := p.peek(), p.ahead(1)
 	switch {
-	case p.sees("exists", "(") && p.seesQuery(2):
+	case p.sees("exists", "(") && (p.seesQuery(2) || p.ahead(2).is("(")):
 		p.next()
-		return subquery(Exists, p.enclosedQuery())
-	case first.is("(") && p.seesQuery(1):
-		return subquery(Scalar, p.enclosedQuery())
+		return expr.NewSubquery(expr.Exists, p.enclosedQuery())
+	case p.seesEnclosedQuery():
+		return expr.NewSubquery(expr.ScalarSubquery, p.enclosedQuery())
 	case p.accept("?"):
 		return p.parameter("")
 	case p.accept(":"):
 		return p.parameter(p.name())
 	case (first.is("current_date") || first.is("current_timestamp")) && !second.is("("):
 		return expr.Apply(strings.ToLower(p.next().text))
-	case (first.is("any") || first.is("all") || first.is("some")) && second.is("(") && p.at > 0 && strings.HasSuffix(strings.ToLower(p.tokens[p.at-1].text), "like"):
+	case first.isAny("any", "all", "some") && second.is("(") && p.last().isAny("like", "ilike", "rlike"):
 		p.fail(fault.Unsupported("LIKE %s", strings.ToUpper(first.text)))
-	case first.kind == word && second.kind == text && (first.is("x") || first.is("time") || first.is("timestamp_ntz") || first.is("timestamp_ltz")):
+	case second.kind == text && first.isAny("x", "time", "timestamp_ntz", "timestamp_ltz"):
 		p.fail(fault.Unsupported("A literal that begins with %s", strings.ToUpper(first.text)))
 	}
 	return nil
@@ -53,12 +49,12 @@ func (p *parser) parameter(name string) *expr.Expr {
 // inSubquery gives nil unless a query comes next.
 func (p *parser) inSubquery(subject *expr.Expr) *expr.Expr {
 	switch {
-	case !p.sees("(") || !p.seesQuery(1):
+	case !p.seesEnclosedQuery():
 		return nil
 	case subject.Is("struct"):
-		return subquery(In, p.enclosedQuery(), subject.Args...)
+		return expr.NewSubquery(expr.InSubquery, p.enclosedQuery(), subject.Args...)
 	}
-	return subquery(In, p.enclosedQuery(), subject)
+	return expr.NewSubquery(expr.InSubquery, p.enclosedQuery(), subject)
 }
 
 // ScriptType parses one type, or if it may a list of columns, which gives a struct.
@@ -68,7 +64,8 @@ func ScriptType(source string, takesColumns bool) (table.Type, error) {
 		return t, err
 	}
 	columns, problem := parseWider(source, nil, func(p *parser) table.Schema { return list(p, (*parser).column) })
-	if problem != nil && fault.From(err).Condition == fault.NotSupported && !strings.Contains(strings.TrimSpace(source), " ") {
+	isOneWord := !strings.Contains(strings.TrimSpace(source), " ")
+	if problem != nil && fault.From(err).Condition == fault.NotSupported && isOneWord {
 		return t, err
 	}
 	return table.Type{Kind: table.Struct, Fields: columns}, problem

@@ -1,11 +1,35 @@
 package physical
 
 import (
+	"cmp"
 	"slices"
 
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/plan"
 )
+
+// requirement is what an operator needs of its one input.
+type requirement struct {
+	distribution distribution
+	// keys belong to the distribution, and order is that within each partition.
+	keys, order []*expr.Expr
+}
+
+// distribution is one of Spark's. Rows that are clustered by no keys are all in one partition.
+type distribution uint8
+
+const (
+	unspecified distribution = iota
+	clustered
+	ordered
+)
+
+func requirementOf(node Node) requirement {
+	if demanding, hasDemands := node.(interface{ requires() requirement }); hasDemands {
+		return demanding.requires()
+	}
+	return requirement{}
+}
 
 // EnsureRequirements adds the shuffles, broadcasts and sorts that operators need and do not yet have.
 // It leaves alone the stages that have run.
@@ -17,77 +41,70 @@ import (
 //	                                  +- Sort [b.k]
 //	                                     +- Exchange hashpartitioning(b.k)
 //	                                        +- b
-func (p *Planner) EnsureRequirements(node *Node) *Node {
-	if node.Stage > 0 {
+func (p *Planner) EnsureRequirements(node Node) Node {
+	if StageOf(node) > 0 || len(node.Children()) == 0 {
 		return node
 	}
-	node = node.WithChildren(expr.Map(node.Children, p.EnsureRequirements)...)
-	children := slices.Clone(node.Children)
-	switch {
-	case node.IsShuffledJoin():
-		if !node.Skewed {
-			node = p.coPartition(node)
-		}
-		for side, child := range node.Children {
-			if children[side] = child; node.Op == SortMergeJoin {
-				children[side] = p.sortedBy(child, ascending(node.Keys[side]), node)
-			}
-		}
-	case node.IsBroadcastJoin() && children[node.Build].Op != Broadcast:
-		broadcast := Node{Op: Broadcast, Exprs: node.Keys[node.Build], NullAware: node.NullAware}
-		children[node.Build] = p.Add(broadcast, node.Logical, children[node.Build])
-	case node.Op == Aggregate:
-		if !node.Grouping.Partial {
-			children[0] = p.clusteredBy(children[0], node.Grouping.Keys, node)
-		}
-		if node.isSortAggregate() {
-			children[0] = p.sortedBy(children[0], ascending(expr.Map(node.Grouping.Keys, (*expr.Expr).Unaliased)), node)
-		}
-	case node.Op == Window:
-		partition, order := node.Exprs[0].Args[0].WindowKeys()
-		clustered := p.clusteredBy(children[0], partition, node)
-		children[0] = p.sortedBy(clustered, append(ascending(partition), order...), node)
-	case node.Op == Sort && node.Global && !node.Child().satisfiesOrderedDistribution(node.Exprs):
-		children[0] = p.shuffled(children[0], Partitioning{Ranges, p.Settings.ShufflePartitions, node.Exprs}, node)
+	node = MapChildren(node, p.EnsureRequirements)
+	if join, isJoin := node.(*Join); isJoin {
+		return p.prepareSides(join)
 	}
-	return node.WithChildren(children...)
+	needs := requirementOf(node)
+	return MapChildren(node, func(child Node) Node { return p.sortedBy(p.distributed(child, needs, node), needs.order, node) })
 }
 
-// satisfiesOrderedDistribution tells whether sorting each partition would be enough to sort all rows.
-func (n *Node) satisfiesOrderedDistribution(order []*expr.Expr) bool {
-	return slices.ContainsFunc(n.outputPartitionings(), func(p Partitioning) bool {
-		shared := min(len(p.Keys), len(order))
-		return p.Scheme == Single || p.Scheme == Ranges && sameList(p.Keys[:shared], order[:shared])
+func (p *Planner) prepareSides(join *Join) Node {
+	if join.IsShuffled() && !join.Skewed {
+		join = p.coPartition(join)
+	}
+	sides := join.Sides
+	for _, side := range plan.Sides {
+		switch {
+		case join.Strategy == SortMergeJoin:
+			sides[side] = p.sortedBy(sides[side], ascending(join.Keys[side]), join)
+		case join.IsBroadcast() && side == join.Build && !Is[*BroadcastExchange](sides[side]):
+			sides[side] = p.Add(&BroadcastExchange{Stage{Unary: Over(sides[side])}, join.Keys[side], join.NullAware}, join.Logical())
+		}
+	}
+	return WithChildren(join, sides[:]...)
+}
+
+func (p *Planner) distributed(child Node, needs requirement, parent Node) Node {
+	target, isMet := Partitioning{Hash, p.Settings.ShufflePartitions, needs.keys}, Partitioning.satisfiesClustering
+	switch {
+	case needs.distribution == unspecified:
+		return child
+	case needs.distribution == ordered:
+		target.Scheme, isMet = Ranges, Partitioning.satisfiesOrder
+	case len(needs.keys) == 0:
+		target = single
+	}
+	if slices.ContainsFunc(child.partitionings(), func(known Partitioning) bool { return isMet(known, needs.keys) }) {
+		return child
+	}
+	return p.shuffled(child, target, parent)
+}
+
+func (p *Planner) shuffled(child Node, target Partitioning, parent Node) Node {
+	return p.Add(&ShuffleExchange{Stage{Unary: Over(child)}, target, Required}, parent.Logical())
+}
+
+func (p *Planner) sortedBy(child Node, keys []*expr.Expr, parent Node) Node {
+	if len(keys) == 0 || isSortedBy(child, keys) {
+		return child
+	}
+	return p.Add(&Sort{Unary: Over(child), Keys: keys}, parent.Logical())
+}
+
+func isSortedBy(node Node, keys []*expr.Expr) bool {
+	return slices.ContainsFunc(node.orderings(), func(known []*expr.Expr) bool {
+		return sameList(known[:min(len(known), len(keys))], keys)
 	})
 }
 
-func (p *Planner) shuffled(child *Node, target Partitioning, parent *Node) *Node {
-	return p.Add(Node{Op: Exchange, Target: target, Reason: Required}, parent.Logical, child)
-}
-
-func (p *Planner) clusteredBy(child *Node, keys []*expr.Expr, parent *Node) *Node {
-	switch {
-	case slices.ContainsFunc(child.outputPartitionings(), func(known Partitioning) bool {
-		return known.satisfiesClustering(keys)
-	}):
-		return child
-	case len(keys) == 0:
-		return p.shuffled(child, single, parent)
-	}
-	return p.shuffled(child, Partitioning{Hash, p.Settings.ShufflePartitions, keys}, parent)
-}
-
-func (p *Planner) sortedBy(child *Node, keys []*expr.Expr, parent *Node) *Node {
-	isSorted := func(known []*expr.Expr) bool { return sameList(known[:min(len(known), len(keys))], keys) }
-	if len(keys) == 0 || slices.ContainsFunc(child.outputOrderings(), isSorted) {
-		return child
-	}
-	return p.Add(Node{Op: Sort, Exprs: keys}, parent.Logical, child)
-}
-
 // hashPartitionCount counts the partitions of a node that is hashed by exactly these keys, or gives 0.
-func (n *Node) hashPartitionCount(keys []*expr.Expr) int {
-	for _, p := range n.outputPartitionings() {
+func hashPartitionCount(node Node, keys []*expr.Expr) int {
+	for _, p := range node.partitionings() {
 		if p.Scheme == Hash && sameList(p.Keys, keys) {
 			return p.Count
 		}
@@ -99,57 +116,56 @@ func (n *Node) hashPartitionCount(keys []*expr.Expr) int {
 // spark.sql.maxSinglePartitionBytes.
 const maxSinglePartitionBytes = 128 << 20
 
-func (n *Node) isSmallAndSingle() bool {
-	return slices.ContainsFunc(n.outputPartitionings(), func(p Partitioning) bool { return p.Scheme == Single }) &&
-		n.Logical.Size() <= maxSinglePartitionBytes
+func isSmallAndSingle(node Node) bool {
+	return slices.ContainsFunc(node.partitionings(), func(p Partitioning) bool { return p.Scheme == Single }) &&
+		plan.Size(node.Logical()) <= maxSinglePartitionBytes
 }
 
 // coPartition brings equal keys of both sides to the same partition, and reuses a side's hashing where it can.
-func (p *Planner) coPartition(join *Node) *Node {
-	if join.Children[plan.Left].isSmallAndSingle() && join.Children[plan.Right].isSmallAndSingle() {
+func (p *Planner) coPartition(join *Join) *Join {
+	if isSmallAndSingle(join.Sides[plan.Left]) && isSmallAndSingle(join.Sides[plan.Right]) {
 		return join
 	}
 	join = reorderJoinKeys(join)
-	children := slices.Clone(join.Children)
+	sides, isShuffle := join.Sides, Is[*ShuffleExchange]
 	var counts [2]int
-	for side, child := range children {
-		counts[side] = child.hashPartitionCount(join.Keys[side])
+	for side, child := range sides {
+		counts[side] = hashPartitionCount(child, join.Keys[side])
 	}
 	if counts[plan.Left] > 0 && counts[plan.Left] == counts[plan.Right] &&
-		(!children[plan.Left].IsExchange() || !children[plan.Right].IsExchange()) {
+		(!isShuffle(sides[plan.Left]) || !isShuffle(sides[plan.Right])) {
 		return join
 	}
 	// A side that is already hashed without an exchange of its own sets the number of partitions, which spares it a
 	// shuffle. Otherwise the largest number wins.
 	settled, most := 0, p.Settings.ShufflePartitions
-	for side, child := range children {
-		if most = max(most, counts[side]); !child.IsExchange() {
+	for side, child := range sides {
+		if most = max(most, counts[side]); !isShuffle(child) {
 			settled = max(settled, counts[side])
 		}
 	}
-	if settled > 0 {
-		most = settled
-	}
-	for side, child := range children {
-		switch target := (Partitioning{Hash, most, join.Keys[side]}); {
+	most = cmp.Or(settled, most)
+	for side, child := range sides {
+		target := Partitioning{Hash, most, join.Keys[side]}
+		switch shuffle, isShuffle := child.(*ShuffleExchange); {
 		case counts[side] == most:
-		case child.IsExchange() && child.Stage == 0 && child.Target.satisfiesClustering(target.Keys):
-			children[side] = child.Edit(func(exchange *Node) { exchange.Target = target })
+		case isShuffle && shuffle.Number == 0 && shuffle.Target.satisfiesClustering(target.Keys):
+			sides[side] = Edit(shuffle, func(shuffle *ShuffleExchange) { shuffle.Target = target })
 		default:
-			children[side] = p.shuffled(child, target, join)
+			sides[side] = p.shuffled(child, target, join)
 		}
 	}
-	return join.WithChildren(children...)
+	return WithChildren(join, sides[:]...).(*Join)
 }
 
 // reorderJoinKeys reorders a join's keys to match a side that is already hashed by them.
-func reorderJoinKeys(join *Node) *Node {
-	for side, child := range join.Children {
-		for _, p := range child.outputPartitionings() {
+func reorderJoinKeys(join *Join) *Join {
+	for side, child := range join.Sides {
+		for _, p := range child.partitionings() {
 			places := expr.Map(p.Keys, func(key *expr.Expr) int { return slices.IndexFunc(join.Keys[side], key.Same) })
 			if p.Scheme == Hash && len(expr.Unique(p.Keys)) == len(places) && len(places) == len(join.Keys[side]) &&
 				!slices.Contains(places, -1) {
-				return join.Edit(func(reordered *Node) {
+				return Edit(join, func(reordered *Join) {
 					for s, keys := range join.Keys {
 						reordered.Keys[s] = expr.Map(places, func(place int) *expr.Expr { return keys[place] })
 					}

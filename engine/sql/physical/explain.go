@@ -2,141 +2,74 @@ package physical
 
 import (
 	"fmt"
-	"strings"
 
 	"joinlab/engine/sql/expr"
-	"joinlab/engine/sql/plan"
+	"joinlab/engine/sql/tree"
 )
-
-// line is one line of a plan's text, with those below it.
-type line struct {
-	text  string
-	below []line
-}
-
-func (l line) String() string {
-	return plan.Tree(l, func(l line) (string, []line, []line) { return l.text, nil, l.below })
-}
-
-// Shown lists the children that Spark shows. What lies under an RDD is hidden.
-func (n *Node) Shown() []*Node {
-	if n.Op == ZipWithIndex {
-		return nil
-	}
-	return n.Children
-}
-
-// CollectShown is Collect for the nodes that Spark shows.
-func (n *Node) CollectShown(test func(*Node) bool) (found []*Node) {
-	if test(n) {
-		found = append(found, n)
-	}
-	for _, child := range n.Shown() {
-		found = append(found, child.CollectShown(test)...)
-	}
-	return found
-}
-
-// IsAdaptive tells whether Spark's InsertAdaptiveSparkPlan would take a plan. It takes only one that has an exchange,
-// or an operator that could need one.
-func (p *Planner) IsAdaptive(root *Node) bool {
-	return p.Settings.Adaptive && root.CollectShown(func(n *Node) bool {
-		return n.Op == Exchange || n.Op == Broadcast || n.Op == Aggregate || n.Op == Window || n.Op == Sort
-	}) != nil
-}
 
 const heading = "== Physical Plan ==\n"
 
-// Explain is what explain() prints before the query has run.
-func (p *Planner) Explain(root *Node) string {
-	if p.IsAdaptive(root) {
-		return heading + line{"AdaptiveSparkPlan isFinalPlan=false", []line{plainLines(root)}}.String()
-	}
-	return heading + (&codegenPrinter{}).lines(root).String()
-}
+// Explain is the plan as explain() prints it: an adaptive one in its final form too, once it has run.
+func (p *Plan) Explain() string { return heading + printer{}.plan(p).String() }
 
-// ExplainFinal is what explain() prints after an adaptive query has run.
-func ExplainFinal(final, initial *Node) string {
-	stages := final.CollectShown(func(n *Node) bool { return n.Stage > 0 })
-	// Each stage is compiled, and so numbered, when it starts.
-	printer := &codegenPrinter{showsStages: true, drawn: map[int]line{}}
-	for number, left := 1, len(stages); left > 0; number++ {
-		for _, stage := range stages {
-			if stage.Stage == number {
-				printer.drawn[stage.ID], left = printer.lines(stage), left-1
-			}
-		}
-	}
-	result := line{fmt.Sprint("ResultQueryStage ", len(stages)), []line{printer.lines(final)}}
-	indented := func(l line) string {
-		return "   " + strings.ReplaceAll(strings.TrimSuffix(l.String(), "\n"), "\n", "\n   ") + "\n"
-	}
-	return heading + "AdaptiveSparkPlan isFinalPlan=true\n+- == Final Plan ==\n" + indented(result) +
-		"+- == Initial Plan ==\n" + indented(plainLines(initial))
-}
+// ExplainVerbosely is the last part of explain(True).
+func (p *Plan) ExplainVerbosely() string { return heading + printer{verbose: true}.plan(p).String() }
 
-func (n *Node) text() string {
-	if n.Text != "" {
-		return n.Text
-	}
-	name, detail := n.Describe()
-	return name + detail
-}
-
-func plainLines(n *Node) line { return line{n.text(), expr.Map(n.Shown(), plainLines)} }
-
-// codegenPrinter marks with *(n) the operators that Spark's CollapseCodegenStages puts into one WholeStageCodegen,
-// numbered from the leaves.
-type codegenPrinter struct {
+// printer draws one plan.
+type printer struct {
+	verbose bool
+	// codegen is nil for an adaptive plan that has not run, and showsStages is set for one that has.
+	codegen     map[int]int
 	showsStages bool
-	numbered    int
-	drawn       map[int]line
 }
 
-func (c *codegenPrinter) lines(root *Node) line {
-	if drawn, ok := c.drawn[root.ID]; ok {
-		return drawn
+func (p printer) plan(query *Plan) tree.Line {
+	plain := printer{verbose: p.verbose}
+	switch {
+	case !query.IsAdaptive:
+		return printer{verbose: p.verbose, codegen: numberCodegenStages(query.Root)}.node(query.Root)
+	case query.Final == nil:
+		return tree.Over("AdaptiveSparkPlan isFinalPlan=false", plain.node(query.Root))
 	}
-	var members []*line
-	var draw func(n *Node, into *line)
-	draw = func(n *Node, into *line) {
-		*into = line{n.text(), make([]line, len(n.Shown()))}
-		members = append(members, into)
-		for i, child := range n.Shown() {
-			if n.supportsCodegen() && child.supportsCodegen() && !n.IsShuffledJoin() {
-				draw(child, &into.below[i])
-			} else {
-				into.below[i] = c.lines(child)
-			}
-		}
+	final, stages := printer{p.verbose, numberCodegenStages(query.Final), true}, 0
+	for _, exchange := range Collect[Exchange](query.Final) {
+		stages = max(stages, StageOf(exchange))
 	}
-	var top line
-	draw(root, &top)
-	if root.supportsCodegen() && root.Op != LocalScan {
-		c.numbered++
-		for _, member := range members {
-			member.text = fmt.Sprintf("*(%d) %s", c.numbered, member.text)
-		}
-	}
-	if c.showsStages && root.Stage > 0 {
-		kind := map[Op]string{Exchange: "Shuffle", Broadcast: "Broadcast"}[root.Op]
-		return line{fmt.Sprintf("%sQueryStage %d", kind, root.Stage-1), []line{top}}
-	}
-	return top
+	return tree.Line{Text: "AdaptiveSparkPlan isFinalPlan=true", Sections: []tree.Line{
+		tree.Over("Final Plan", tree.Over(fmt.Sprint("ResultQueryStage ", stages), final.node(query.Final))),
+		tree.Over("Initial Plan", plain.node(query.Root)),
+	}}
 }
 
-func (n *Node) supportsCodegen() bool {
-	switch n.Op {
-	case Scan:
-		return n.Logical.Table.Source.File == nil
-	case NestedLoopJoin:
-		return !n.RevisitsBuild()
-	case Aggregate:
-		return n.aggregateName() == string(Aggregate)
-	case Range, LocalScan, ZipWithIndex, Filter, Project, Sort, Generate, LocalLimit,
-		SortMergeJoin, ShuffledHashJoin, BroadcastHashJoin:
-		return true
+func (p printer) node(node Node) tree.Line {
+	name, detail := node.Describe()
+	if aggregate, isAggregate := node.(*Aggregate); isAggregate && p.verbose {
+		detail = aggregate.verboseDetail()
+	}
+	if stage := p.codegen[node.ID()]; stage > 0 {
+		name = fmt.Sprintf("*(%d) %s", stage, name)
+	}
+	line := tree.Line{Text: name + detail, Children: expr.Map(Shown(node), p.node)}
+	if Reused(node) == nil {
+		line.Inner = expr.Map(expr.Map(Subqueries(node), Of), p.subquery)
+	}
+	if scan, isCached := node.(*InMemoryTableScan); isCached {
+		relation := tree.Line{Text: scan.Logical().Describe(), Inner: []tree.Line{p.plan(scan.Cache.Plan)}}
+		line.Inner = append([]tree.Line{relation}, line.Inner...)
+	}
+	switch stage := StageOf(node); {
+	case stage == 0 || !p.showsStages:
+		return line
+	case Is[*BroadcastExchange](node):
+		return tree.Over(fmt.Sprint("BroadcastQueryStage ", stage-1), line)
 	default:
-		return false
+		return tree.Over(fmt.Sprint("ShuffleQueryStage ", stage-1), line)
 	}
+}
+
+func (p printer) subquery(subquery *Subquery) tree.Line {
+	if subquery.IsReused {
+		return tree.Over(subquery.Label())
+	}
+	return tree.Over(subquery.Label(), p.plan(subquery.Plan))
 }

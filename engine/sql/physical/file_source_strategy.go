@@ -15,55 +15,64 @@ import (
 //	Project [x]                          Project [x]
 //	+- Filter (day = 1 AND x > 0)   =>   +- Filter (x > 0)
 //	   +- Relation [k, x, day]              +- FileScan [x, day] PartitionFilters: [day = 1]
-func (p *Planner) fileSourceStrategy(top *plan.Node) *Node {
-	project, filter, file := top, top, top
-	if top.Op == plan.Project {
-		filter, file = top.Child(), top.Child()
+func (p *Planner) fileSourceStrategy(top plan.Node) Node {
+	leaf, list, terms := top, top.Output(), []*expr.Expr(nil)
+	if project, isProject := leaf.(*plan.Project); isProject {
+		leaf, list = project.Child, project.List
 	}
-	if filter.Op == plan.Filter {
-		file = filter.Child()
+	filter, isFilter := leaf.(*plan.Filter)
+	if isFilter {
+		leaf, terms = filter.Child, filter.Condition.Conjuncts()
 	}
-	if file.Op != plan.Scan || file.Table.Source.File == nil {
+	read := expr.Keep(leaf.Output(), expr.References(slices.Concat(list, terms)...).Has)
+	var node Node
+	switch leaf := leaf.(type) {
+	case *plan.InMemoryRelation:
+		node = p.Add(cacheScan(leaf, read, terms), leaf)
+	case *plan.Scan:
+		if leaf.Table.Source.File == nil {
+			return nil
+		}
+		scan := &FileScan{Rows: Rows{Source: leaf.Table.Source, Stored: leaf.Columns, Columns: read}, Table: leaf.Table}
+		keys := expr.IDs(partitionColumns(leaf))
+		scan.PartitionFilters, terms = expr.Split(terms, func(term *expr.Expr) bool {
+			return keys.Feeds(term) && term.Deterministic() && !term.Has(expr.Subquery)
+		})
+		scan.DataFilters = expr.Keep(terms, func(term *expr.Expr) bool {
+			return term.Deterministic() && !slices.ContainsFunc(expr.Columns(term), keys.Has)
+		})
+		scan.Partitions = p.filePartitions(leaf, scan.PartitionFilters)
+		node = p.Add(scan, leaf)
+	default:
 		return nil
 	}
-	scan := Node{Op: Scan, Exprs: file.Exprs, Condition: filter.Condition}
-	keys := expr.IDs(partitionColumns(file))
-	picksFiles := func(term *expr.Expr) bool { return keys.Feeds(term) && term.Deterministic() }
-	if picking, rest := expr.Split(filter.Condition.Conjuncts(), picksFiles); picking != nil {
-		scan.PartitionFilters, scan.Condition = picking, function.And(rest...)
+	if terms != nil {
+		node = p.Add(&Filter{Unary: Over(node), Condition: function.And(terms...)}, filter)
 	}
-	scan.Partitions = p.filePartitions(file, scan.PartitionFilters)
-	if project.Op == plan.Project {
-		scan.Exprs = expr.Keep(file.Exprs, expr.References(append(slices.Clip(project.Exprs), filter.Condition)...).Has)
-	}
-	node := p.Add(scan, file)
-	if scan.Condition != nil {
-		node = p.Add(Node{Op: Filter, Condition: scan.Condition}, filter, node)
-	}
-	if project.Op == plan.Project && !slices.EqualFunc(project.Exprs, scan.Exprs, (*expr.Expr).Same) {
-		node = p.Add(Node{Op: Project, Exprs: project.Exprs}, project, node)
+	if !slices.EqualFunc(list, read, (*expr.Expr).Same) {
+		node = p.Add(&Project{Unary: Over(node), List: list, belongsToScan: true}, top)
 	}
 	return node
 }
 
 // partitionColumns lists the columns of a scan that come from the names of folders. A table whose
 // partitions the user has fixed has none, since it is not read file by file.
-func partitionColumns(scan *plan.Node) []*expr.Expr {
+func partitionColumns(scan *plan.Scan) []*expr.Expr {
 	if hasFixedPartitions(scan) {
 		return nil
 	}
 	return expr.Map(scan.Table.Source.File.PartitionKeys, func(key string) *expr.Expr {
-		return scan.Exprs[slices.IndexFunc(scan.Table.Source.Schema, func(f table.Field) bool { return f.Name == key })]
+		return scan.Columns[slices.IndexFunc(scan.Table.Source.Schema, func(f table.Field) bool { return f.Name == key })]
 	})
 }
 
-func hasFixedPartitions(scan *plan.Node) bool {
+func hasFixedPartitions(scan *plan.Scan) bool {
 	return scan.Table.Bounds != nil || scan.Table.Partitions > 0
 }
 
-func (p *Planner) filePartitions(scan *plan.Node, filters []*expr.Expr) (partitions [][]table.Range) {
+func (p *Planner) filePartitions(scan *plan.Scan, filters []*expr.Expr) (partitions [][]table.Range) {
 	if hasFixedPartitions(scan) {
-		return table.Ranges(p.tableBounds(scan))
+		return table.Ranges(p.tableBounds(scan.Table))
 	}
 	selected, err := selectParts(scan, filters)
 	if err == nil {
@@ -75,7 +84,7 @@ func (p *Planner) filePartitions(scan *plan.Node, filters []*expr.Expr) (partiti
 	return partitions
 }
 
-func selectParts(scan *plan.Node, filters []*expr.Expr) ([]int32, error) {
+func selectParts(scan *plan.Scan, filters []*expr.Expr) ([]int32, error) {
 	file, keys := scan.Table.Source.File, partitionColumns(scan)
 	values := table.Batch{Rows: len(file.Parts)}
 	for place, key := range keys {

@@ -14,13 +14,13 @@ import (
 //	Join Inner, (a.k = b.k)   =>   BroadcastHashJoin if a side is known to be small, or else SortMergeJoin
 //	Join Inner, (a.k < b.k)   =>   BroadcastNestedLoopJoin if a side is known to be small, or else CartesianProduct
 type joinSelection struct {
-	join      *plan.Node
+	join      *plan.Join
 	settings  conf.Settings
 	sizes     [2]float64
 	isEqui    bool
 	nullAware bool
 
-	strategy Op
+	strategy Strategy
 	build    plan.Side
 	ground   ground
 }
@@ -35,30 +35,29 @@ const (
 	byDefault
 )
 
-func (p *Planner) join(logical *plan.Node, children []*Node) *Node {
-	keys, residual := logical.JoinKeys()
+func (p *Planner) join(logical *plan.Join) Node {
+	keys, residual := logical.Keys()
 	s := joinSelection{join: logical, settings: p.Settings, isEqui: keys[plan.Left] != nil}
-	for side, child := range logical.Children {
-		s.sizes[side] = child.Size()
-	}
 	if nullAwareKeys, ok := logical.NullAwareKeys(); ok {
 		keys, residual, s.nullAware = nullAwareKeys, nil, true
 	}
+	s.sizes = [2]float64{plan.Size(logical.Left()), plan.Size(logical.Right())}
 	s.choose()
-	node := Node{
-		Op: s.strategy, Type: logical.Type, Build: s.build, Keys: keys, Condition: residual, NullAware: s.nullAware,
-	}
 	if s.strategy == NestedLoopJoin || s.strategy == CartesianProduct {
-		node.Keys, node.Condition = [2][]*expr.Expr{}, logical.Condition
+		keys, residual = [2][]*expr.Expr{}, logical.Condition
 	}
-	join := p.Add(node, logical, children...)
-	p.Choices = append(p.Choices, s.explain(join))
+	join := p.Add(&Join{
+		Strategy: s.strategy, Type: logical.Type, Exists: logical.Exists, Build: s.build, NullAware: s.nullAware,
+		Sides: [2]Node{p.convert(logical.Left()), p.convert(logical.Right())}, Keys: keys, Condition: residual,
+	}, logical)
+	p.Choices = append(p.Choices, s.explain(join.(*Join)))
 	return join
 }
 
 // choose tries the strategies in Spark's order.
 func (s *joinSelection) choose() {
 	t := s.join.Type
+	canMerge := t != plan.LeftSingle
 	replicates := t.IsInner() && s.isHinted(plan.ReplicateHint)
 	switch {
 	case s.nullAware:
@@ -71,23 +70,27 @@ func (s *joinSelection) choose() {
 			s.tryBuilding(NestedLoopJoin, byDefault)
 	default:
 		_ = s.tryBuilding(BroadcastHashJoin, byHint, s.hinted(plan.BroadcastHint), t.CanBroadcast) ||
-			s.isHinted(plan.MergeHint) && s.take(SortMergeJoin, byHint) ||
+			canMerge && s.isHinted(plan.MergeHint) && s.take(SortMergeJoin, byHint) ||
 			s.tryBuilding(ShuffledHashJoin, byHint, s.hinted(plan.ShuffleHashHint), t.CanBuild) ||
 			replicates && s.take(CartesianProduct, byHint) ||
 			s.tryBuilding(BroadcastHashJoin, bySize, s.canBroadcastBySize, t.CanBroadcast) ||
 			!s.settings.PreferSortMerge && s.tryBuilding(ShuffledHashJoin, bySize, s.canBuildLocalHashMap, t.CanBuild) ||
-			s.take(SortMergeJoin, byDefault)
+			canMerge && s.take(SortMergeJoin, byDefault) ||
+			s.take(NestedLoopJoin, byDefault)
 	}
 }
 
-func (s *joinSelection) take(strategy Op, g ground) bool {
+func (s *joinSelection) take(strategy Strategy, g ground) bool {
 	s.strategy, s.ground, s.build = strategy, g, plan.Right
 	return true
 }
 
 // tryBuilding takes a strategy if some side passes every test.
-func (s *joinSelection) tryBuilding(strategy Op, g ground, tests ...func(plan.Side) bool) bool {
+func (s *joinSelection) tryBuilding(strategy Strategy, g ground, tests ...func(plan.Side) bool) bool {
 	passes := func(side plan.Side) bool {
+		if side == plan.Left && s.join.Type == plan.LeftSingle {
+			return false
+		}
 		return !slices.ContainsFunc(tests, func(test func(plan.Side) bool) bool { return !test(side) })
 	}
 	if !passes(plan.Left) && !passes(plan.Right) {
@@ -101,7 +104,7 @@ func (s *joinSelection) tryBuilding(strategy Op, g ground, tests ...func(plan.Si
 }
 
 // prefersLeft breaks a tie. A nested loop would rather stream the side whose rows it must keep.
-func (s *joinSelection) prefersLeft(strategy Op) bool {
+func (s *joinSelection) prefersLeft(strategy Strategy) bool {
 	if t := s.join.Type; strategy == NestedLoopJoin && !t.IsInner() && t != plan.FullOuter {
 		return t == plan.RightOuter
 	}

@@ -1,198 +1,174 @@
-// Package physical chooses how a logical plan runs, and prints it as explain() does.
+// Package physical chooses how a logical plan runs, and prints it as explain() does. Each operator is a type, named
+// as in Spark less the Exec.
 package physical
 
 import (
 	"slices"
 
-	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
+	"joinlab/engine/sql/tree"
 )
 
-// Op is a physical operator, by the name that Spark usually prints. Each comment lists the fields that it uses.
-type Op string
-
-// The operators.
-const (
-	Scan         Op = "Scan ExistingRDD"  // Exprs, Partitions; Condition is what a file is told of the filter above
-	Range        Op = "Range"             // Exprs, Partitions
-	LocalScan    Op = "LocalTableScan"    // Exprs, Partitions
-	Empty        Op = "EmptyRelation"     // Exprs
-	ZipWithIndex Op = "zipWithIndex"      // Exprs
-	Filter       Op = "Filter"            // Condition
-	Project      Op = "Project"           // Exprs
-	Sort         Op = "Sort"              // Exprs, Global
-	Exchange     Op = "Exchange"          // Target, Reason
-	Broadcast    Op = "BroadcastExchange" // Exprs are the keys; NullAware
-	ShuffleRead  Op = "AQEShuffleRead"    // Reads, Reason
-	Aggregate    Op = "HashAggregate"     // Grouping; Exprs are the results, unless it is partial
-	Generate     Op = "Generate"          // Exprs
-	Window       Op = "Window"            // Exprs
-	Union        Op = "Union"             //
-	Coalesce     Op = "Coalesce"          // Count
-	LocalLimit   Op = "LocalLimit"        // Count
-	Limit        Op = "GlobalLimit"       // Count; Exprs to order by first
-
-	// Joins use Type, Keys, Condition and Build.
-	SortMergeJoin     Op = "SortMergeJoin"
-	ShuffledHashJoin  Op = "ShuffledHashJoin"
-	BroadcastHashJoin Op = "BroadcastHashJoin"
-	NestedLoopJoin    Op = "BroadcastNestedLoopJoin"
-	CartesianProduct  Op = "CartesianProduct"
-)
-
-// Why an exchange is there.
-const (
-	Required = "ENSURE_REQUIREMENTS"
-	ByNumber = "REPARTITION_BY_NUM"
-	ByColumn = "REPARTITION_BY_COL"
-)
-
-// LocalRead is the Reason of a ShuffleRead that leaves rows on the worker that wrote them.
-const LocalRead = "local"
-
-// Node is immutable. A changed copy keeps its ID.
-type Node struct {
-	ID       int
-	Op       Op
-	Children []*Node
+// Node is an operator. It is immutable, and a changed copy keeps its ID.
+//
+// Leaf and Unary supply the usual answers. An operator overrides those in which it differs.
+//
+//sumtype:decl
+type Node interface {
+	ID() int
 	// Logical is the node that this one carries out, or prepares for.
-	Logical   *plan.Node
-	Exprs     []*expr.Expr
-	Condition *expr.Expr
-	// Partitions has the rows of a table that each task reads, from the files that pass the PartitionFilters.
-	Partitions       [][]table.Range
-	PartitionFilters []*expr.Expr
-	Count            int
-	Global           bool
+	Logical() plan.Node
+	Children() []Node
+	Output() []*expr.Expr
+	// Describe gives the two parts of the node's line in explain(). The detail starts with any space between them.
+	Describe() (name, detail string)
 
-	Type              plan.JoinType
-	Keys              [2][]*expr.Expr
-	Build             plan.Side
-	NullAware, Skewed bool
-
-	Target Partitioning
-	Reason string
-	Reads  []Read
-	// Stage counts from 1 among the exchanges and broadcasts that have run.
-	Stage int
-
-	Grouping *Grouping
-	// Text, if set, is the line of a node that is only shown.
-	Text string
+	head() *Head
+	setChildren(children []Node)
+	clone() Node
+	slots(s *expr.Slots)
+	// partitionings lists every partitioning that the output has. Several are Spark's PartitioningCollection, and none
+	// is its UnknownPartitioning.
+	partitionings() []Partitioning
+	// orderings lists every order that the rows within each partition are known to be in.
+	orderings() [][]*expr.Expr
+	supportsCodegen() bool
 }
 
-// Read is what one task takes from a shuffle: some partitions, as written by some map tasks. Spark calls it a
-// ShufflePartitionSpec.
-type Read struct {
-	FromPartition, ToPartition int
-	FromMap, ToMap             int
-	// Split marks one of several tasks that share a skewed partition.
-	Split bool
+// Head is what every node has.
+type Head struct {
+	id      int
+	logical plan.Node
 }
 
-// Grouping is one of the two steps of an aggregate: Spark's Partial or Final mode.
-type Grouping struct {
-	Partial bool
-	// Keys are columns or aliases.
-	Keys []*expr.Expr
-	// Calls are aliased aggregate functions, and States the columns that carry their buffers between the steps.
-	Calls, States []*expr.Expr
+func (h *Head) ID() int                     { return h.id }
+func (h *Head) Logical() plan.Node          { return h.logical }
+func (h *Head) head() *Head                 { return h }
+func (*Head) slots(*expr.Slots)             {}
+func (*Head) partitionings() []Partitioning { return nil }
+func (*Head) orderings() [][]*expr.Expr     { return nil }
+func (*Head) supportsCodegen() bool         { return true }
+
+// Leaf is a node that makes its own rows.
+type Leaf struct{ Head }
+
+func (*Leaf) Children() []Node   { return nil }
+func (*Leaf) setChildren([]Node) {}
+
+// Unary is a node with one input, whose columns and partitions it keeps unless it says otherwise.
+type Unary struct {
+	Head
+	Child Node
 }
 
-// Child is the first child.
-func (n *Node) Child() *Node { return n.Children[0] }
+// Over starts a node above another.
+func Over(child Node) Unary { return Unary{Child: child} }
+
+func (u *Unary) Children() []Node              { return []Node{u.Child} }
+func (u *Unary) setChildren(children []Node)   { u.Child = children[0] }
+func (u *Unary) Output() []*expr.Expr          { return u.Child.Output() }
+func (u *Unary) partitionings() []Partitioning { return u.Child.partitionings() }
+
+// Is tells whether a node is of that type.
+func Is[N Node](node Node) bool {
+	_, is := node.(N)
+	return is
+}
 
 // Edit changes a copy.
-func (n *Node) Edit(change func(*Node)) *Node {
-	edited := *n
-	change(&edited)
-	return &edited
+func Edit[N Node](node N, change func(N)) N {
+	edited := node.clone().(N)
+	change(edited)
+	return edited
 }
 
-// WithChildren copies the node, unless its children are these.
-func (n *Node) WithChildren(children ...*Node) *Node {
-	if slices.Equal(children, n.Children) {
-		return n
+// InPlaceOf gives a new node the id and the logical node of the one that it replaces.
+func InPlaceOf(old, node Node) Node {
+	*node.head() = *old.head()
+	return node
+}
+
+// WithChildren copies a node, unless its children are these.
+func WithChildren(node Node, children ...Node) Node {
+	if slices.Equal(children, node.Children()) {
+		return node
 	}
-	return n.Edit(func(n *Node) { n.Children = children })
+	return Edit(node, func(changed Node) { changed.setChildren(children) })
+}
+
+// MapChildren changes each child.
+func MapChildren(node Node, change func(Node) Node) Node {
+	return WithChildren(node, expr.Map(node.Children(), change)...)
+}
+
+// Up rewrites a plan from its leaves.
+func Up(node Node, rule func(Node) Node) Node {
+	return rule(MapChildren(node, func(child Node) Node { return Up(child, rule) }))
 }
 
 // Replace swaps the node of an id for another, within a plan.
-func (n *Node) Replace(id int, replacement *Node) *Node {
-	if n.ID == id {
+func Replace(root Node, id int, replacement Node) Node {
+	if root.ID() == id {
 		return replacement
 	}
-	return n.WithChildren(expr.Map(n.Children, func(child *Node) *Node { return child.Replace(id, replacement) })...)
+	return MapChildren(root, func(child Node) Node { return Replace(child, id, replacement) })
 }
 
-// Collect lists the nodes that pass a test, from the top.
-func (n *Node) Collect(test func(*Node) bool) (found []*Node) {
-	if test(n) {
-		found = append(found, n)
+// Collect lists the nodes of a type, from the top. It does not look into subqueries.
+func Collect[N Node](root Node) []N { return collect[N](root, Node.Children) }
+
+// CollectShown is Collect for the nodes that Spark shows.
+func CollectShown[N Node](root Node) []N { return collect[N](root, Shown) }
+
+func collect[N Node](node Node, children func(Node) []Node) (found []N) {
+	if typed, is := node.(N); is {
+		found = append(found, typed)
 	}
-	for _, child := range n.Children {
-		found = append(found, child.Collect(test)...)
+	for _, child := range children(node) {
+		found = append(found, collect[N](child, children)...)
 	}
 	return found
 }
 
-// IsJoin is true of the five join operators.
-func (n *Node) IsJoin() bool { return n.Type != "" }
-
-// IsMain tells whether this is the scenario's own join.
-func (n *Node) IsMain() bool { return n.IsJoin() && n.Logical.Origin != nil && n.Logical.Origin.Main }
-
-// IsShuffledJoin tells whether both inputs must be partitioned alike.
-func (n *Node) IsShuffledJoin() bool { return n.Op == SortMergeJoin || n.Op == ShuffledHashJoin }
-
-// IsBroadcastJoin tells whether one input is copied to every task of the other.
-func (n *Node) IsBroadcastJoin() bool { return n.Op == BroadcastHashJoin || n.Op == NestedLoopJoin }
-
-// IsExchange is true of shuffles.
-func (n *Node) IsExchange() bool { return n.Op == Exchange }
-
-// Streamed is the input of a hash or nested-loop join that is not built.
-func (n *Node) Streamed() *Node { return n.Children[n.Build.Other()] }
-
-// Output lists the node's columns.
-func (n *Node) Output() []*expr.Expr {
-	switch {
-	case n.IsJoin():
-		return plan.JoinOutput(n.Type, n.Children[plan.Left].Output(), n.Children[plan.Right].Output())
-	case n.Op == Aggregate && n.Grouping.Partial:
-		return append(expr.Outputs(n.Grouping.Keys), n.Grouping.States...)
-	case len(n.Children) == 0 || n.Op == Project || n.Op == Aggregate || n.Op == ZipWithIndex:
-		return expr.Outputs(n.Exprs)
-	case n.Op == Generate:
-		return n.Logical.Output()
-	case n.Op == Window:
-		return slices.Concat(n.Child().Output(), expr.Outputs(n.Exprs))
-	case n.Op == Union:
-		return plan.UnionOutput(expr.Map(n.Children, (*Node).Output))
-	case n.Op == Filter:
-		checked := expr.References(expr.Keep(n.Condition.Conjuncts(), checksNotNull)...)
-		return expr.Map(n.Child().Output(), func(column *expr.Expr) *expr.Expr {
-			return column.WithNullable(column.MayBeNull && !checked.Has(column))
-		})
-	}
-	return n.Child().Output()
-}
-
-// checksNotNull tells whether a term is an isnotnull that any NULL column under it would fail.
-func checksNotNull(term *expr.Expr) bool {
-	return term.Is("isnotnull") && !term.Args[0].Any(func(part *expr.Expr) bool {
-		return len(part.Args) > 0 && !part.Strict()
-	})
-}
-
-// Table is the one input that everything below reads, or nil.
-func (n *Node) Table() *plan.Node {
-	leaves := n.Collect(func(node *Node) bool { return len(node.Children) == 0 })
-	first := leaves[0].Logical
-	readsAnother := func(leaf *Node) bool { return leaf.Logical.Table != first.Table }
-	if first.Table == nil || slices.ContainsFunc(leaves, readsAnother) {
+// Shown lists the children that Spark shows. What lies under an RDD, or under an exchange that is reused, is hidden.
+func Shown(node Node) []Node {
+	if Is[*ZipWithIndex](node) || Reused(node) != nil {
 		return nil
 	}
-	return first
+	return node.Children()
 }
+
+// Expressions lists what a node computes from its children's columns.
+func Expressions(node Node) []*expr.Expr { return expr.Read(node.slots, false) }
+
+func mapSlots(node Node, withOwn bool, change func(*expr.Expr) *expr.Expr) Node {
+	before := expr.Read(node.slots, withOwn)
+	if after := expr.Map(before, change); !slices.Equal(before, after) {
+		return Edit(node, func(changed Node) { expr.Write(changed.slots, withOwn, after) })
+	}
+	return node
+}
+
+// TableOf is the one input that everything below a node reads, or nil.
+func TableOf(node Node) (only *frame.Table) {
+	switch leaf := node.Logical().(type) {
+	case *plan.Scan:
+		only = leaf.Table
+	case *plan.Range:
+		only = leaf.Table
+	default:
+	}
+	for i, child := range node.Children() {
+		if input := TableOf(child); i == 0 || input == only {
+			only = input
+		} else {
+			return nil
+		}
+	}
+	return only
+}
+
+// spaced is the detail of a line whose arguments follow the name after a space.
+func spaced(arguments ...string) string { return tree.Words("", arguments...) }

@@ -1,105 +1,170 @@
 package physical
 
 import (
+	"cmp"
+	"fmt"
+
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
+
+// Plan is a query's operators.
+type Plan struct {
+	Root       Node
+	IsAdaptive bool
+	// Final is what Root had become when it had run, or nil.
+	Final Node
+}
 
 // Planner makes the physical plan of one query. It is Spark's SparkPlanner and the preparations that follow it.
 type Planner struct {
 	Settings conf.Settings
 	// Choices has the reasons behind each join.
-	Choices     []Choice
+	Choices []Choice
+
 	newColumnID func() int
 	lastNodeID  int
-	// err is the first failure in choosing and cutting files.
+	subqueries  map[plan.Node]*Subquery
+	// err is the first failure, such as in choosing and cutting files.
 	err error
 }
 
 // NewPlanner takes the source of ids for the columns that it adds.
 func NewPlanner(settings conf.Settings, newColumnID func() int) *Planner {
-	return &Planner{Settings: settings, newColumnID: newColumnID}
+	return &Planner{Settings: settings, newColumnID: newColumnID, subqueries: map[plan.Node]*Subquery{}}
 }
 
 // Plan turns an optimised plan into one that can run.
-func (p *Planner) Plan(logical *plan.Node) (*Node, error) {
-	root := p.EnsureRequirements(p.convert(logical))
-	return root, p.err
+func (p *Planner) Plan(logical plan.Node) (*Plan, error) {
+	root := p.root(logical)
+	planned := p.prepared(root, p.Settings.Adaptive && needsAdaptation(root))
+	if !planned.IsAdaptive && p.Settings.ReusesExchanges && MayRepeat(planned.Root) {
+		planned.Root = reuser{map[string]Exchange{}, map[string]*Subquery{}}.reuse(planned.Root)
+	}
+	return planned, p.err
 }
 
-// Add gives a new node its id and its place.
-func (p *Planner) Add(node Node, logical *plan.Node, children ...*Node) *Node {
+// Add gives a new node its id, and plans its subqueries.
+func (p *Planner) Add(node Node, logical plan.Node) Node {
 	p.lastNodeID++
-	node.ID, node.Logical, node.Children = p.lastNodeID, logical, children
-	return &node
+	*node.head() = Head{p.lastNodeID, logical}
+	return p.planSubqueries(node)
 }
 
-// basicOperators has the logical operators that have just one physical form, as in Spark's BasicOperators.
-var basicOperators = map[plan.Op]Op{
-	plan.Project: Project, plan.Filter: Filter, plan.Generate: Generate, plan.Window: Window,
-	plan.Union: Union, plan.Coalesce: Coalesce, plan.ZipWithIndex: ZipWithIndex,
-	plan.Limit: Limit, plan.LocalLimit: LocalLimit,
+func (p *Planner) fail(err error) { p.err = cmp.Or(p.err, err) }
+
+// root plans the top of a query, where a limit needs no shuffle.
+func (p *Planner) root(logical plan.Node) Node {
+	if input, cut := cutOf(logical); input != nil && p.takeOrdered(logical) == nil {
+		return p.Add(&CollectLimit{Unary: Over(p.convert(input)), Cut: cut}, logical)
+	}
+	return p.convert(logical)
 }
 
-func (p *Planner) convert(logical *plan.Node) *Node {
-	if scan := p.fileSourceStrategy(logical); scan != nil {
-		return scan
+func (p *Planner) convert(logical plan.Node) Node {
+	if node := p.fileSourceStrategy(logical); node != nil {
+		return node
+	} else if take := p.takeOrdered(logical); take != nil {
+		return take()
+	} else if input, cut := cutOf(logical); input != nil {
+		return p.limit(logical, input, cut)
 	}
-	// Spark's SpecialLimits: a limit on a sort becomes TakeOrderedAndProject.
-	if logical.Op == plan.Limit && logical.Child().Op == plan.Sort {
-		order := logical.Child()
-		return p.Add(Node{Op: Limit, Count: logical.Count, Exprs: order.Keys}, logical, p.convert(order.Child()))
-	}
-	children := expr.Map(logical.Children, p.convert)
-	node := Node{Exprs: logical.Exprs, Condition: logical.Condition, Count: logical.Count}
-	switch logical.Op {
-	case plan.Scan:
-		node.Op, node.Partitions = Scan, table.Ranges(p.tableBounds(logical))
-	case plan.Range:
-		node.Op, node.Partitions = Range, table.Ranges(table.EvenBounds(logical.Series.Len(), logical.Table.Partitions))
-	case plan.Local:
-		count := max(1, min(logical.Rows.Rows, p.Settings.Parallelism))
-		node.Op, node.Partitions = LocalScan, table.Ranges(table.EvenBounds(logical.Rows.Rows, count))
-	case plan.Sort:
-		node.Op, node.Exprs, node.Global = Sort, logical.Keys, true
-	case plan.Repartition:
-		node = p.repartition(logical)
-	case plan.Join:
-		return p.join(logical, children)
-	case plan.Aggregate:
-		return p.aggregate(logical, children[0])
+	switch logical := logical.(type) {
+	case *plan.Join:
+		return p.join(logical)
+	case *plan.Aggregate:
+		return p.aggregate(logical)
+	case *plan.WindowGroupLimit:
+		partial := p.Add(&WindowGroupLimit{Unary: Over(p.convert(logical.Child)), GroupLimit: logical.GroupLimit}, logical)
+		return p.Add(&WindowGroupLimit{Unary: Over(partial), GroupLimit: logical.GroupLimit, IsFinal: true}, logical)
 	default:
-		node.Op = basicOperators[logical.Op]
+		return p.Add(p.basicOperator(logical, expr.Map(logical.Children(), p.convert)), logical)
 	}
-	return p.Add(node, logical, children...)
 }
 
-func (p *Planner) repartition(logical *plan.Node) Node {
-	node := Node{Op: Exchange, Reason: ByNumber, Target: Partitioning{Hash, logical.Count, logical.Keys}}
-	switch {
-	case logical.Count == 0:
-		node.Reason, node.Target.Count = ByColumn, p.Settings.ShufflePartitions
-	case logical.Count == 1:
-		node.Target = single
-	case len(logical.Keys) == 0:
-		node.Target.Scheme = RoundRobin
+// basicOperator has the logical operators that have just one physical form, as Spark's BasicOperators does.
+// It lists every operator, so that the linter finds one that has been left out.
+func (p *Planner) basicOperator(logical plan.Node, children []Node) Node {
+	var input Unary
+	if len(children) > 0 {
+		input = Over(children[0])
 	}
-	return node
+	switch l := logical.(type) {
+	case *plan.Scan:
+		return &RDDScan{Rows: allRows(l, l.Table.Source, p.tableBounds(l.Table))}
+	case *plan.OneRowRelation:
+		return &RDDScan{Rows: allRows(l, &table.Source{Held: table.Batch{Rows: 1}}, []int{0, 1}), isOneRow: true}
+	case *plan.LocalRelation:
+		bounds := table.EvenBounds(l.Rows.Rows, max(1, min(l.Rows.Rows, p.Settings.Parallelism)))
+		return &LocalTableScan{allRows(l, &table.Source{Held: l.Rows}, bounds)}
+	case *plan.Range:
+		bounds := table.EvenBounds(l.Series.Len(), l.Table.Partitions)
+		return &Range{Columns: l.Columns, Series: l.Series, Partitions: table.Ranges(bounds)}
+	case *plan.Project:
+		return &Project{Unary: input, List: l.List}
+	case *plan.Filter:
+		return &Filter{Unary: input, Condition: l.Condition}
+	case *plan.Generate:
+		return &Generate{Unary: input, Generator: l.Generator, Outer: l.Outer, Required: l.Required(), Columns: l.Columns}
+	case *plan.Expand:
+		return &Expand{Unary: input, Projections: l.Projections, Columns: l.Columns}
+	case *plan.ZipWithIndex:
+		return &ZipWithIndex{Unary: input, Columns: l.Columns}
+	case *plan.Window:
+		partition, order := l.Keys()
+		return &Window{Unary: input, Functions: l.Functions, Partition: expr.Map(partition, function.Normalized), Order: order}
+	case *plan.Sort:
+		return &Sort{Unary: input, Keys: l.Keys, Global: l.Global}
+	case *plan.LocalLimit:
+		return &LocalLimit{Unary: input, Count: l.Count}
+	case *plan.GlobalLimit:
+		return &GlobalLimit{Unary: input, Cut: Cut{Limit: l.Count}}
+	case *plan.Repartition:
+		return p.repartition(l, input)
+	case *plan.Union:
+		return &Union{Inputs: children}
+	case *plan.Join, *plan.Aggregate, *plan.WindowGroupLimit, *plan.Offset, *plan.InMemoryRelation:
+		// These have strategies of their own.
+	case *plan.SubqueryAlias, *plan.View, *plan.ResolvedHint, *plan.WithCTE, *plan.CTERelationDef, *plan.CTERelationRef,
+		*plan.Distinct, *plan.Deduplicate, *plan.SetOperation, *plan.LateralJoin, *plan.DomainJoin:
+		// The optimizer has replaced these.
+	}
+	p.fail(fmt.Errorf("no strategy for %s", logical.Describe()))
+	return &EmptyRelation{Columns: logical.Output()}
 }
 
-func (p *Planner) tableBounds(scan *plan.Node) []int {
-	source, count := scan.Table.Source, scan.Table.Partitions
-	switch {
-	case scan.Table.Bounds != nil:
-		return scan.Table.Bounds
-	case source.File != nil:
-		return table.EvenBounds(source.Rows(), count)
-	case count == 0:
-		count = p.Settings.Parallelism
+func allRows(leaf plan.Node, source *table.Source, bounds []int) Rows {
+	return Rows{Source: source, Stored: leaf.Output(), Columns: leaf.Output(), Partitions: table.Ranges(bounds)}
+}
+
+func (p *Planner) repartition(logical *plan.Repartition, input Unary) Node {
+	if !logical.Shuffle {
+		return &Coalesce{Unary: input, Count: logical.Count}
 	}
-	return ListBounds(source.Rows(), count)
+	shuffle := &ShuffleExchange{Stage{Unary: input}, Partitioning{Hash, logical.Count, logical.Keys}, ByNumber}
+	if logical.Count == 0 {
+		shuffle.Origin, shuffle.Target.Count = ByColumn, p.Settings.ShufflePartitions
+	}
+	if logical.Count == 1 {
+		shuffle.Target = single
+	} else if len(logical.Keys) == 0 {
+		shuffle.Target.Scheme = RoundRobin
+	}
+	return shuffle
+}
+
+func (p *Planner) tableBounds(input *frame.Table) []int {
+	switch {
+	case input.Bounds != nil:
+		return input.Bounds
+	case input.Source.File != nil:
+		return table.EvenBounds(input.Source.Rows(), input.Partitions)
+	}
+	return ListBounds(input.Source.Rows(), cmp.Or(input.Partitions, p.Settings.Parallelism))
 }
 
 // ListBounds cuts a Python list as parallelize does: into batches first, and those into partitions.

@@ -11,7 +11,7 @@ import (
 // Choice says in words why one join runs as it does.
 type Choice struct {
 	Node         int      `json:"node"`
-	Strategy     Op       `json:"strategy"`
+	Strategy     Strategy `json:"strategy"`
 	Why          string   `json:"why"`
 	Losers       []Loser  `json:"losers"`
 	IgnoredHints []string `json:"ignoredHints"`
@@ -20,8 +20,8 @@ type Choice struct {
 
 // Loser is a strategy that was not chosen.
 type Loser struct {
-	Strategy Op     `json:"strategy"`
-	Why      string `json:"why"`
+	Strategy Strategy `json:"strategy"`
+	Why      string   `json:"why"`
 }
 
 // Sizes of a broadcast: past the first it strains a default driver, and past the second Spark refuses it.
@@ -44,9 +44,9 @@ func Bytes(size float64) string {
 }
 
 // SideName is the table on one side of a join, where there is only one.
-func SideName(join *Node, side plan.Side) string {
-	if scan := join.Children[side].Table(); scan != nil && scan.Table.Name != "" {
-		return scan.Table.Name
+func SideName(join *Join, side plan.Side) string {
+	if input := TableOf(join.Sides[side]); input != nil && input.Name != "" {
+		return input.Name
 	}
 	return "the " + side.String() + " side"
 }
@@ -57,12 +57,12 @@ type reasons struct {
 	names [2]string
 }
 
-func (s *joinSelection) explain(join *Node) Choice {
+func (s *joinSelection) explain(join *Join) Choice {
 	r := reasons{s, [2]string{SideName(join, plan.Left), SideName(join, plan.Right)}}
 	choice := Choice{
-		Node: join.ID, Strategy: s.strategy, Why: r.whyWon(), IgnoredHints: []string{}, Warnings: r.warnings(join),
+		Node: join.ID(), Strategy: s.strategy, Why: r.whyWon(), IgnoredHints: []string{}, Warnings: r.warnings(join),
 	}
-	for _, strategy := range []Op{BroadcastHashJoin, SortMergeJoin, ShuffledHashJoin, NestedLoopJoin, CartesianProduct} {
+	for _, strategy := range []Strategy{BroadcastHashJoin, SortMergeJoin, ShuffledHashJoin, NestedLoopJoin, CartesianProduct} {
 		if strategy != s.strategy {
 			choice.Losers = append(choice.Losers, Loser{strategy, r.whyLost(strategy)})
 		}
@@ -76,7 +76,7 @@ func (s *joinSelection) explain(join *Node) Choice {
 	return choice
 }
 
-var hintFor = map[Op]string{
+var hintFor = map[Strategy]string{
 	BroadcastHashJoin: plan.BroadcastHint, NestedLoopJoin: plan.BroadcastHint, SortMergeJoin: plan.MergeHint,
 	ShuffledHashJoin: plan.ShuffleHashHint, CartesianProduct: plan.ReplicateHint,
 }
@@ -106,6 +106,8 @@ func (r reasons) whyWon() string {
 			": at most a third of the other side, and small enough to hash a partition at a time."
 	case r.strategy == BroadcastHashJoin:
 		return "The join has an equality key, and " + r.sized(r.build) + ", within " + r.threshold() + "."
+	case r.isEqui && r.strategy == NestedLoopJoin:
+		return "A single join cannot be merged, and no side is known to be small enough to hash."
 	case r.strategy == SortMergeJoin:
 		return "It is the default for a join with an equality key, when no side can be broadcast."
 	case r.strategy == CartesianProduct:
@@ -118,7 +120,7 @@ func (r reasons) whyWon() string {
 		" without one, so Spark broadcasts " + built + " whatever its size."
 }
 
-func (r reasons) whyLost(strategy Op) string {
+func (r reasons) whyLost(strategy Strategy) string {
 	needsKey := strategy != NestedLoopJoin && strategy != CartesianProduct
 	switch {
 	case strategy == CartesianProduct && !r.join.Type.IsInner():
@@ -148,7 +150,7 @@ func (r reasons) whyLost(strategy Op) string {
 	return r.whyNoBroadcast(strategy)
 }
 
-func (r reasons) whyNoBroadcast(strategy Op) string {
+func (r reasons) whyNoBroadcast(strategy Strategy) string {
 	if r.settings.BroadcastThreshold < 0 {
 		return "Automatic broadcast is turned off, and no usable hint asks for one."
 	}
@@ -167,7 +169,13 @@ func (r reasons) whyNoBroadcast(strategy Op) string {
 }
 
 func (r reasons) cannotBuild(side plan.Side) string {
-	return r.join.Type.Words() + " cannot build its " + side.String() + " side"
+	if !r.join.Type.CanBuild(side) {
+		return r.join.Type.Words() + " looks each left row up, so only the right table can be held in memory"
+	} else if r.join.Type == plan.FullOuter {
+		return "a full join keeps every row of both tables, so neither can be broadcast"
+	}
+	return r.join.Type.Words() + " keeps every " + side.String() + " row, so only the " + side.Other().String() +
+		" table can be broadcast"
 }
 
 // whyIgnored is empty for a side with no hint, or whose hint was followed.
@@ -190,9 +198,9 @@ func (r reasons) whyIgnored(side plan.Side) string {
 	return "the " + r.join.Hints[side.Other()] + " hint on " + r.names[side.Other()] + " wins"
 }
 
-func (r reasons) warnings(join *Node) []string {
+func (r reasons) warnings(join *Join) []string {
 	switch size := r.sizes[r.build]; {
-	case !join.IsBroadcastJoin() || size > unknownAbove || size < heavyBroadcast:
+	case !join.IsBroadcast() || size > unknownAbove || size < heavyBroadcast:
 		return []string{}
 	case size >= largestBroadcast:
 		return []string{"This broadcast will fail: " + r.sized(r.build) +

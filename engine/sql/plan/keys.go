@@ -14,9 +14,9 @@ type Equality struct {
 }
 
 // Equalities splits a join's condition into the terms that can be keys, and the rest.
-func (n *Node) Equalities() (equalities []Equality, residual []*expr.Expr) {
-	left, right := n.Children[Left].OutputSet(), n.Children[Right].OutputSet()
-	for _, term := range n.Condition.Conjuncts() {
+func (j *Join) Equalities() (equalities []Equality, residual []*expr.Expr) {
+	left, right := OutputSet(j.Left()), OutputSet(j.Right())
+	for _, term := range j.Condition.Conjuncts() {
 		switch {
 		case term.Is("=", "<=>") && left.Feeds(term.Args[0]) && right.Feeds(term.Args[1]):
 			equalities = append(equalities, Equality{[2]*expr.Expr{term.Args[0], term.Args[1]}, term.Is("<=>")})
@@ -34,12 +34,13 @@ func (e Equality) Keys(operand *expr.Expr) []*expr.Expr {
 	if !e.NullSafe {
 		return []*expr.Expr{operand}
 	}
-	return []*expr.Expr{function.Call("coalesce", operand, expr.NewLiteral(operand.Type, zero(operand.Type))), function.Call("isnull", operand)}
+	filled := function.Call("coalesce", operand, expr.NewLiteral(operand.Type, zero(operand.Type)))
+	return []*expr.Expr{filled, function.Call("isnull", operand)}
 }
 
-// JoinKeys gives each side's keys and the residual condition.
-func (n *Node) JoinKeys() (keys [2][]*expr.Expr, residual *expr.Expr) {
-	equalities, rest := n.Equalities()
+// Keys gives each side's keys and the residual condition.
+func (j *Join) Keys() (keys [2][]*expr.Expr, residual *expr.Expr) {
+	equalities, rest := j.Equalities()
 	for _, equality := range equalities {
 		for side, key := range equality.Operands {
 			keys[side] = append(keys[side], equality.Keys(key)...)
@@ -59,11 +60,14 @@ func zero(t table.Type) any {
 }
 
 // NullAwareKeys finds the operands of a NOT IN on one column: an anti join on a = b OR isnull(a = b).
-func (n *Node) NullAwareKeys() (keys [2][]*expr.Expr, ok bool) {
-	c := n.Condition
-	if n.Type != LeftAnti || c == nil || !c.Is("or") || !c.Args[0].Is("=") || !c.Args[1].Is("isnull") || !c.Args[1].Args[0].Same(c.Args[0]) {
+func (j *Join) NullAwareKeys() (keys [2][]*expr.Expr, ok bool) {
+	c := j.Condition
+	if j.Type != LeftAnti || c == nil || !c.Is("or") || !c.Args[0].Is("=") {
 		return keys, false
 	}
-	keys, _ = n.WithCondition(c.Args[0]).JoinKeys()
+	if unknown := c.Args[1]; !unknown.Is("isnull") || !unknown.Args[0].Same(c.Args[0]) {
+		return keys, false
+	}
+	keys, _ = j.WithCondition(c.Args[0]).Keys()
 	return keys, keys[Left] != nil
 }

@@ -1,0 +1,109 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
+	"joinlab/engine/sql/plan"
+)
+
+// checkOperators is Spark's CheckAnalysis for the operators that a call has just added, which have no origin yet.
+func checkOperators(root plan.Node) error {
+	if root.Origin() != nil {
+		return nil
+	}
+	if operators := 0; countPast(root, &operators) {
+		return fault.New(fault.LimitExceeded, "A plan may have at most %d operators.", MaxOperators)
+	}
+	var check func(node plan.Node) error
+	check = func(node plan.Node) (err error) {
+		if node.Origin() != nil {
+			return nil
+		}
+		for _, child := range node.Children() {
+			err = cmp.Or(err, check(child))
+		}
+		for _, subquery := range plan.Subqueries(node) {
+			err = cmp.Or(err, fault.At(checkSubquery(node, subquery), subquery.Place))
+		}
+		return cmp.Or(err, checkMaps(node))
+	}
+	return check(root)
+}
+
+// countPast stops as soon as the limit is passed, since a plan that uses a DataFrame twice at each step is vast.
+func countPast(root plan.Node, operators *int) bool {
+	return plan.Find(root, func(node plan.Node) bool {
+		*operators++
+		return *operators > MaxOperators || slices.ContainsFunc(plan.Subqueries(node), func(subquery *expr.Expr) bool {
+			return countPast(plan.Of(subquery), operators)
+		})
+	}) != nil
+}
+
+// checkMaps refuses whatever would take a map for the array that it is stored as.
+func checkMaps(node plan.Node) error {
+	var compared []*expr.Expr
+	switch node := node.(type) {
+	case *plan.Aggregate:
+		compared = node.Keys
+	case *plan.Deduplicate, *plan.Sort, *plan.Repartition:
+		compared = plan.Expressions(node)
+	case *plan.Distinct, *plan.SetOperation:
+		compared = node.Output()
+	default:
+	}
+	if slices.ContainsFunc(compared, function.HoldsMap) {
+		return fault.Unsupported("Grouping, comparing or sorting maps")
+	}
+	unsuited := expr.Parts(plan.Expressions(node), func(part *expr.Expr) bool { return !function.SuitsMaps(part) })
+	if unsuited != nil {
+		return fault.Unsupported("%s on a map", unsuited[0].SQL())
+	}
+	return nil
+}
+
+// uses tells whether an expression calls a function of that role, other than over a window.
+func uses(e *expr.Expr, role expr.Role) bool {
+	args := e.Args
+	if e.Kind == expr.Over {
+		args = slices.Concat(args[0].Args, args[1:])
+	}
+	return e.Plays(role) || slices.ContainsFunc(args, func(arg *expr.Expr) bool { return uses(arg, role) })
+}
+
+func usesAggregate(e *expr.Expr) bool { return uses(e, expr.Aggregate) }
+
+// checkRowWise refuses the functions that need more than one row, or give more than one.
+func checkRowWise(e *expr.Expr, condition, where string) (err error) {
+	switch {
+	case uses(e, expr.Ranking):
+		return errNoWindow(e)
+	case uses(e, expr.Generator):
+		err = fault.New("UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "explode cannot be used in %s.", where)
+	case e.Has(expr.Over) || usesAggregate(e):
+		err = fault.New(condition, "Aggregate and window functions cannot be used in %s.", where)
+	case e.Any(isGroupingCall):
+		err = errStrayGrouping
+	}
+	return fault.At(err, e.Place)
+}
+
+func errNoWindow(e *expr.Expr) error {
+	err := fault.New("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "A ranking function needs OVER and a window.")
+	return fault.At(err, e.Place)
+}
+
+// CheckUnique refuses two columns of one name.
+func (a *Analyzer) CheckUnique(columns []*expr.Expr) error {
+	for i, column := range columns {
+		if a.called(columns[:i], column.Name) != nil {
+			return fault.New("COLUMN_ALREADY_EXISTS", "The column %s is there more than once. Rename or drop one.",
+				expr.Quote(column.Name))
+		}
+	}
+	return nil
+}

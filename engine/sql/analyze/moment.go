@@ -1,0 +1,31 @@
+package analyze
+
+import (
+	"time"
+
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
+)
+
+// Moment gives the values that differ from one run to the next. Only a session on one worker can have them, since all
+// workers must plan alike.
+type Moment struct {
+	// Time stays the same throughout a script.
+	Time time.Time
+	// Seed gives another number each time.
+	Seed func() int64
+}
+
+// valueOf gives nil for any other function.
+func (m *Moment) valueOf(name string) *expr.Expr {
+	switch name {
+	case "current_date", "curdate", "current_timestamp", "now":
+		return function.Now(name, m.Time)
+	case "rand", "random":
+		seeded := function.Call("rand", expr.Integer(m.Seed()))
+		value := function.Replaceable(name+"()", seeded)
+		value.Shown = seeded.String()
+		return value
+	}
+	return nil
+}

@@ -1,0 +1,248 @@
+package parser
+
+import (
+	"cmp"
+	"strings"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/data/table"
+	"joinlab/engine/sql/frame"
+)
+
+// Statement is a query, or a command for the session.
+//
+//sumtype:decl
+type Statement interface{ isStatement() }
+
+// The statements.
+type (
+	// Query gives rows.
+	Query struct{ *frame.Frame }
+	// Explain has the mode as it is called in Python.
+	Explain struct {
+		Query *frame.Frame
+		Mode  string
+	}
+	// Set changes a setting.
+	Set struct{ Key, Value string }
+	// Reset gives a setting its default.
+	Reset struct{ Key string }
+	// CreateView may rename the query's Columns. A global temporary view has its database in its Path.
+	CreateView struct {
+		Path, Columns                    []string
+		Query                            *frame.Frame
+		Temporary, Replaces, IfNotExists bool
+	}
+	// CreateTable has a Schema or a Query. A Temporary one is a view of a data source.
+	CreateTable struct {
+		Path                             []string
+		Schema                           table.Schema
+		Format                           string
+		Query                            *frame.Frame
+		Temporary, Replaces, IfNotExists bool
+	}
+	// Insert adds rows, for the named Columns or for all.
+	Insert struct {
+		Path, Columns []string
+		Query         *frame.Frame
+		Overwrites    bool
+	}
+	// Truncate removes a table's rows.
+	Truncate struct{ Path []string }
+	// Drop removes a table or a view.
+	Drop struct {
+		Path             []string
+		IsView, IfExists bool
+	}
+	// CreateDatabase makes an empty one.
+	CreateDatabase struct {
+		Path        []string
+		IfNotExists bool
+	}
+	// DropDatabase removes one that is empty, or if it Cascades with all that it holds.
+	DropDatabase struct {
+		Path               []string
+		IfExists, Cascades bool
+	}
+	// Use makes a database the current one.
+	Use struct{ Path []string }
+	// ShowTables lists those of a database, or of the current one.
+	ShowTables struct{ Path []string }
+	// ShowDatabases lists them.
+	ShowDatabases struct{}
+)
+
+func (Query) isStatement()          {}
+func (Explain) isStatement()        {}
+func (Set) isStatement()            {}
+func (Reset) isStatement()          {}
+func (CreateView) isStatement()     {}
+func (CreateTable) isStatement()    {}
+func (Insert) isStatement()         {}
+func (Truncate) isStatement()       {}
+func (Drop) isStatement()           {}
+func (CreateDatabase) isStatement() {}
+func (DropDatabase) isStatement()   {}
+func (Use) isStatement()            {}
+func (ShowTables) isStatement()     {}
+func (ShowDatabases) isStatement()  {}
+
+// GlobalDatabase holds the global temporary views.
+const GlobalDatabase = "global_temp"
+
+var otherStatements = strings.Fields(`add alter analyze begin cache call clear comment commit declare delete desc
+	describe execute from grant list load merge msck refresh repair replace revoke set show uncache update`)
+
+func (p *parser) statement() Statement {
+	switch {
+	case p.accept("explain"):
+		mode := cmp.Or(p.acceptAny("extended", "formatted", "cost", "codegen", "logical"), "simple")
+		if p.peek().isAny("create", "drop", "insert") {
+			p.refuseStatement("EXPLAIN")
+		}
+		return Explain{p.query(), mode}
+	case p.accept("create"):
+		return p.create()
+	case p.accept("drop"):
+		return p.drop()
+	case p.accept("insert"):
+		return p.insert()
+	case p.accept("truncate", "table"):
+		return Truncate{p.path()}
+	case p.accept("reset"):
+		if p.peek().kind == end {
+			p.refuseStatement("RESET")
+		}
+		return Reset{strings.Join(p.path(), ".")}
+	case p.accept("use"):
+		p.acceptAny("database", "schema", "namespace")
+		return Use{p.path()}
+	case p.accept("show", "tables"):
+		return p.showTables()
+	case p.accept("show", "databases"), p.accept("show", "schemas"):
+		p.refuseClauses("SHOW DATABASES")
+		return ShowDatabases{}
+	}
+	if keyword := p.acceptAny(otherStatements...); keyword != "" {
+		p.refuseStatement(strings.ToUpper(keyword))
+	}
+	return Query{p.query()}
+}
+
+func (p *parser) refuseStatement(keyword string) {
+	p.fail(fault.Unsupported("The statement %s", strings.TrimSpace(keyword+" "+strings.ToUpper(p.peek().text))))
+}
+
+// refuseClauses refuses any keyword that comes next.
+func (p *parser) refuseClauses(statement string) {
+	if p.peek().kind == word {
+		p.fail(fault.Unsupported("%s in %s", strings.ToUpper(p.next().text), statement))
+	}
+}
+
+func (p *parser) showTables() (show ShowTables) {
+	if p.acceptAny("in", "from") != "" {
+		show.Path = p.path()
+	}
+	p.refuseClauses("SHOW TABLES")
+	return show
+}
+
+func (p *parser) create() Statement {
+	replaces, isGlobal := p.accept("or", "replace"), p.accept("global")
+	isTemporary := p.acceptAny("temp", "temporary") != ""
+	switch {
+	case p.accept("view"):
+		return p.createView(CreateView{Temporary: isTemporary, Replaces: replaces}, isGlobal)
+	case replaces || isTemporary:
+	case p.accept("table"):
+		create := CreateTable{IfNotExists: p.accept("if", "not", "exists"), Path: p.path()}
+		return p.tableDefinition(create)
+	case p.acceptAny("database", "schema", "namespace") != "":
+		defer p.refuseClauses("CREATE DATABASE")
+		return CreateDatabase{IfNotExists: p.accept("if", "not", "exists"), Path: p.path()}
+	}
+	p.refuseStatement("CREATE")
+	return nil
+}
+
+func (p *parser) createView(view CreateView, isGlobal bool) Statement {
+	view.IfNotExists, view.Path = p.accept("if", "not", "exists"), p.path()
+	switch {
+	case view.Temporary && len(view.Path) > 1:
+		p.fail(fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "The name of a temporary view has one part, unlike %s.",
+			strings.Join(view.Path, ".")))
+	case view.IfNotExists && (view.Temporary || view.Replaces):
+		p.fail(fault.Unsupported("IF NOT EXISTS beside TEMPORARY or OR REPLACE"))
+	case isGlobal:
+		view.Path = []string{GlobalDatabase, view.Path[0]}
+	}
+	hasTypes := p.sees("(") && !p.ahead(2).isAny(",", ")", "comment")
+	if view.Temporary && hasTypes {
+		return p.tableDefinition(CreateTable{Path: view.Path, Temporary: true, Replaces: view.Replaces})
+	}
+	if view.Columns = p.columnNames(); !p.accept("as") {
+		p.refuseClauses("CREATE VIEW")
+		p.expect("as")
+	}
+	view.Query = p.query()
+	return view
+}
+
+func (p *parser) tableDefinition(create CreateTable) CreateTable {
+	if p.sees("(") && !p.seesEnclosedQuery() {
+		p.next()
+		create.Schema = list(p, (*parser).commentedColumn)
+		p.refuseClauses("a column of CREATE TABLE")
+		p.expect(")")
+	}
+	if create.Format = "parquet"; p.accept("using") {
+		create.Format = strings.ToLower(p.name())
+	}
+	p.skipComment()
+	if p.accept("as") || p.seesQuery(0) || p.sees("(") {
+		create.Query = p.query()
+	}
+	p.refuseClauses("CREATE TABLE")
+	return create
+}
+
+func (p *parser) commentedColumn() table.Field {
+	defer p.skipComment()
+	return p.column()
+}
+
+func (p *parser) skipComment() {
+	if p.accept("comment") {
+		p.textLiteral()
+	}
+}
+
+func (p *parser) drop() Statement {
+	switch kind := p.acceptAny("table", "view", "database", "schema", "namespace"); kind {
+	case "":
+		p.refuseStatement("DROP")
+		return nil
+	case "table", "view":
+		defer p.accept("purge")
+		return Drop{IsView: kind == "view", IfExists: p.accept("if", "exists"), Path: p.path()}
+	}
+	return DropDatabase{
+		IfExists: p.accept("if", "exists"), Path: p.path(), Cascades: p.acceptAny("cascade", "restrict") == "cascade",
+	}
+}
+
+func (p *parser) insert() (insert Insert) {
+	if insert.Overwrites = p.accept("overwrite"); !insert.Overwrites {
+		p.expect("into")
+	}
+	p.accept("table")
+	if insert.Path = p.path(); !p.seesEnclosedQuery() {
+		insert.Columns = p.columnNames()
+	}
+	if !p.seesQuery(0) {
+		p.refuseClauses("INSERT")
+	}
+	insert.Query = p.query()
+	return insert
+}
