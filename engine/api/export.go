@@ -27,12 +27,11 @@ func checkExport(format string, rows, columns int) error {
 		return writer.CheckWorksheet(rows, columns)
 	case "markdown", "show", "cells":
 		if rows*columns > maxCopiedCells {
-			const limit = "The result has more than the limit of a million cells for copying. Download it instead."
-			return fault.New(fault.LimitExceeded, limit)
+			return fault.New(fault.LimitExceeded, "export.tooManyToCopy")
 		}
 		return nil
 	}
-	return fault.Unsupported("The export format %q", format)
+	return fault.Unsupported("export.format", "format", format)
 }
 
 type exportRequest struct {
@@ -51,8 +50,7 @@ func (s *Service) exportResult(c *call, request exportRequest) (any, error) {
 		return nil, err
 	}
 	if o.Explosion != nil {
-		const limit = "The result has %d rows, which are too many to build, so it cannot be exported."
-		return nil, fault.New(fault.LimitExceeded, limit, o.RowCount)
+		return nil, fault.New(fault.LimitExceeded, "export.exploded", "rows", o.RowCount)
 	}
 	if err := checkExport(request.Format, o.RowCount, len(o.Schema())); err != nil {
 		return nil, err

@@ -31,7 +31,7 @@ func loadFolder(pool Local, options object, files ...string) (answer loadAnswer,
 
 func describeLoad(answer loadAnswer, err error) string {
 	if err != nil {
-		return fault.From(err).Message
+		return fault.From(err).Text.String()
 	}
 	var columns []string
 	for _, field := range answer.Schema {
@@ -49,7 +49,7 @@ func describeLoad(answer loadAnswer, err error) string {
 }
 
 func TestSeveralFilesMakeOneTable(t *testing.T) {
-	const misfit = "a and b do not make one table: "
+	misfit := func(reason string) string { return "files.misfit(first=a, reason=" + reason + ", second=b)" }
 	for _, c := range []struct {
 		options object
 		files   []string
@@ -75,16 +75,17 @@ func TestSeveralFilesMakeOneTable(t *testing.T) {
 		{object{"header": false}, []string{"a", "a,b\n", "b", "c,d\n"}, "sales (_c0 string, _c1 string): a|b c|d"},
 
 		{nil, []string{"a", "k,v\n1,2", "b", "v,k\n1,2"},
-			misfit + "the first has the columns k, v, and the second v, k. If those are rows, turn the header off."},
-		{nil, []string{"a", "1,2\n3,4", "b", "5\n"}, misfit + "the first has 2 columns, and the second 1."},
-		{nil, []string{"a", "1,2\n3,4", "b", "k,v\n5,6"}, misfit + "only the second has a header."},
-		{nil, []string{"a", "k\n1", "b", `{"k": 1}`}, misfit + "the first is CSV, and the second JSON Lines."},
-		{nil, []string{"a", "k,v\n1,2", "b", "k,v\n1,\"2"}, "b: Line 2: "},
+			misfit("load.otherColumns(first=commas(items=[k v]), isHeaderGuessed=true, second=commas(items=[v k]))")},
+		{nil, []string{"a", "1,2\n3,4", "b", "5\n"}, misfit("load.otherWidth(first=2, second=1)")},
+		{nil, []string{"a", "1,2\n3,4", "b", "k,v\n5,6"}, misfit("load.onlySecondHasHeader")},
+		{nil, []string{"a", "k\n1", "b", `{"k": 1}`}, misfit("load.otherFormat(first=CSV, second=JSON Lines)")},
+		{nil, []string{"a", "k,v\n1,2", "b", "k,v\n1,\"2"}, "load.inFile(path=b, problem=reader.atLine(line=2, problem=reader.openQuote))"},
 		{nil, []string{"x=1/a", "k\n1", "y=1/b", "k\n1"},
-			"x=1/a and y=1/b do not make one table: the first is partitioned by x, and the second by y."},
+			"files.misfit(first=x=1/a, " +
+				"reason=files.otherPartitionKeys(first=commas(items=[x]), second=commas(items=[y])), second=y=1/b)"},
 	} {
 		got := describeLoad(loadFolder(NewLocal(2), c.options, c.files...))
-		if got != c.want && (!strings.HasSuffix(c.want, ": ") || !strings.HasPrefix(got, c.want)) {
+		if got != c.want {
 			t.Errorf("%q\n got %s\nwant %s", c.files, got, c.want)
 		}
 	}
@@ -93,7 +94,7 @@ func TestSeveralFilesMakeOneTable(t *testing.T) {
 func TestTheGuessedHeaderOfALonePartFileIsReported(t *testing.T) {
 	for name, want := range map[string]bool{"part-0": true, "export": false} {
 		answer, err := loadFolder(NewLocal(1), nil, name, "a,Rome\nb,Oslo\n")
-		if got := strings.Contains(fmt.Sprint(answer.Reading), "only if asked"); err != nil || got != want {
+		if got := strings.Contains(fmt.Sprint(answer.Reading), "load.headerInPartFile"); err != nil || got != want {
 			t.Errorf("%s: %+v, %v", name, answer.Reading, err)
 		}
 	}

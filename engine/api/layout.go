@@ -52,7 +52,7 @@ func typeNamed(ddl string) (table.Type, error) {
 		known = t.Precision >= 1 && t.Precision <= table.MaxPrecision && t.Scale >= 0 && t.Scale <= t.Precision
 	}
 	if !known {
-		return t, fault.New("UNSUPPORTED_DATATYPE", "%q is not a type that a column can be read as.", ddl)
+		return t, fault.New("UNSUPPORTED_DATATYPE", "load.unknownType", "type", ddl)
 	}
 	return t, nil
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"runtime"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/io/datasource"
@@ -20,11 +21,11 @@ type loadRequest struct {
 
 // decoded describes a payload, which is what the host made of each file, one after the other.
 type decoded struct {
-	Format string
+	Format reader.Format
 	// Parts leaves out the files that Spark would skip. It is nil if the payload is one file, as it is on disk.
 	Parts []datasource.Stored
 	workbook
-	Notes []string
+	Notes []message.Message
 	// Obstacle is as in reader.Table.
 	Obstacle string
 }

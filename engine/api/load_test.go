@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 )
 
 type loadAnswer struct {
@@ -16,7 +17,7 @@ type loadAnswer struct {
 	RowCount int
 	Rows     [][]*string
 	File     sparkFile
-	Reading  struct{ Notes []string }
+	Reading  struct{ Notes []message.Message }
 }
 
 func loadText(pool Local, filename, text string) (answer loadAnswer, err error) {

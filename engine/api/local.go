@@ -17,7 +17,7 @@ func NewLocal(workers int) Local {
 	pool := make(Local, workers)
 	for rank := range pool {
 		pool[rank] = New(func([]datasource.BlockField, []byte) (table.Part, error) {
-			return table.Part{}, fault.Unsupported("Writing Parquet outside a browser")
+			return table.Part{}, fault.Unsupported("api.parquetOutsideBrowser")
 		})
 	}
 	return pool

@@ -20,19 +20,19 @@ func dropHeaders(bodies []string, texts []textFile, sample *reader.Table, header
 	for i, text := range bodies {
 		firstRows[i], rests[i] = cutRow(text, cmp.Or(separator, ",")[0], option(sample, "escape") != `"`)
 	}
-	isGuess, advice := header == nil, ""
+	isGuess := header == nil
 	if isGuess {
-		header, advice = new(haveHeaders(firstRows, texts, sample)), ". If those are rows, turn the header off"
+		header = new(haveHeaders(firstRows, texts, sample))
 	}
 	for i, row := range firstRows[1:] {
 		switch first, second := texts[0].path, texts[i+1].path; {
 		case *header && !slices.EqualFunc(firstRows[0], row, strings.EqualFold):
-			return nil, datasource.Misfit(first, second, "%s", otherColumns(firstRows[0], row)+advice)
+			return nil, otherColumns(first, second, firstRows[0], row, isGuess)
 		case len(row) != len(firstRows[0]):
-			return nil, datasource.Misfit(first, second, "the first has %s, and the second %d",
-				table.Count(len(firstRows[0]), "column"), len(row))
+			return nil, datasource.Misfit(first, second, "load.otherWidth",
+				"first", len(firstRows[0]), "second", len(row))
 		case !*header && isGuess && isHeaderOver(row, sample):
-			return nil, datasource.Misfit(first, second, "only the second has a header")
+			return nil, datasource.Misfit(first, second, "load.onlySecondHasHeader")
 		case *header:
 			bodies[i+1] = rests[i+1]
 		}
@@ -40,8 +40,8 @@ func dropHeaders(bodies []string, texts []textFile, sample *reader.Table, header
 	return header, nil
 }
 
-// haveHeaders trusts the guess for one file, unless nothing but its first row's being text speaks for a header and
-// the files are Spark's own, which have none by default. Then a header shows only by being in more than one.
+// haveHeaders trusts the sample's guess, except for Spark's own part files with only text in them. Spark writes no
+// header by default, so those have one only if most of them begin with the same row.
 func haveHeaders(firstRows [][]string, texts []textFile, sample *reader.Table) bool {
 	if !mayLackHeader(texts[0].path, sample) {
 		return *sample.Header

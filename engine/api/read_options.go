@@ -40,19 +40,19 @@ func (o readOptions) forReader(c *call, book workbook) (options reader.Options, 
 	}
 	for _, way := range o.ReadAs {
 		if !slices.Contains(reader.Ways, way) {
-			return options, fault.Unsupported("Reading a column as %s", way)
+			return options, fault.Unsupported("load.readAs", "way", way)
 		}
 	}
 	for _, rows := range o.LeaveOut {
 		if !slices.Contains([]string{"totalRows", "unitsRows", "hiddenRows", "emptyFormulas"}, rows) {
-			return options, fault.Unsupported("Leaving out %s", rows)
+			return options, fault.Unsupported("load.leaveOut", "rows", rows)
 		}
 	}
 	for column, ddl := range o.Types {
 		if options.Types[column], err = typeNamed(ddl); err != nil {
 			return options, err
 		} else if t := options.Types[column]; t.IsNested() || t.Kind == table.Null {
-			return options, fault.Unsupported("Reading a column as %s", ddl)
+			return options, fault.Unsupported("load.readAs", "way", ddl)
 		}
 	}
 	return options, nil

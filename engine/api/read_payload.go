@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/io/datasource"
 	"joinlab/engine/io/reader"
@@ -53,7 +54,7 @@ func addPartitionColumns(read *reader.Table, partitioning *datasource.Partitioni
 			partitioning.Columns[i].Type = table.StringType
 		}
 		if slices.ContainsFunc(read.Schema, func(f table.Field) bool { return strings.EqualFold(f.Name, key.Name) }) {
-			read.Notes = append(read.Notes, "put the folders' values of "+key.Name+" in place of the files' own")
+			read.Notes = append(read.Notes, message.New("load.foldersOverrule", "column", key.Name))
 			obstruct(read, "a column that both the files and their folders have")
 		}
 	}
@@ -63,7 +64,8 @@ func addPartitionColumns(read *reader.Table, partitioning *datasource.Partitioni
 	source := table.Source{Schema: read.Schema, Held: read.Rows, File: &read.Spark}
 	err := partitioning.Attach(&source, strings.EqualFold)
 	read.Schema, read.Rows = source.Schema, source.Held
-	read.Notes = append(read.Notes, "took "+datasource.Listed(read.Spark.PartitionKeys)+" from the names of folders")
+	keys := datasource.Listed(read.Spark.PartitionKeys)
+	read.Notes = append(read.Notes, message.New("load.fromFolders", "columns", keys))
 	return err
 }
 
@@ -84,8 +86,8 @@ func readBlocks(payload []byte, files []datasource.Stored, options reader.Option
 		rows := table.Decode(own.Types(), file.Content(payload))
 		if schema == nil {
 			schema, first = own, file.Path
-		} else if places, problem := matchColumns(schema, own); problem != "" {
-			return nil, datasource.Misfit(first, file.Path, "%s", problem)
+		} else if places, err := matchColumns(first, file.Path, schema, own); err != nil {
+			return nil, err
 		} else {
 			rows = rows.Pick(places)
 		}
@@ -99,27 +101,29 @@ func readBlocks(payload []byte, files []datasource.Stored, options reader.Option
 }
 
 // matchColumns finds each column of the first schema in the second, or says how they differ.
-func matchColumns(first, second table.Schema) (places []int, problem string) {
+func matchColumns(firstPath, secondPath string, first, second table.Schema) (places []int, err error) {
 	names := func(schema table.Schema) []string {
 		return expr.Map(schema, func(field table.Field) string { return field.Name })
 	}
 	if !slices.Equal(table.Ascending(names(first)), table.Ascending(names(second))) {
-		return nil, otherColumns(names(first), names(second))
+		return nil, otherColumns(firstPath, secondPath, names(first), names(second), false)
 	}
 	for place, field := range first {
 		if second[place].Name != field.Name {
 			place = slices.Index(names(second), field.Name)
 		}
 		if other := second[place].Type; !other.Equal(field.Type) {
-			return nil, field.Name + " is " + field.Type.String() + " in the first, and " + other.String() + " in the second"
+			return nil, datasource.Misfit(firstPath, secondPath, "load.otherType",
+				"column", field.Name, "first", field.Type, "second", other)
 		}
 		places = append(places, place)
 	}
-	return places, ""
+	return places, nil
 }
 
-func otherColumns(first, second []string) string {
-	return "the first has the columns " + datasource.Listed(first) + ", and the second " + datasource.Listed(second)
+func otherColumns(firstPath, secondPath string, first, second []string, isHeaderGuessed bool) error {
+	return datasource.Misfit(firstPath, secondPath, "load.otherColumns",
+		"first", datasource.Listed(first), "second", datasource.Listed(second), "isHeaderGuessed", isHeaderGuessed)
 }
 
 // inFile says which of several files a failure is in.
@@ -127,7 +131,6 @@ func inFile(path string, err error) error {
 	if err == nil || path == "" {
 		return err
 	}
-	named := *fault.From(err)
-	named.Message = path + ": " + named.Message
-	return &named
+	failure := fault.From(err)
+	return failure.Reworded("load.inFile", "path", path, "problem", failure.Text)
 }

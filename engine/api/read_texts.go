@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/io/datasource"
 	"joinlab/engine/io/reader"
@@ -32,12 +33,12 @@ func readTexts(payload []byte, name string, files []datasource.Stored, options r
 	}
 	switch len(texts) {
 	case 0:
-		return nil, fault.New(fault.MalformedInput, "The input is empty.")
+		return nil, fault.New(fault.MalformedInput, "reader.empty")
 	case 1:
 		read, err = reader.Read(texts[0].text, options)
 		err = inFile(texts[0].path, err)
 		if err == nil && options.Header == nil && mayLackHeader(cmp.Or(texts[0].path, name), read) {
-			read.Notes = append(read.Notes, "took the first row as the header, though Spark writes one only if asked")
+			read.Notes = append(read.Notes, message.New("load.headerInPartFile"))
 		}
 	default:
 		read, err = readTogether(texts, options)
@@ -98,7 +99,7 @@ func countRows(read *reader.Table, texts []textFile, options reader.Options) err
 		}
 	}
 	if total != read.Rows.Rows {
-		return datasource.Misfit(texts[0].path, texts[1].path, "the files hold more than a header and rows")
+		return datasource.Misfit(texts[0].path, texts[1].path, "load.moreThanRows")
 	}
 	return nil
 }
@@ -119,24 +120,24 @@ func readTogether(texts []textFile, options reader.Options) (*reader.Table, erro
 			continue
 		}
 		if other, err := reader.Read(file.text, guessing); err == nil && formOf(other) != form {
-			return nil, datasource.Misfit(first.path, file.path, "the first is %s, and the second %s",
-				sample.Format, other.Format)
+			return nil, datasource.Misfit(first.path, file.path, "load.otherFormat",
+				"first", sample.Format.Name(), "second", other.Format.Name())
 		}
 	}
 	bodies := expr.Map(texts, body)
 	var joined string
 	switch form {
-	case "JSON Lines":
+	case reader.JSONLines:
 		joined = joinLines(bodies)
-	case "JSON":
+	case reader.JSON:
 		joined = joinArrays(bodies)
-	case "csv":
+	case reader.CSV:
 		if options.Header, err = dropHeaders(bodies, texts, sample, options.Header); err != nil {
 			return nil, err
 		}
 		joined = joinLines(bodies)
 	default:
-		return nil, datasource.Misfit(texts[0].path, texts[1].path, "%s can only be read one file at a time", form)
+		return nil, datasource.Misfit(texts[0].path, texts[1].path, "load.oneFileAtATime", "format", form.Name())
 	}
 	read, err := reader.Read(joined, options)
 	if err != nil {
@@ -150,9 +151,9 @@ func readTogether(texts []textFile, options reader.Options) (*reader.Table, erro
 }
 
 // formOf takes all delimited text as one form, since a short file can hide its delimiter.
-func formOf(read *reader.Table) string {
+func formOf(read *reader.Table) reader.Format {
 	if read.Spark.Format == "csv" {
-		return "csv"
+		return reader.CSV
 	}
 	return read.Format
 }

@@ -48,7 +48,7 @@ func taking[Request any](method func(*Service, *call, Request) (any, error)) ope
 }
 
 func unreadable(err error) error {
-	return fault.New(fault.InvalidScenario, "The request cannot be read: %v.", err)
+	return fault.New(fault.InvalidScenario, "api.unreadableRequest", "cause", err)
 }
 
 type reply struct {
@@ -87,7 +87,7 @@ func (s *Service) dispatch(c *call, request []byte) (any, error) {
 	}
 	serve, known := operations[head.Op]
 	if !known {
-		return nil, fault.Unsupported("The operation %q", head.Op)
+		return nil, fault.Unsupported("api.operation", "name", head.Op)
 	}
 	return serve(s, c, request)
 }

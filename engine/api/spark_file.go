@@ -79,7 +79,7 @@ func (s *Service) cleanedFile(c *call, request struct{ Ref string }) (any, error
 		return nil, err
 	}
 	if !strings.Contains(source.File.Name, cleanedMark) {
-		return nil, fault.New(fault.InvalidScenario, "Spark reads %s as it is, so it has no cleaned file.", source.File.Name)
+		return nil, fault.New(fault.InvalidScenario, "load.noCleanedFile", "file", source.File.Name)
 	}
 	rows, err := collectRows(c.Worker, source, 0, source.Rows())
 	if err != nil || !c.Leads() {

@@ -9,7 +9,7 @@ import (
 func (s *Service) loaded(ref string) (*table.Source, error) {
 	source, found := s.tables[ref]
 	if !found {
-		return nil, fault.New("TABLE_OR_VIEW_NOT_FOUND", "The table %q is not loaded. Load its file again.", ref)
+		return nil, fault.New("TABLE_OR_VIEW_NOT_FOUND", "load.notLoaded", "ref", ref)
 	}
 	return source, nil
 }

@@ -1,4 +1,5 @@
 /** Runs calls one at a time, and keeps workers and their tables alive for them. */
+import { parseReply } from "../messages/reply.ts";
 import type { Assets } from "./assets.ts";
 import { Crew, WORKER_LOST } from "./crew.ts";
 import type { CallOptions, EngineError, TableSource } from "./engine.ts";
@@ -130,7 +131,7 @@ export class Pool {
       (progress) => signal?.aborted || onProgress?.(progress),
     );
     if (returned) this.spares.keep(returned);
-    const { answer, error } = JSON.parse(json) as { answer: T; error?: Failure };
+    const { answer, error } = parseReply(json) as { answer: T; error?: Failure };
     if (error?.condition === "ENGINE_UNAVAILABLE") {
       // A worker remembers a failed import for life, so only new workers can fetch the library again.
       this.crew.end(fromFailure(error));

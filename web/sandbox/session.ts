@@ -5,6 +5,7 @@ import type { ScriptFile } from "../engine/script/protocol.ts";
 import type { Decoded } from "../formats/formats.ts";
 import { gunzip } from "../formats/gunzip.ts";
 import { readParquet } from "../formats/read-parquet.ts";
+import { wordReply } from "../messages/reply.ts";
 import { binaryFormat, decode, joinPayloads, type Payload, type Unpacked, unpack } from "../worker/decode.ts";
 import { splitParts } from "../worker/parts.ts";
 
@@ -67,7 +68,8 @@ export async function startSession(engine: Blob, files: Map<string, ScriptFile>,
   }
   const go = new Go();
   const { instance } = await WebAssembly.instantiate(await engine.arrayBuffer(), go.importObject);
-  return new Promise((ready, fail) => {
+  return new Promise((resolve, fail) => {
+    const ready = (serve: Serve): void => resolve((request) => wordReply(serve(request)));
     Object.assign(globalThis, { joinlabScriptHost: { ready, readFile, fileNames: JSON.stringify([...files.keys()]) } });
     go.run(instance).then(fail, fail);
   });

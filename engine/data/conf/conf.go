@@ -113,10 +113,11 @@ func Parse(values map[string]string) (Settings, error) {
 }
 
 func set(field any, key, value string) (err error) {
-	wanted := "a number"
+	wanted := "number"
 	switch field := field.(type) {
 	case *bool:
-		if *field, wanted = strings.EqualFold(value, "true"), "true or false"; !*field && !strings.EqualFold(value, "false") {
+		*field, wanted = strings.EqualFold(value, "true"), "boolean"
+		if !*field && !strings.EqualFold(value, "false") {
 			err = strconv.ErrSyntax
 		}
 	case *int:
@@ -125,14 +126,15 @@ func set(field any, key, value string) (err error) {
 		}
 	case *int64:
 		*field, err = parseBytes(value)
-		wanted = "a size such as 64k or 10m"
+		wanted = "size"
 	case *float64:
 		*field, err = strconv.ParseFloat(value, 64)
 	default:
 		return checkUnknown(key, value)
 	}
 	if err != nil {
-		return fault.New("INVALID_CONF_VALUE.TYPE_MISMATCH", "%s must be %s, not '%s'.", key, wanted, value)
+		return fault.New("INVALID_CONF_VALUE.TYPE_MISMATCH", "conf.typeMismatch",
+			"key", key, "wanted", wanted, "value", value)
 	}
 	return nil
 }
@@ -141,20 +143,20 @@ func checkUnknown(key, value string) error {
 	switch {
 	case key == ZoneKey && slices.Contains([]string{"UTC", "GMT", "Etc/UTC", "Z", "+00:00"}, value):
 	case key == ZoneKey:
-		return fault.Unsupported("%s other than UTC", key)
+		return fault.Unsupported("conf.otherZone", "key", key)
 	case Matters(key):
-		return fault.Unsupported("The setting %s", key)
+		return fault.Unsupported("conf.setting", "key", key)
 	}
 	return nil
 }
 
-// CheckPartitions refuses a count of partitions that is out of range.
-func CheckPartitions(count int, what string) error {
+// CheckPartitions refuses a count of partitions that is out of range. what is a name, or a message.Message.
+func CheckPartitions(count int, what any) error {
 	switch {
 	case count < 1:
-		return fault.New("INVALID_CONF_VALUE.REQUIREMENT", "%s must be at least 1.", what)
+		return fault.New("INVALID_CONF_VALUE.REQUIREMENT", "conf.tooFewPartitions", "what", what)
 	case count > MaxPartitions:
-		return fault.New(fault.LimitExceeded, "%s may be at most %d partitions.", what, MaxPartitions)
+		return fault.New(fault.LimitExceeded, "conf.tooManyPartitions", "what", what, "limit", MaxPartitions)
 	}
 	return nil
 }

@@ -3,7 +3,8 @@ package fault
 
 import (
 	"errors"
-	"fmt"
+
+	"joinlab/engine/data/message"
 )
 
 // Conditions of our own. All others are Spark's.
@@ -23,24 +24,41 @@ type Place struct {
 	End   int    `json:"end"`
 }
 
-// Error is a failure with Spark's condition name and a plain sentence.
+// Error is a failure with Spark's condition name and a message.
 type Error struct {
-	Condition string `json:"condition"`
-	Message   string `json:"message"`
-	Place     Place  `json:"place,omitzero"`
-	PySpark   string `json:"pyspark,omitempty"`
+	Condition string          `json:"condition"`
+	Text      message.Message `json:"message"`
+	Place     Place           `json:"place,omitzero"`
+	PySpark   string          `json:"pyspark,omitempty"`
+	unconverted
 }
 
-func (e *Error) Error() string { return "[" + e.Condition + "] " + e.Message }
+func (e *Error) Error() string { return "[" + e.Condition + "] " + e.currentText().String() }
 
-// New makes an error from a condition and a formatted sentence.
-func New(condition, format string, args ...any) *Error {
-	return &Error{Condition: condition, Message: fmt.Sprintf(format, args...)}
+// Of makes an error from a condition and a message.
+func Of(condition string, text message.Message) *Error {
+	return (&Error{Condition: condition, Text: text}).withMessage()
 }
 
-// Unsupported refuses a feature of Spark that the engine lacks.
-func Unsupported(format string, args ...any) *Error {
-	return New(NotSupported, "%s is not supported in the playground.", fmt.Sprintf(format, args...))
+// New makes an error from a condition, and an id and arguments as message.New takes them.
+func New(condition, id string, args ...any) *Error {
+	return Of(condition, idOrEnglish(id, args))
+}
+
+// Unsupported refuses a feature of Spark that the engine lacks. The message names the feature, as the subject of
+// "… is not supported in the playground."
+func Unsupported(id string, args ...any) *Error {
+	if isEnglish(id) {
+		return unsupportedInEnglish(id, args)
+	}
+	return New(NotSupported, "fault.unsupported", "feature", message.New(id, args...))
+}
+
+// Reworded is a copy of the error with another message, which usually has the old one as an argument.
+func (e *Error) Reworded(id string, args ...any) *Error {
+	reworded := *e
+	reworded.Text = message.New(id, args...)
+	return reworded.withMessage()
 }
 
 // From gives any error a condition.
@@ -48,7 +66,7 @@ func From(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
-	return New(Internal, "%v", err)
+	return Of(Internal, message.Verbatim(err.Error()))
 }
 
 // At gives an error a place, unless it has one: the innermost is the most exact.

@@ -65,8 +65,8 @@ func (f *File) PartitionValues(place int, field Field) (*Column, error) {
 		if text := part.Values[place]; text != nil {
 			var err error
 			if value, err = Parse(field.Type, *text); err != nil {
-				return nil, fault.New("INVALID_PARTITION_VALUE", "In %s, the value of %s cannot be read as %s.",
-					part.Path, field.Name, field.Type)
+				return nil, fault.New("INVALID_PARTITION_VALUE", "table.badPartitionValue",
+					"path", part.Path, "column", field.Name, "type", field.Type)
 			}
 		}
 		column.Append(value)

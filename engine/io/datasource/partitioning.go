@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
-	"joinlab/engine/sql/expr"
 )
 
 // defaultPartition is how a folder's name spells NULL.
@@ -37,8 +37,8 @@ func Discover(paths []string) (*Partitioning, error) {
 		case err != nil:
 			return nil, err
 		case !slices.EqualFunc(keys, firstKeys, strings.EqualFold):
-			return nil, Misfit(paths[0], path, "the first is partitioned by %s, and the second by %s",
-				Listed(firstKeys), Listed(keys))
+			return nil, Misfit(paths[0], path, "files.otherPartitionKeys",
+				"first", Listed(firstKeys), "second", Listed(keys))
 		}
 		p.written = append(p.written, values)
 	}
@@ -52,19 +52,19 @@ func Discover(paths []string) (*Partitioning, error) {
 	return p, nil
 }
 
-// Misfit is the error for two files that cannot be parts of one table.
-func Misfit(first, second, format string, args ...any) error {
-	err := fault.New(fault.MalformedInput, format+".", args...)
-	err.Message = first + " and " + second + " do not make one table: " + err.Message
-	return err
+// Misfit is the error for two files that cannot be parts of one table. The message gives the reason.
+func Misfit(first, second, id string, args ...any) error {
+	reason := message.New(id, args...)
+	return fault.New(fault.MalformedInput, "files.misfit", "first", first, "second", second, "reason", reason)
 }
 
 // Listed names the first few of some columns.
-func Listed(names []string) string {
+func Listed(names []string) message.Message {
+	const named = 24
 	if len(names) == 0 {
-		return "nothing"
+		return message.New("files.noColumns")
 	}
-	return expr.Shorten(names, ", ")
+	return message.Few(names, named)
 }
 
 // HasPlainFolder tells whether a path goes through a folder that is no partition, where Spark may not look.
@@ -84,9 +84,9 @@ func parsePath(path string) (keys, values []string, _ error) {
 		case !isPartition:
 			continue
 		case key == "" || value == "":
-			return nil, nil, fault.New(fault.MalformedInput, "In %s, the folder %s lacks a key or a value.", path, folder)
+			return nil, nil, fault.New(fault.MalformedInput, "files.incompleteFolder", "path", path, "folder", folder)
 		case slices.ContainsFunc(keys, func(other string) bool { return strings.EqualFold(key, other) }):
-			return nil, nil, fault.New(fault.MalformedInput, "The path %s has the partition key %s twice.", path, key)
+			return nil, nil, fault.New(fault.MalformedInput, "files.repeatedKey", "path", path, "key", key)
 		}
 		keys, values = append(keys, key), append(values, value)
 	}

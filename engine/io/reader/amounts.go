@@ -1,11 +1,11 @@
 package reader
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -111,7 +111,7 @@ func doubtAmounts(c *column) (found doubt) {
 	for _, style := range styles {
 		found.others = append(found.others, style.way())
 	}
-	found.remark = fmt.Sprintf("%s stays text, as it has amounts such as %s", c.name, excerpt(found.example))
+	found.remark = message.New("reader.hasAmounts", "column", c.name, "value", excerpt(found.example))
 	return found
 }
 
@@ -148,7 +148,7 @@ func (t *amountConverter) add(text string, cells []cell) int {
 func (t *amountConverter) finish(c *column) *table.Column {
 	values := t.converter.finish(c)
 	if c.unusual = c.unusual || t.changed; t.unit != "" {
-		c.guess = "amounts without their " + excerpt(t.unit)
+		c.guess = message.New("reader.guess.amounts", "unit", excerpt(t.unit))
 	}
 	return values
 }

@@ -13,7 +13,7 @@ import (
 func (t *Table) build(from source, options Options) error {
 	found := from.shape()
 	if found.width == 0 {
-		return fault.New(fault.MalformedInput, "The input has no columns.")
+		return fault.New(fault.MalformedInput, "reader.noColumns")
 	}
 	if err := CheckSize(0, found.width); err != nil {
 		return err
@@ -28,7 +28,7 @@ func (t *Table) build(from source, options Options) error {
 	}
 	if found.names == nil {
 		if t.Header = &header; !header && !found.positional {
-			t.note("found no header")
+			t.note("reader.noHeader")
 		}
 	}
 	columns = t.dropMargins(columns, found, header)
@@ -115,7 +115,7 @@ func (t *Table) dropMargins(columns []*column, found *shape, header bool) []*col
 		from++
 	}
 	if dropped := len(columns) - (to - from); dropped > 0 {
-		t.note("skipped %s", table.Count(dropped, "empty column"))
+		t.note("reader.skippedEmptyColumns", "columns", dropped)
 		t.obstructIf(from > 0, "the empty first column")
 	}
 	var renamed []string
@@ -125,7 +125,7 @@ func (t *Table) dropMargins(columns []*column, found *shape, header bool) []*col
 		}
 	}
 	if renamed != nil {
-		t.note("gave the names %s where they were missing or repeated", listed(renamed))
+		t.note("reader.renamed", "names", listed(renamed))
 		t.obstructIf(found.names != nil, "the column names")
 	}
 	return columns[from:to]

@@ -2,13 +2,13 @@ package reader
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -63,8 +63,7 @@ func doubtCountedDates(c *column) doubt {
 	if example == "" {
 		return doubt{}
 	}
-	counts := map[Way]string{AsSerialDate: "a spreadsheet's dates", AsEpochMillis: "milliseconds since 1970"}
-	return doubt{fmt.Sprintf("the numbers in %s may be %s", c.name, counts[way]), example, []Way{way}}
+	return doubt{message.New("reader.mayBeDates", "column", c.name, "way", way), example, []Way{way}}
 }
 
 func (c *column) holdsMillis(isNamed bool) bool {
@@ -167,6 +166,6 @@ func (t *countedDates) finish(c *column) *table.Column {
 			table.Values[int64](values)[row] = micros
 		}
 	}
-	c.guess, c.unusual = "numbers as dates", true
+	c.guess, c.unusual = message.New("reader.guess.numbersAsDates"), true
 	return values
 }

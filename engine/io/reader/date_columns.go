@@ -3,6 +3,7 @@ package reader
 import (
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -107,7 +108,7 @@ func (t *dateConverter) finish(c *column) *table.Column {
 	}
 	isISO := order.name == "ymd" && t.separator == '-' && !t.shortYear && !t.oddClock || !t.started
 	if !isISO {
-		c.guess = "dates with the " + order.phrase
+		c.guess = message.New("reader.guess.dates", "order", order.name)
 	}
 	if t.wanted == table.Date || t.clocks == nil && t.wanted != table.Timestamp {
 		if c.unusual = !isISO && (t.separator == 0 || t.shortYear) || t.clocks != nil; !isISO {

@@ -8,11 +8,11 @@ import (
 
 // dateOrder says which of a date's three numbers is the year, the month and the day.
 type dateOrder struct {
-	name, phrase     string
+	name             string
 	year, month, day int
 }
 
-var dateOrders = [...]dateOrder{{"ymd", "year first", 0, 1, 2}, {"dmy", "day first", 2, 1, 0}, {"mdy", "month first", 2, 0, 1}}
+var dateOrders = [...]dateOrder{{"ymd", 0, 1, 2}, {"dmy", 2, 1, 0}, {"mdy", 2, 0, 1}}
 
 // A set of orders has a bit for each of dateOrders.
 const (

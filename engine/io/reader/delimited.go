@@ -36,7 +36,7 @@ type sightings struct {
 	emptyText, spacesInData bool
 }
 
-var formatNames = map[byte]string{'\t': "tab-separated text", ';': "semicolon-separated text", '|': "pipe-separated text"}
+var delimitedFormats = map[byte]Format{'\t': TabSeparated, ';': SemicolonSeparated, '|': PipeSeparated}
 
 func readDelimited(doc document, options Options, result *Table) (source, error) {
 	doc.text = doc.text[:doc.start+len(strings.TrimRight(doc.body(), "\r\n"))]
@@ -62,12 +62,12 @@ func readDelimited(doc document, options Options, result *Table) (source, error)
 	if len(rows) == 0 {
 		return nil, d.whyNoRows()
 	}
-	if result.Format = formatNames[d.delimiter]; result.Format == "" {
-		result.Format = "CSV"
+	if result.Format = delimitedFormats[d.delimiter]; result.Format == "" {
+		result.Format = CSV
 	}
 	if start := findStart(d.text, rows); start > 0 {
 		title, _ := cutLine(d.text, rows[0].at)
-		result.note("skipped %s above the table (%s)", table.Count(start, "line"), excerpt(strings.Trim(title, "\",;\t")))
+		result.note("reader.skippedTitle", "lines", start, "title", excerpt(strings.Trim(title, "\",;\t")))
 		result.obstruct("the lines above the header")
 		rows = rows[start:]
 	}
@@ -85,7 +85,7 @@ func (d *delimited) whyNoRows() error {
 			return err
 		}
 	}
-	return fault.New(fault.MalformedInput, "The input has only empty cells.")
+	return fault.New(fault.MalformedInput, "reader.onlyEmptyCells")
 }
 
 func (d *delimited) measure(rows []record) {
@@ -156,7 +156,7 @@ func (d *delimited) fill(s *splitter, cells []cell) ([]cell, error) {
 		row := cells[from:]
 		switch used := d.usedCells(row); {
 		case used > width:
-			return nil, d.malformed(at, "this row has %d cells, but the first has %d", len(row), width)
+			return nil, d.malformed(at, "reader.raggedRow", "cells", len(row), "first", width)
 		case used == 0:
 			d.met.emptyRows++
 			if text[at] == '\n' || text[at] == '\r' {
@@ -230,17 +230,17 @@ func (d *delimited) tidyCell(c cell, place int) cell {
 func (d *delimited) explain(result *Table, columns []*column) {
 	result.noteEmptyRows(d.met.emptyRows, d.options.KeepEmptyRows)
 	if d.met.shortRows > 0 {
-		result.note("filled %s with NULL (from line %d)", table.Count(d.met.shortRows, "short row"), lineAt(d.text, d.met.firstShort))
+		result.note("reader.filledShortRows", "rows", d.met.shortRows, "line", lineAt(d.text, d.met.firstShort))
 	}
 	if d.backslashes {
-		result.note(`read \" and \\ within quotes as Spark writes them`)
+		result.note("reader.backslashEscapes")
 	}
 	if d.paddings != nil {
-		result.note("removed the padding around cells")
+		result.note("reader.removedPadding")
 	}
 	for word, spelling := range nullWords {
 		if d.met.bareWords&(1<<word) != 0 && spelling != "NULL" {
-			result.note("read %s as NULL", spelling)
+			result.note("reader.nullSpelling", "spelling", spelling)
 		}
 	}
 	d.instructSpark(result, columns)

@@ -1,10 +1,10 @@
 package reader
 
 import (
-	"fmt"
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 )
 
 // document is text, and the place where its content starts. Lines are counted from the very beginning.
@@ -32,8 +32,9 @@ func open(text string) document {
 func (d document) body() string { return d.text[d.start:] }
 
 // malformed is a failure at a place in the text.
-func (d document) malformed(at int, format string, args ...any) error {
-	return fault.New(fault.MalformedInput, "Line %d: %s.", lineAt(d.text, at), fmt.Sprintf(format, args...))
+func (d document) malformed(at int, id string, args ...any) error {
+	problem := message.New(id, args...)
+	return fault.New(fault.MalformedInput, "reader.atLine", "line", lineAt(d.text, at), "problem", problem)
 }
 
 // cutLine gives the line that starts at a place, and the start of the next.

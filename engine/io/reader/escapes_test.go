@@ -10,7 +10,7 @@ func TestQuotesAreEscapedAsTheFileShows(t *testing.T) {
 		return example{name: written, text: "k,n\n" + written + ",1\n\"x,y\",2", note: note,
 			want: "k string, n bigint / " + value + "¦1 / x,y¦2"}
 	}
-	const bySpark = "as Spark writes them"
+	const bySpark = "backslashEscapes"
 	check(t, []example{
 		cell(`"He said \"hi\""`, `He said "hi"`, bySpark),
 		cell(`"5\" pipe, steel"`, `5" pipe, steel`, bySpark),

@@ -10,20 +10,12 @@ import (
 // grid is a table drawn in text: by show(), by a database's shell or in Markdown.
 type grid struct {
 	document
-	style gridStyle
+	style Format
 	// rule is the line of dashes below the header, which starts at headerAt. The rows start at rowsAt.
 	// indent is what stands before it.
 	rule, indent     string
 	headerAt, rowsAt int
 }
-
-type gridStyle string
-
-const (
-	boxed    gridStyle = "show() output"
-	markdown gridStyle = "Markdown"
-	psql     gridStyle = "psql output"
-)
 
 // maxLinesAboveGrid leaves room for the code and the log lines that are copied along with a grid.
 const maxLinesAboveGrid = 200
@@ -57,14 +49,14 @@ func findGrid(doc document) (found grid, ok bool) {
 			found = grid{doc, "", line, whole[:strings.Index(whole, line)], aboveAt, next}
 			switch bars := strings.Count(above, "|"); {
 			case isBorder(line) && above[0] == '|':
-				found.style = boxed
+				found.style = ShowOutput
 			case strings.Contains(line, "|") && bars > 0 && (count < maxTitleLines || strings.Contains(line, "--")) &&
 				!slices.Contains(splitBars(line), "") && !strings.Contains(line, "||"):
-				found.style = markdown
+				found.style = Markdown
 			case bars > 0 && bars == strings.Count(line, "-+-"), strings.Trim(line, "-") == "" && endsInRowCount(doc.text):
-				found.style = psql
+				found.style = PsqlOutput
 			}
-			if found.style != "" && (found.style != markdown || strings.Contains(line, "--") || line[0] == '|') {
+			if found.style != "" && (found.style != Markdown || strings.Contains(line, "--") || line[0] == '|') {
 				return found, true
 			}
 		}
@@ -97,11 +89,11 @@ func splitBars(line string) []string {
 func (g grid) split(line string, width int) []string {
 	rule := g.rule
 	switch g.style {
-	case markdown:
+	case Markdown:
 		return splitBars(strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), strings.TrimSpace(g.indent))))
-	case boxed:
+	case ShowOutput:
 		line, rule = strings.TrimSuffix(stripMargin(line)[1:], "|"), rule[1:len(rule)-1]
-	case psql:
+	case PsqlOutput:
 		line = strings.TrimPrefix(line, g.indent)
 	}
 	parts := strings.Split(line, "|")
@@ -130,18 +122,18 @@ func (g grid) rows() (rows [][]string, rest string, err error) {
 		switch content := stripMargin(line); {
 		case at == g.headerAt:
 			next = g.rowsAt
-		case g.style == boxed && (content == "" || isBorder(content) && g.continues(next)),
-			g.style == markdown && content == "" && g.continues(next):
+		case g.style == ShowOutput && (content == "" || isBorder(content) && g.continues(next)),
+			g.style == Markdown && content == "" && g.continues(next):
 			at = next
 			continue
-		case g.style == boxed && content[0] != '|',
-			g.style == markdown && !strings.Contains(content, "|"),
-			g.style == psql && (line == "" && (width > 1 || !endsInRowCount(g.text)) || isRowCount(content)):
+		case g.style == ShowOutput && content[0] != '|',
+			g.style == Markdown && !strings.Contains(content, "|"),
+			g.style == PsqlOutput && (line == "" && (width > 1 || !endsInRowCount(g.text)) || isRowCount(content)):
 			return rows, g.text[at:], nil
 		}
 		cells := g.split(line, width)
-		if len(cells) > width || len(cells) < width && g.style != markdown {
-			return nil, "", g.malformed(at, "this row has %s, but the grid has %d", table.Count(len(cells), "cell"), width)
+		if len(cells) > width || len(cells) < width && g.style != Markdown {
+			return nil, "", g.malformed(at, "reader.raggedGridRow", "cells", len(cells), "width", width)
 		}
 		if err := CheckSize(len(rows), width); err != nil {
 			return nil, "", err
@@ -155,13 +147,13 @@ func (g grid) rows() (rows [][]string, rest string, err error) {
 func (g grid) continues(at int) bool {
 	line, next := cutLine(g.text, at)
 	below, _ := cutLine(g.text, next)
-	return strings.HasPrefix(stripMargin(line), "|") && (g.style == boxed || !isRule(stripMargin(below)))
+	return strings.HasPrefix(stripMargin(line), "|") && (g.style == ShowOutput || !isRule(stripMargin(below)))
 }
 
 // sparkPadding gives the side on which show() padded cells, so that spaces on the other are data.
 // It fails for a grid that show() did not print, or that has been edited since.
 func (g grid) sparkPadding(rows [][]string) (pad padding, ok bool) {
-	if g.style != boxed {
+	if g.style != ShowOutput {
 		return fullPadding, false
 	}
 	widths := strings.Split(g.rule[1:len(g.rule)-1], "+")
@@ -190,8 +182,8 @@ func (g grid) read(options Options, result *Table) (source, error) {
 	if err != nil {
 		return nil, err
 	}
-	result.Format = string(g.style)
-	result.obstruct(result.Format)
+	result.Format = g.style
+	result.obstruct(string(result.Format))
 	pad, bySpark := g.sparkPadding(rows)
 	cells := &sheet{}
 	for _, name := range rows[0] {
@@ -207,13 +199,13 @@ func (g grid) read(options Options, result *Table) (source, error) {
 		}
 		for i, value := range row {
 			from, to := pad.strip(value)
-			if g.style == psql && from > 1 && !isNumber(value[from:to]) {
+			if g.style == PsqlOutput && from > 1 && !isNumber(value[from:to]) {
 				from = 1 // psql sets text flush left after one space
 			}
 			if value = value[from:to]; value != "NULL" && value != "null" && (value != "" || bySpark) {
 				cells.set(i, value, bare)
 			}
-			if (strings.HasSuffix(value, "...") || strings.HasSuffix(value, "…")) && g.style == boxed &&
+			if (strings.HasSuffix(value, "...") || strings.HasSuffix(value, "…")) && g.style == ShowOutput &&
 				to-from >= len(row[i])-2*int(table.Bit(!bySpark)) && !slices.Contains(cut, cells.names[i]) {
 				cut = append(cut, cells.names[i])
 			}
@@ -223,7 +215,7 @@ func (g grid) read(options Options, result *Table) (source, error) {
 	result.noteEmptyRows(empty, options.KeepEmptyRows)
 	result.noteCutByShow(cut, rest[:min(len(rest), len(g.rule)+200)], cells.rows)
 	if _, another := findGrid(document{text: rest}); another {
-		result.note("read only the first grid")
+		result.note("reader.firstGridOnly")
 	} else if strings.Contains(rest, "|") {
 		result.noteStop(g.document, len(g.text)-len(rest))
 	}

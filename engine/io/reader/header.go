@@ -26,7 +26,7 @@ func (t *Table) decideHeader(from source, found *shape, options Options) (header
 		return false, nil, err
 	}
 	if namesPeriodsOf(below, found) {
-		t.note("took the first row, with its years, as the header")
+		t.note("reader.yearsAsHeader")
 		return true, below, nil
 	}
 	all, err := convert(from, found, false, options.guessing())

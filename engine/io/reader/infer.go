@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -51,7 +52,7 @@ type column struct {
 // remarks are what a converter has to say about the column that it finished.
 type remarks struct {
 	// guess is a phrase such as "decimal commas", and ambiguity says why the column stayed text.
-	guess, ambiguity string
+	guess, ambiguity message.Message
 	dateOrders       []string
 	// unusual says that Spark's readers would not take the values, and datePattern what they need for dates.
 	unusual     bool
@@ -92,8 +93,7 @@ func convert(from source, found *shape, header bool, options Options) ([]*column
 		pending = false
 		for _, c := range columns {
 			if c.end(); len(c.candidates) == 0 {
-				return nil, fault.New(fault.MalformedInput, "Row %d: %s in the column %s is not %s.",
-					max(1, c.misfitRow), excerpt(c.misfit), c.name, wantedType(c.name, options))
+				return nil, c.misfitError(options)
 			}
 			pending = pending || c.values == nil
 		}
@@ -167,7 +167,7 @@ func (c *column) end() {
 		if c.values = c.current.finish(c); c.values == nil {
 			c.candidates = c.candidates[max(1, len(c.candidates)-1):]
 		} else if !c.isText() && string(c.valid) != string(c.filled) {
-			c.guess, c.unusual = `"" as NULL`, true
+			c.guess, c.unusual = message.New("reader.guess.emptyAsNull"), true
 		}
 	}
 	c.current = nil
@@ -200,12 +200,14 @@ func candidatesFor(name string, habit numberHabit, options Options) []func() con
 	return append(candidates, newCast)
 }
 
-func wantedType(name string, options Options) string {
-	if wanted, found := options.Types[name]; found {
-		return "of the type " + wanted.String()
+// misfitError names the cell that keeps a column from being read as the options ask.
+func (c *column) misfitError(options Options) error {
+	wanted := message.New("reader.wanted.date", "order", options.Dates[c.name])
+	if t, found := options.Types[c.name]; found {
+		wanted = message.New("reader.wanted.type", "type", t)
+	} else if way := options.ReadAs[c.name]; way != "" && !way.countsTime() {
+		wanted = message.New("reader.wanted.number")
 	}
-	if way := options.ReadAs[name]; way != "" && !way.countsTime() {
-		return "a number like the others"
-	}
-	return "a date in the order " + options.Dates[name]
+	return fault.New(fault.MalformedInput, "reader.misfit",
+		"row", max(1, c.misfitRow), "value", excerpt(c.misfit), "column", c.name, "wanted", wanted)
 }

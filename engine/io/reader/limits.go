@@ -16,11 +16,11 @@ const (
 func CheckSize(rows, columns int) error {
 	switch {
 	case columns > MaxColumns:
-		return fault.New(fault.LimitExceeded, "The table has more than the limit of 2,000 columns.")
+		return fault.New(fault.LimitExceeded, "reader.tooManyColumns", "limit", MaxColumns)
 	case rows > MaxRows:
-		return fault.New(fault.LimitExceeded, "The table has more than the limit of 20 million rows.")
+		return fault.New(fault.LimitExceeded, "reader.tooManyRows", "limit", MaxRows)
 	case rows*columns > MaxCells:
-		return fault.New(fault.LimitExceeded, "The table has more than the limit of 120 million cells.")
+		return fault.New(fault.LimitExceeded, "reader.tooManyCells", "limit", MaxCells)
 	}
 	return nil
 }

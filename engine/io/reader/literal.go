@@ -3,8 +3,6 @@ package reader
 import (
 	"slices"
 	"strings"
-
-	"joinlab/engine/data/table"
 )
 
 // literal is a table written as JSON, as JSON Lines or in Python.
@@ -32,10 +30,10 @@ func readLiteral(doc document, start int, result *Table) (source, error) {
 	inCode := strings.TrimSpace(doc.text[doc.start:start]) != ""
 	var err error
 	isList := l.peek() == '[' && !t.isArrayLines()
-	if result.Format = "JSON"; isList {
+	if result.Format = JSON; isList {
 		t.sparkReads, err = "array", l.each(t.readRow)
 	} else if err = t.readObjects(inCode, result); t.sparkReads != "" {
-		result.Format = "JSON Lines"
+		result.Format = JSONLines
 	}
 	if err != nil {
 		return nil, err
@@ -43,10 +41,10 @@ func readLiteral(doc document, start int, result *Table) (source, error) {
 	// Code may follow Python's data, but more data may not.
 	codeFollows := (inCode || l.notJSON && isList) && closerOf(l.peek()) == 0
 	if l.accept(';'); l.peek() != 0 && !codeFollows {
-		return nil, l.unexpected("the end of the data")
+		return nil, l.unexpected("reader.wanted.end")
 	}
 	if l.notJSON = l.notJSON || inCode; l.notJSON {
-		result.Format = "Python"
+		result.Format = Python
 	}
 	if t.positional = t.names == nil; t.positional {
 		t.names = findNames(doc, start, l.at, len(t.columns))
@@ -107,7 +105,7 @@ func (t *literal) readWrapped(result *Table) (read bool, err error) {
 		}
 	}
 	if len(records) == 1 {
-		result.note("read the rows under %s", excerpt(records[0].name))
+		result.note("reader.rowsUnderKey", "key", excerpt(records[0].name))
 		l.at = records[0].at
 		return true, l.each(t.readRow)
 	}
@@ -118,7 +116,8 @@ func (t *literal) readWrapped(result *Table) (read bool, err error) {
 		expected := t.rows
 		t.names, t.rows, l.at = append(t.names, strings.Clone(list.name)), 0, list.at
 		if err = l.each(func() error { return t.readScalarRow(i) }); err == nil && i > 0 && t.rows != expected {
-			err = l.malformed(list.at, "%s has %s, but the first column has %d", excerpt(list.name), table.Count(t.rows, "value"), expected)
+			err = l.malformed(list.at, "reader.raggedColumn",
+				"column", excerpt(list.name), "values", t.rows, "first", expected)
 		}
 		if err != nil {
 			break
@@ -154,7 +153,7 @@ func (t *literal) readRow() error {
 	l := &t.lexer
 	if !l.acceptRow() && closerOf(l.peek()) == 0 {
 		if t.rows > 0 && !t.scalars {
-			return l.unexpected("a row")
+			return l.unexpected("reader.wanted.row")
 		}
 		t.names, t.scalars = []string{"value"}, true
 		return t.readScalarRow(0)
@@ -163,7 +162,7 @@ func (t *literal) readRow() error {
 	err := l.each(func() error {
 		name, named := l.key()
 		if !named && (isObject || t.names != nil) || named && t.names == nil && len(t.columns) > 0 {
-			return l.unexpected("a row like the others, with a name and a colon before each value or before none")
+			return l.unexpected("reader.wanted.likeRow")
 		}
 		if place++; !named {
 			return t.readCell(place - 1)
@@ -177,7 +176,7 @@ func (t *literal) readRow() error {
 		t.firstWidth = place
 	}
 	if err == nil && t.names == nil && place != t.firstWidth {
-		err = l.malformed(start, "this row has %s, but the first has %d", table.Count(place, "cell"), t.firstWidth)
+		err = l.malformed(start, "reader.raggedRow", "cells", place, "first", t.firstWidth)
 	}
 	if err != nil {
 		return err
@@ -186,7 +185,7 @@ func (t *literal) readRow() error {
 }
 
 func (t *literal) explain(result *Table, columns []*column) {
-	result.obstructIf(t.lexer.notJSON || t.sparkReads == "" || t.scalars, "this form of "+result.Format)
+	result.obstructIf(t.lexer.notJSON || t.sparkReads == "" || t.scalars, "this form of "+string(result.Format))
 	if result.Spark.Format = "json"; t.sparkReads == "array" {
 		result.option("multiLine", true)
 	}
@@ -202,7 +201,7 @@ func (t *literal) explain(result *Table, columns []*column) {
 		result.obstructIf(mixed, "the values of "+excerpt(columns[i].name)+" as text")
 	}
 	if flattened != nil {
-		result.note("kept the nested values of %s as text", listed(flattened))
+		result.note("reader.nestedAsText", "columns", listed(flattened))
 	}
 	result.instructTypes(columns)
 }

@@ -1,37 +1,37 @@
 package reader
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
-func (t *Table) note(format string, args ...any) {
-	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+func (t *Table) note(id string, args ...any) {
+	t.Notes = append(t.Notes, message.New(id, args...))
 }
 
 func (t *Table) noteEmptyRows(count int, kept bool) {
 	if t.EmptyRows = count; count > 0 && kept {
-		t.note("kept %s", table.Count(count, "empty row"))
+		t.note("reader.keptEmptyRows", "rows", count)
 	} else if count > 0 {
-		t.note("skipped %s", table.Count(count, "empty row"))
+		t.note("reader.skippedEmptyRows", "rows", count)
 	}
 }
 
 // noteCutByShow names the columns whose cells show() cut short, and reads its footer.
 func (t *Table) noteCutByShow(columns []string, footer string, rows int) {
 	if columns != nil {
-		t.note("cells of %s were cut short with ...; print them with show(truncate=False)", listed(columns))
+		t.note("reader.cutByShow", "columns", listed(columns))
 	}
 	if strings.Contains(footer, "only showing top") {
-		t.note("the grid shows only the first %s of its table", table.Count(rows, "row"))
+		t.note("reader.onlyTopRows", "rows", rows)
 	}
 }
 
 func (t *Table) noteStop(doc document, at int) {
-	t.note("stopped at line %d, where the grid breaks off", lineAt(doc.text, at))
+	t.note("reader.gridBreaksOff", "line", lineAt(doc.text, at))
 }
 
 // excerpt quotes the start of some text.
@@ -43,38 +43,33 @@ func excerpt(text string) string {
 	return strconv.Quote(text)
 }
 
-func listed(names []string) string {
-	const most = 4
-	if len(names) > most+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
+func listed(names []string) message.Message { return message.Few(names, 4) }
 
 // describe says what was guessed about each column, and why one that looks typed is text.
 func (t *Table) describe(columns []*column, options Options) {
-	var guesses []string
+	var guesses []message.Message
 	guessed := map[string][]string{}
 	for _, c := range columns {
 		t.offerOthers(c, options)
 		switch {
-		case c.guess != "":
-			if guessed[c.guess] == nil {
+		case !c.guess.IsZero():
+			key := c.guess.String()
+			if guessed[key] == nil {
 				guesses = append(guesses, c.guess)
 			}
-			guessed[c.guess] = append(guessed[c.guess], c.name)
-		case c.dictated || !c.isText() || c.remark != "":
+			guessed[key] = append(guessed[key], c.name)
+		case c.dictated || !c.isText() || !c.remark.IsZero():
 		case c.dateOrders != nil:
 			t.DateOffers = append(t.DateOffers, DateOffer{c.name, strings.Clone(dateExample(c.values)), c.dateOrders})
-			t.note("%s stays text, as its dates are ambiguous", c.name)
-		case c.ambiguity != "":
-			t.note("%s stays text, as %s", c.name, c.ambiguity)
+			t.note("reader.ambiguousDates", "column", c.name)
+		case !c.ambiguity.IsZero():
+			t.Notes = append(t.Notes, c.ambiguity)
 		case isMostlyValues(c.values):
 			t.explainText(c)
 		}
 	}
 	for _, guess := range guesses {
-		t.note("read %s in %s", guess, listed(guessed[guess]))
+		t.note("reader.guessed", "guess", guess, "columns", listed(guessed[guess.String()]))
 	}
 }
 
@@ -108,11 +103,11 @@ func (t *Table) explainText(c *column) {
 	for row := range c.values.Len() {
 		text := c.values.Strings().At(row)
 		if !c.values.IsNull(row) && (!spellsValue(text) || strings.TrimSpace(text) != text) {
-			t.note("%s is text because of %s in row %d", c.name, excerpt(text), row+1)
+			t.note("reader.textBecauseOf", "column", c.name, "value", excerpt(text), "row", row+1)
 			return
 		}
 	}
-	t.note("%s stays text, as its values are stored as text or fit no one type", c.name)
+	t.note("reader.noOneType", "column", c.name)
 }
 
 func spellsValue(text string) bool { return isValue(text, cell{0, uint32(len(text)), bare}) }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"joinlab/engine/data/table"
 )
 
 // oddRows are the rows of a report that hold no record: its totals, and the units below its header.
@@ -105,17 +103,13 @@ func (o oddRows) report(t *Table, options Options) (leftOut []int) {
 		rows      []int
 		what      string
 		isLeftOut bool
-	}{{o.units, "units", options.LeaveOutUnits}, {o.totals, "a total", options.LeaveOutTotals}} {
-		rows, verb := table.Count(len(kind.rows), "row"), "looks"
-		if len(kind.rows) > 1 {
-			verb = "look"
-		}
+	}{{o.units, "units", options.LeaveOutUnits}, {o.totals, "total", options.LeaveOutTotals}} {
 		if len(kind.rows) > 0 && kind.isLeftOut {
 			leftOut = append(leftOut, kind.rows...)
-			t.note("left out %s that %s like %s", rows, verb, kind.what)
+			t.note("reader.leftOutOddRows", "rows", len(kind.rows), "kind", kind.what)
 			t.obstruct("a file without some of its rows")
 		} else if len(kind.rows) > 0 {
-			t.note("kept %s that %s like %s", rows, verb, kind.what)
+			t.note("reader.keptOddRows", "rows", len(kind.rows), "kind", kind.what)
 		}
 	}
 	return leftOut

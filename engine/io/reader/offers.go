@@ -3,6 +3,7 @@ package reader
 import (
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -36,8 +37,9 @@ type Choice struct {
 
 // doubt is a reason for an offer. Its remark, if any, goes into the notes.
 type doubt struct {
-	remark, example string
-	others          []Way
+	remark  message.Message
+	example string
+	others  []Way
 }
 
 // offerOthers reports the doubt that arose on converting a column, or else one that its values raise.
@@ -53,8 +55,8 @@ func (t *Table) offerOthers(c *column, options Options) {
 	if c.others == nil {
 		return
 	}
-	if c.remark != "" {
-		t.note("%s", c.remark)
+	if !c.remark.IsZero() {
+		t.Notes = append(t.Notes, c.remark)
 	}
 	offer := Offer{Column: c.name, Example: strings.Clone(c.example)}
 	for _, way := range c.others {

@@ -26,28 +26,28 @@ func TestGuessesAreSaidAndTheOtherReadingsWork(t *testing.T) {
 		delimiter, cells, note string
 		readings               []string
 	}{
-		{",", "k|1.1|2|1.10", "1.1 and 1.10 would be the same", []string{"string: 1.1|2|1.10", "double: 1.1|2.0|1.1"}},
-		{";", "k|1,10|1,1", "1,1 and 1,10 would be the same", []string{"string: 1,10|1,1", "double*: 1.1|1.1"}},
-		{",", "k|1|1.0", "read 1 and 1.0 in k as the same", []string{"double: 1.0|1.0", "string: 1|1.0"}},
-		{",", "k|9007199254740993.1|9007199254740993.10", "would be the same", []string{
+		{",", "k|1.1|2|1.10", "wouldBeSameNumber(column=k, long=1.10, short=1.1)", []string{"string: 1.1|2|1.10", "double: 1.1|2.0|1.1"}},
+		{";", "k|1,10|1,1", "wouldBeSameNumber(column=k, long=1,10, short=1,1)", []string{"string: 1,10|1,1", "double*: 1.1|1.1"}},
+		{",", "k|1|1.0", "readAsSameNumber(column=k, long=1.0, short=1)", []string{"double: 1.0|1.0", "string: 1|1.0"}},
+		{",", "k|9007199254740993.1|9007199254740993.10", "wouldBeSameNumber", []string{
 			"string: 9007199254740993.1|9007199254740993.10", "decimal(18,2): 9007199254740993.10|9007199254740993.10"}},
-		{",", "k|12E3|4711", "12E3 may be a code", []string{"string: 12E3|4711", "double: 12000.0|4711.0"}},
-		{",", "k|12E3|0.5", "may be a code", []string{"double: 12000.0|0.5", "string: 12E3|0.5"}},
-		{";", "k|1.200|800", "1.200 in k as 1.2", []string{"double: 1.2|800.0", "bigint*: 1200|800", "string: 1.200|800"}},
-		{";", "k|1,200|800", "decimal commas", []string{"double*: 1.2|800.0", "bigint*: 1200|800"}},
+		{",", "k|12E3|4711", "mayBeCode(column=k, value=12E3)", []string{"string: 12E3|4711", "double: 12000.0|4711.0"}},
+		{",", "k|12E3|0.5", "readCodeAsNumber", []string{"double: 12000.0|0.5", "string: 12E3|0.5"}},
+		{";", "k|1.200|800", "notThousands(column=k, number=1.2, value=1.200)", []string{"double: 1.2|800.0", "bigint*: 1200|800", "string: 1.200|800"}},
+		{";", "k|1,200|800", "guess.decimalCommas", []string{"double*: 1.2|800.0", "bigint*: 1200|800"}},
 		{";", "k|1.200.000", "", []string{"string: 1.200.000", "bigint*: 1200000"}},
-		{"\t", "k|1,200", "decimals or thousands", []string{"string: 1,200", "bigint*: 1200", "double*: 1.2"}},
-		{"\t", "k|$1,200.50|-$5|($.25)||7", `amounts such as "$1,200.50"`, []string{
+		{"\t", "k|1,200", "ambiguousCommas", []string{"string: 1,200", "bigint*: 1200", "double*: 1.2"}},
+		{"\t", "k|$1,200.50|-$5|($.25)||7", `hasAmounts(column=k, value="$1,200.50")`, []string{
 			"string: $1,200.50|-$5|($.25)|∅|7", "double*: 1200.5|-5.0|-0.25|∅|7.0"}},
 		{";", "k|1 200,50 €|3 €", "", []string{"string: 1 200,50 €|3 €", "double*: 1200.5|3.0"}},
 		{";", "k|CHF 1.200", "", []string{"string: CHF 1.200", "double*: 1.2", "bigint*: 1200"}},
 		{",", "k|12kg|5 kg", "", []string{"string: 12kg|5 kg", "bigint*: 12|5"}},
 		{",", "k|(12.75)|3.5-|8", "", []string{"string: (12.75)|3.5-|8", "double*: -12.75|-3.5|8.0"}},
 		{",", "k|12.5%", "", []string{"string: 12.5%", "double*: 12.5"}},
-		{",", "orderDate|45322|", "a spreadsheet's dates", []string{"bigint: 45322|∅", "date*: 2024-01-31|∅"}},
+		{",", "orderDate|45322|", "way=serialDate", []string{"bigint: 45322|∅", "date*: 2024-01-31|∅"}},
 		{",", "paid_at|45322.57303241", "", []string{"double: 45322.57303241", "timestamp*: 2024-01-31 13:45:10"}},
 		{",", "k|13/02/2024|45322", "", []string{"string: 13/02/2024|45322", "date*: 2024-02-13|2024-01-31"}},
-		{",", "born|-86400000|1706659200000", "milliseconds", []string{
+		{",", "born|-86400000|1706659200000", "way=epochMillis", []string{
 			"bigint: -86400000|1706659200000", "date*: 1969-12-31|2024-01-31"}},
 
 		{",", "k|1.10|1.25|3.5|3", "", []string{"double: 1.1|1.25|3.5|3.0"}},
@@ -76,7 +76,7 @@ func TestGuessesAreSaidAndTheOtherReadingsWork(t *testing.T) {
 				readings = append(readings, firstColumn(other))
 			}
 		}
-		notes := strings.Join(read.Notes, "; ")
+		notes := fmt.Sprint(read.Notes)
 		if !slices.Equal(readings, e.readings) || !strings.Contains(notes, e.note) {
 			t.Errorf("%s:\n got %q, noting %q\nwant %q", e.cells, readings, notes, e.readings)
 		}
@@ -101,12 +101,12 @@ func TestWaysGoWithOtherOptions(t *testing.T) {
 	cents := map[string]table.Type{"k": table.DecimalType(6, 2)}
 	check(t, []example{
 		{name: "type", text: "k;n\n1.200,5 €;1", options: Options{ReadAs: as(AsDecimalComma), Types: cents},
-			want: "k decimal(6,2), n bigint / 1200.50¦1", note: `without their "€"`},
+			want: "k decimal(6,2), n bigint / 1200.50¦1", note: `guess.amounts(unit="€")`},
 		{name: "order", text: "k\n01/02/2024\n45322", want: "k date / 2024-02-01 / 2024-01-31",
 			options: Options{ReadAs: as(AsSerialDate), Dates: map[string]string{"k": "dmy"}}},
 		{name: "no order", text: "k\n01/02/2024\n45322", options: Options{ReadAs: as(AsSerialDate)},
-			want: "k string / 01/02/2024 / 45322", note: "dates are ambiguous"},
+			want: "k string / 01/02/2024 / 45322", note: "ambiguousDates"},
 		{name: "two units", text: "k\n5 kg\n5 g", options: Options{ReadAs: as(AsDecimalPoint)},
-			want: `[MALFORMED_INPUT] Row 2: "5 g" in the column k is not a number like the others`},
+			want: `[MALFORMED_INPUT] reader.misfit(column=k, row=2, value="5 g", wanted=reader.wanted.number)`},
 	})
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"joinlab/engine/data/table"
 )
 
 // Of the forms that pandas' to_json writes, "records" and "values" are plain lists of rows. The others are here.
@@ -23,7 +21,7 @@ func countsRows(labels []string) bool {
 	return true
 }
 
-func (t *Table) noteIndexKept() { t.note("kept the index as a column") }
+func (t *Table) noteIndexKept() { t.note("reader.pandas.indexKept") }
 
 // readPandas reads the members of a lone object, if they are in one of the forms.
 func (t *literal) readPandas(members []member, result *Table) (read bool, err error) {
@@ -93,8 +91,7 @@ func (t *literal) readSplitForm(members []member, result *Table) error {
 		t.names = append(t.names, strings.Clone(l.textOf(column)))
 	}
 	if t.rows > 0 && t.firstWidth != len(t.names) {
-		return l.malformed(data.at, "the rows have %s, but there are %s",
-			table.Count(t.firstWidth, "cell"), table.Count(len(t.names), "column"))
+		return l.malformed(data.at, "reader.pandas.otherWidth", "cells", t.firstWidth, "columns", len(t.names))
 	}
 	index, hasIndex := memberNamed(members, "index")
 	if !hasIndex || index.opener != '[' || countsRows(l.textsIn(index)) {
@@ -106,8 +103,7 @@ func (t *literal) readSplitForm(members []member, result *Table) error {
 		return err
 	}
 	if t.rows != rows {
-		return l.malformed(index.at, "the index has %s, but there are %s",
-			table.Count(t.rows, "label"), table.Count(rows, "row"))
+		return l.malformed(index.at, "reader.pandas.otherIndexLength", "labels", t.rows, "rows", rows)
 	}
 	t.putIndexFirst(width, result)
 	return nil
@@ -164,7 +160,7 @@ func (t *literal) readNestedForm(outer []member, result *Table) (read bool, err 
 	case outerCounts != innerCounts:
 		byRow = outerCounts
 	default:
-		result.note("took the outer keys for the columns, as pandas writes them by default")
+		result.note("reader.pandas.outerKeys")
 	}
 	return true, t.readObjectsOf(outer, innerKeys, byRow, result)
 }

@@ -3,8 +3,6 @@ package reader
 import (
 	"slices"
 	"strings"
-
-	"joinlab/engine/data/table"
 )
 
 // printedFrame is what pandas prints for a DataFrame. A wide one is wrapped into several blocks, and dots stand
@@ -139,8 +137,8 @@ func (f printedFrame) hasRowNumbers() bool {
 }
 
 func (f printedFrame) read(result *Table) (source, error) {
-	result.Format = "pandas output"
-	result.obstruct(result.Format)
+	result.Format = PandasOutput
+	result.obstruct(string(result.Format))
 	columns := slices.DeleteFunc(f.columns, func(c printedColumn) bool { return c.name == "..." })
 	f.columnsCut = f.columnsCut || len(columns) < len(f.columns)
 	if len(f.index) > 0 && !f.hasRowNumbers() {
@@ -184,21 +182,14 @@ func mayBeRounded(text string) bool {
 }
 
 func (f printedFrame) noteLosses(result *Table, cut, rounded []string) {
-	var parts []string
-	if f.rowsCut {
-		parts = append(parts, "rows")
-	}
-	if f.columnsCut {
-		parts = append(parts, "columns")
-	}
-	if parts != nil {
-		whole := strings.TrimSuffix("the frame of "+f.size, " of ")
-		result.note("some %s of %s are missing; print it with to_string()", strings.Join(parts, " and "), whole)
+	if f.rowsCut || f.columnsCut {
+		result.note("reader.pandas.partsMissing",
+			"lacksRows", f.rowsCut, "lacksColumns", f.columnsCut, "hasSize", f.size != "", "size", f.size)
 	}
 	if cut != nil {
-		result.note("cells of %s were cut short with ...; print them with to_string()", listed(cut))
+		result.note("reader.pandas.cut", "columns", listed(cut))
 	}
 	if rounded != nil {
-		result.note("pandas may have rounded %s to %s", listed(rounded), table.Count(pandasDecimals, "decimal"))
+		result.note("reader.pandas.rounded", "columns", listed(rounded), "decimals", pandasDecimals)
 	}
 }

@@ -18,23 +18,23 @@ func TestPandasJSON(t *testing.T) {
 			want: plain},
 		{name: "values", text: `[[7,"tea"],[8,null]]`, want: "_1 bigint, _2 string / 7¦tea / 8¦∅"},
 		{name: "columns, labels", text: `{"id":{"a":7,"b":8},"v":{"a":"tea","b":null}}`, want: indexed,
-			note: "kept the index"},
+			note: "pandas.indexKept"},
 		{name: "index, labels", text: `{"a":{"id":7,"v":"tea"},"b":{"id":8,"v":null}}`, want: indexed},
 		{name: "split, labels", text: `{"columns":["id","v"],"index":["a","b"],"data":[[7,"tea"],[8,null]]}`,
 			want: indexed},
 		{name: "ids as labels", text: `{"101":{"n":1},"205":{"n":2}}`, want: "index bigint, n bigint / 101¦1 / 205¦2"},
 		{name: "years as names", text: `{"2022":{"0":1},"2023":{"0":2}}`, want: "2022 bigint, 2023 bigint / 1¦2"},
 		{name: "either way", text: `{"a":{"x":1},"b":{"x":2}}`, want: "index string, a bigint, b bigint / x¦1¦2",
-			note: "outer keys"},
+			note: "pandas.outerKeys"},
 		{name: "levels", text: `{"columns":["n"],"index":[["a",1]],"data":[[5]]}`,
 			want: "level_0 string, level_1 bigint, n bigint / a¦1¦5"},
 		{name: "table, no rows", text: `{"schema":{` + fields + `},"data":[]}`, want: "id string, v string"},
 		{name: "columns, no rows", text: `{"id":{},"v":{}}`, want: "id string, v string"},
 		{name: "one record", text: `{"a":{"x":1},"b":{"y":2}}`, want: `a string, b string / {"x":1}¦{"y":2}`},
 		{name: "too few names", text: `{"columns":["a"],"data":[[1,2]]}`,
-			want: "[MALFORMED_INPUT] Line 1: the rows have 2 cells"},
+			want: atLine(1, "reader.pandas.otherWidth(cells=2, columns=1)")},
 		{name: "too few labels", text: `{"columns":["a"],"index":[5],"data":[[1],[2]]}`,
-			want: "[MALFORMED_INPUT] Line 1: the index has 1 label"},
+			want: atLine(1, "reader.pandas.otherIndexLength(labels=1, rows=2)")},
 	})
 }
 
@@ -50,7 +50,7 @@ func TestPandasPrint(t *testing.T) {
 		{name: "trimmed", text: strings.TrimSpace(printed), want: people},
 		{name: "prompts", text: ">>> print(df)" + printed + "\n>>> ", want: people},
 		{name: "in a comment", text: strings.ReplaceAll(printed, "\n", "\r\n# "), want: people},
-		{name: "text below", text: printed + "\n\nWhy?", want: people, note: "stopped at line 6"},
+		{name: "text below", text: printed + "\n\nWhy?", want: people, note: "gridBreaksOff(line=6)"},
 		{name: "no index", want: people, text: `
  id first name                  at    p
   1    Ann Lee 2024-01-02 01:02:03 -1.5
@@ -76,12 +76,12 @@ New York 1  a
 Rome     1  c`},
 		{name: "pivot", text: "year  2022  2023\nk\na        1     2", want: "k string, 2022 bigint, 2023 bigint / a¦1¦2"},
 		{name: "labels", text: "     n\n101  1\n205  2", want: "index bigint, n bigint / 101¦1 / 205¦2",
-			note: "kept the index"},
+			note: "pandas.indexKept"},
 		{name: "words in line", text: "      name  n\n0  Ann Lee  1\n1  Bob Ray  2",
 			want: "name string, n bigint / Ann Lee¦1 / Bob Ray¦2"},
 		{name: "commas", text: "      name\n0  Lee, An", want: "name string / Lee, An"},
 		{name: "cut", want: "a string, z bigint / x¦0 / y¦99",
-			note: "rows and columns of the frame of 100 rows x 9 columns", text: `
+			note: "lacksColumns=true, lacksRows=true, size=100 rows x 9 columns", text: `
     a  ...   z
 0   x  ...   0
 .. ..  ...  ..
@@ -89,8 +89,8 @@ Rome     1  c`},
 
 [100 rows x 9 columns]`},
 		{name: "long text", text: strings.Repeat(" ", 51) + "s\n0  " + strings.Repeat("y", 46) + "...",
-			want: "s string / " + strings.Repeat("y", 46) + "...", note: "cells of s were cut short"},
-		{name: "rounded", text: "          x\n0  0.333333", want: "x double / 0.333333", note: "may have rounded x"},
+			want: "s string / " + strings.Repeat("y", 46) + "...", note: "pandas.cut(columns=commas(items=[s]))"},
+		{name: "rounded", text: "          x\n0  0.333333", want: "x double / 0.333333", note: "pandas.rounded(columns=commas(items=[x]), decimals=6)"},
 		{name: "empty", text: "Empty DataFrame\nColumns: [id, first name]\nIndex: []",
 			want: "id string, first name string"},
 		{name: "a list of names", text: "full name\nAnna Berg\nBoba Fett",

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -47,19 +48,19 @@ type Table struct {
 	Spark table.File
 	// Lines is set for delimited text.
 	Lines Lines
-	// Obstacle completes the sentence "Spark cannot read ...".
+	// Obstacle completes "Spark cannot read ..." in a comment of the generated PySpark, so it is English.
 	Obstacle string
 }
 
 // Reading tells the user what was skipped or guessed.
 type Reading struct {
-	Format string `json:"format"`
+	Format Format `json:"format"`
 	// Header is nil where the format leaves no choice.
-	Header     *bool       `json:"header,omitempty"`
-	EmptyRows  int         `json:"emptyRows"`
-	Notes      []string    `json:"notes"`
-	DateOffers []DateOffer `json:"dateOffers"`
-	Offers     []Offer     `json:"offers"`
+	Header     *bool             `json:"header,omitempty"`
+	EmptyRows  int               `json:"emptyRows"`
+	Notes      []message.Message `json:"notes"`
+	DateOffers []DateOffer       `json:"dateOffers"`
+	Offers     []Offer           `json:"offers"`
 	// TotalRows and UnitsRows count the rows that look like such, whether or not they were left out.
 	TotalRows int `json:"totalRows,omitempty"`
 	UnitsRows int `json:"unitsRows,omitempty"`
@@ -75,7 +76,7 @@ type DateOffer struct {
 }
 
 func newTable() *Table {
-	return &Table{Reading: Reading{Notes: []string{}, DateOffers: []DateOffer{}, Offers: []Offer{}}}
+	return &Table{Reading: Reading{Notes: []message.Message{}, DateOffers: []DateOffer{}, Offers: []Offer{}}}
 }
 
 // Read finds the format of UTF-8 text and reads the table in it. The table shares no memory with the text.
@@ -85,7 +86,7 @@ func Read(text string, options Options) (*Table, error) {
 	}
 	doc := open(text)
 	if strings.TrimSpace(doc.body()) == "" {
-		return nil, fault.New(fault.MalformedInput, "The input is empty.")
+		return nil, fault.New(fault.MalformedInput, "reader.empty")
 	}
 	result := newTable()
 	if doc.fenced {
@@ -146,10 +147,10 @@ func Cells(text string) ([][]*string, error) {
 
 func checkText(text string) error {
 	if len(text) > MaxBytes {
-		return fault.New(fault.LimitExceeded, "The text is larger than the limit of %d MB.", MaxBytes>>20)
+		return fault.New(fault.LimitExceeded, "reader.tooManyBytes", "megabytes", MaxBytes>>20)
 	}
 	if head := text[:min(len(text), 1024)]; strings.Count(head, "\x00")*4 > len(head) {
-		return fault.New(UnknownEncoding, "The file is not UTF-8 text: it is full of zero bytes, as UTF-16 is.")
+		return fault.New(UnknownEncoding, "reader.zeroBytes")
 	}
 	if utf8.ValidString(text) {
 		return nil
@@ -158,7 +159,7 @@ func checkText(text string) error {
 	for {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if r == utf8.RuneError && size <= 1 {
-			return fault.New(UnknownEncoding, "Line %d is not UTF-8, and the file does not name its encoding.", lineAt(text, at))
+			return fault.New(UnknownEncoding, "reader.notUTF8", "line", lineAt(text, at))
 		}
 		at += size
 	}

@@ -30,7 +30,7 @@ func summary(read *Table) string {
 
 type example struct {
 	name, text, want string
-	// note is part of the report.
+	// note is part of the notes, as message.Message prints them.
 	note    string
 	options Options
 }
@@ -45,10 +45,15 @@ func check(t *testing.T, examples []example) {
 			}
 		} else if got := summary(read); got != e.want {
 			t.Errorf("%s:\n got %s\nwant %s", e.name, got, e.want)
-		} else if notes := strings.Join(read.Notes, "; "); !strings.Contains(notes, e.note) {
+		} else if notes := fmt.Sprint(read.Notes); !strings.Contains(notes, e.note) {
 			t.Errorf("%s: the notes are %q, want %q", e.name, notes, e.note)
 		}
 	}
+}
+
+// atLine is how the error for a line begins.
+func atLine(line int, problem string) string {
+	return fmt.Sprintf("[MALFORMED_INPUT] reader.atLine(line=%d, problem=%s", line, problem)
 }
 
 const fruit = "item string, sold bigint, price double / red apple¦12¦0.5 / Ñame¦∅¦1.25"
@@ -99,22 +104,22 @@ func TestOneTableInEveryForm(t *testing.T) {
 
 func TestLayout(t *testing.T) {
 	check(t, []example{
-		{name: "no header", text: "1,a\n2.5,b", want: "_c0 double, _c1 string / 1.0¦a / 2.5¦b", note: "no header"},
+		{name: "no header", text: "1,a\n2.5,b", want: "_c0 double, _c1 string / 1.0¦a / 2.5¦b", note: "reader.noHeader"},
 		{name: "one row", text: "1,a", want: "_c0 bigint, _c1 string / 1¦a"},
 		{name: "years as names", text: "id,2023\n1,5", want: "id bigint, 2023 bigint / 1¦5"},
 		{name: "all text", text: "a,b\nc,d", want: "a string, b string / c¦d"},
 		{name: "header off", text: "a,b\nc,d", options: Options{Header: new(false)}, want: "_c0 string, _c1 string / a¦b / c¦d"},
 		{name: "header on", text: "1,2\n3,4", options: Options{Header: new(true)}, want: "1 bigint, 2 bigint / 3¦4"},
 		{name: "pandas index", text: ",a\n0,x\n1,y", want: "_c0 bigint, a string / 0¦x / 1¦y"},
-		{name: "repeated names", text: "a,A,a0\n1,2,3", want: "a0_ bigint, A1 bigint, a0 bigint / 1¦2¦3", note: "a0_, A1"},
-		{name: "empty rows", text: "a,b\n1,x\n,\n\n2,y", want: "a bigint, b string / 1¦x / 2¦y", note: "skipped 2 empty rows"},
-		{name: "kept rows", text: "a\n1\n\n2\n", options: Options{KeepEmptyRows: true}, want: "a bigint / 1 / ∅ / 2", note: "kept 1"},
+		{name: "repeated names", text: "a,A,a0\n1,2,3", want: "a0_ bigint, A1 bigint, a0 bigint / 1¦2¦3", note: "reader.renamed(names=commas(items=[a0_ A1]))"},
+		{name: "empty rows", text: "a,b\n1,x\n,\n\n2,y", want: "a bigint, b string / 1¦x / 2¦y", note: "reader.skippedEmptyRows(rows=2)"},
+		{name: "kept rows", text: "a\n1\n\n2\n", options: Options{KeepEmptyRows: true}, want: "a bigint / 1 / ∅ / 2", note: "reader.keptEmptyRows(rows=1)"},
 		{name: "row of NULLs", text: "a,b\nNULL,NULL\n1,2", want: "a bigint, b bigint / ∅¦∅ / 1¦2"},
-		{name: "short rows", text: "a,b\n1\n2,x\n3", want: "a bigint, b string / 1¦∅ / 2¦x / 3¦∅", note: "2 short rows with NULL (from line 2)"},
+		{name: "short rows", text: "a,b\n1\n2,x\n3", want: "a bigint, b string / 1¦∅ / 2¦x / 3¦∅", note: "reader.filledShortRows(line=2, rows=2)"},
 		{name: "names with commas", text: "name\nDoe, Jane\nRoe, Rick", want: "name string / Doe, Jane / Roe, Rick"},
 		{name: "some with commas", text: "name\nJane\nRoe,Rick\nAl", want: "name string / Jane / Roe,Rick / Al"},
 		{name: "one decimal column", text: "price\n1,5\n2,25", want: "price double / 1.5 / 2.25"},
-		{name: "title above text", text: "People\nname,city\nAnn,Rome", want: "name string, city string / Ann¦Rome", note: `"People"`},
+		{name: "title above text", text: "People\nname,city\nAnn,Rome", want: "name string, city string / Ann¦Rome", note: `reader.skippedTitle(lines=1, title="People")`},
 		{name: "lists in cells", text: "id,tags\n1,a;b;c\n2,d;e;f", want: "id bigint, tags string / 1¦a;b;c / 2¦d;e;f"},
 		{name: "commas among tabs", text: "a, b\tc\n1, 2\tx", want: "a, b string, c string / 1, 2¦x"},
 		{name: "bracketed names", text: "[id],[n]\n1,2", want: "[id] bigint, [n] bigint / 1¦2"},
@@ -125,7 +130,7 @@ func TestLayout(t *testing.T) {
 		{name: "a quote without the padding", text: "n, k\n1, a\n22,\"b, c\"\n3, ", want: "n bigint, k string / 1¦a / 22¦b, c / 3¦∅"},
 		{name: "stray among quotes", text: "n,k\n1, a\n22,\"b\"", want: "n bigint, k string / 1¦ a / 22¦b"},
 		{name: "total", text: "k,n\na,1\nTotal,1", want: "k string, n bigint / a¦1 / Total¦1",
-			note: "kept 1 row that looks like a total"},
+			note: "reader.keptOddRows(kind=total, rows=1)"},
 		{name: "sheet", text: "\"k\",\"n\"\n\"12\",12\n\"NULL\",", options: Options{Sheet: true}, want: "k string, n bigint / 12¦12 / NULL¦∅"},
 	})
 }
@@ -136,12 +141,12 @@ func TestGridsAndLiterals(t *testing.T) {
 		{name: "stray space, flush left", text: "+---+\n|k  |\n+---+\n| a |\n|b  |\n+---+", want: "k string /  a / b"},
 		{name: "bar in a cell", text: "+---+---+\n|  k|  n|\n+---+---+\n|a|b|  1|\n+---+---+", want: "k string, n bigint / a|b¦1"},
 		{name: "no rows", text: "+---+\n|  k|\n+---+\n+---+", want: "k string"},
-		{name: "cut", text: "+-----+\n|    k|\n+-----+\n|ab...|\n+-----+\nonly showing top 1 row", want: "k string / ab...", note: "cut short with ...; print them with show(truncate=False); the grid shows only the first 1 row"},
-		{name: "two grids", text: "+-+\n|a|\n+-+\n|1|\n+-+\n\n+-+\n|b|\n+-+\n|2|\n+-+", want: "a bigint / 1", note: "first grid"},
+		{name: "cut", text: "+-----+\n|    k|\n+-----+\n|ab...|\n+-----+\nonly showing top 1 row", want: "k string / ab...", note: "reader.cutByShow(columns=commas(items=[k])) reader.onlyTopRows(rows=1)"},
+		{name: "two grids", text: "+-+\n|a|\n+-+\n|1|\n+-+\n\n+-+\n|b|\n+-+\n|2|\n+-+", want: "a bigint / 1", note: "reader.firstGridOnly"},
 		{name: "grid in a cell", text: "id,body\n1,\"see\n| a |\n|---|\n| b |\"", want: "id bigint, body string / 1¦see\n| a |\n|---|\n| b |"},
 		{name: "grid in a docstring", text: "f(1, 2)\n\"\"\"\n| a |\n|---|\n| b |\n\"\"\"", want: "a string / b"},
-		{name: "double-spaced", text: "| a |\n\n|---|\n\n| b |\n\n| c |\n\n| d |\n|---|\n| e |", want: "a string / b / c", note: "first grid"},
-		{name: "broken off", text: "| a |\n|---|\n| b |\nhm\n| c |", want: "a string / b", note: "stopped at line 4"},
+		{name: "double-spaced", text: "| a |\n\n|---|\n\n| b |\n\n| c |\n\n| d |\n|---|\n| e |", want: "a string / b / c", note: "reader.firstGridOnly"},
+		{name: "broken off", text: "| a |\n|---|\n| b |\nhm\n| c |", want: "a string / b", note: "reader.gridBreaksOff(line=4)"},
 		{name: "margin marks as data", text: "# | path\n--- | ---\n#1 | /usr", want: "# string, path string / #1¦/usr"},
 		{name: "quoted Markdown", text: "> a | b\n> --- | ---\n> 1 | 2", want: "a bigint, b bigint / 1¦2"},
 		{name: "psql NULL", text: " k \n---\n\n b\n(2 rows)", options: Options{KeepEmptyRows: true}, want: "k string / ∅ / b"},
@@ -149,7 +154,7 @@ func TestGridsAndLiterals(t *testing.T) {
 		{name: "dashes as data", text: "a|b\n-|-\n1|2", want: "a string, b string / -¦- / 1¦2"},
 		{name: "psql column", text: " k \n---\n a\n  b\n(2 rows)", want: "k string / a /  b"},
 		{name: "json text", text: `[{"k": "12", "b": "true", "d": "2024-01-31", "e": "\ud83d\ude00\n"}]`, want: "k string, b string, d date, e string / 12¦true¦2024-01-31¦😀\n"},
-		{name: "json nested", text: `{"k": [1, {"a": ""}], "n": 1}`, want: `k string, n bigint / [1, {"a": ""}]¦1`, note: "nested values of k"},
+		{name: "json nested", text: `{"k": [1, {"a": ""}], "n": 1}`, want: `k string, n bigint / [1, {"a": ""}]¦1`, note: "reader.nestedAsText(columns=commas(items=[k]))"},
 		{name: "tuples", text: `[("a", "b"), ("c", "d")]`, want: "_1 string, _2 string / a¦b / c¦d"},
 		{name: "scalars", text: "[1, 2]", want: "value bigint / 1 / 2"},
 		{name: "python dates", text: "[(datetime.date(2024, 1, 2), datetime(2024, 1, 2, 3, 4), True)]", want: "_1 date, _2 timestamp, _3 boolean / 2024-01-02¦2024-01-02 03:04:00¦true"},
@@ -157,25 +162,24 @@ func TestGridsAndLiterals(t *testing.T) {
 }
 
 func TestMalformedInputNamesTheLine(t *testing.T) {
-	const malformed, limit = "[MALFORMED_INPUT] ", "[LIMIT_EXCEEDED] The table has more than the limit of "
 	check(t, []example{
-		{name: "empty", text: " \n", want: malformed + "The input is empty"},
-		{name: "only separators", text: ",,\n,,", want: malformed + "The input has only empty cells"},
-		{name: "long row", text: "a,b\r\n\"x\ny\",1\r\n2,3,4", want: malformed + "Line 4: this row has 3 cells, but the first has 2"},
-		{name: "all rows long", text: "a,b\n1,x,y\n2,x,y", want: malformed + "Line 2: this row has 3 cells"},
-		{name: "open quote", text: "a,b\n1,\"x\n2,y", want: malformed + "Line 2: a quote is never closed"},
-		{name: "open quote in the header", text: "a,\"b\n1,2", want: malformed + "Line 1: a quote is never closed"},
-		{name: "quote closed by the next", text: "a,b\n1,\"x\n2,\"y\"", want: malformed + "Line 2: a quote is not closed before the next one opens, on line 3"},
-		{name: "grid", text: "+-+-+\n|a|b|\n+-+-+\n|1|\n+-+-+", want: malformed + "Line 4: this row has 1 cell"},
-		{name: "cut JSON", text: "[{\"a\": 1},\n{\"a\":", want: malformed + "Line 2: the text ends"},
-		{name: "bad JSON line", text: "{\"a\": 1}\noops", want: malformed + "Line 2: expected the end"},
-		{name: "bad Python line", text: "{'a': 1}\noops\n{'a': 2}", want: malformed + "Line 2: expected the end"},
-		{name: "code", text: "[(1, f(2))]", want: malformed + `Line 1: "f(2)" is code`},
-		{name: "ragged tuples", text: "[(1, 2),\n(3,)]", want: malformed + "Line 2: this row has 1 cell"},
-		{name: "deep", text: strings.Repeat("[", 5000), want: malformed + "Line 1: values are nested deeper"},
-		{name: "latin", text: "a\nb\n\xe9", want: "[UNKNOWN_ENCODING] Line 3"},
-		{name: "bare UTF-16", text: "a\x00,\x00b\x00", want: "[UNKNOWN_ENCODING]"},
-		{name: "wide", text: strings.Repeat("a,", MaxColumns) + "a", want: limit + "2,000 columns"},
+		{name: "empty", text: " \n", want: "[MALFORMED_INPUT] reader.empty"},
+		{name: "only separators", text: ",,\n,,", want: "[MALFORMED_INPUT] reader.onlyEmptyCells"},
+		{name: "long row", text: "a,b\r\n\"x\ny\",1\r\n2,3,4", want: atLine(4, "reader.raggedRow(cells=3, first=2)")},
+		{name: "all rows long", text: "a,b\n1,x,y\n2,x,y", want: atLine(2, "reader.raggedRow(cells=3, first=2)")},
+		{name: "open quote", text: "a,b\n1,\"x\n2,y", want: atLine(2, "reader.openQuote")},
+		{name: "open quote in the header", text: "a,\"b\n1,2", want: atLine(1, "reader.openQuote")},
+		{name: "quote closed by the next", text: "a,b\n1,\"x\n2,\"y\"", want: atLine(2, "reader.quoteBeforeNext(line=3)")},
+		{name: "grid", text: "+-+-+\n|a|b|\n+-+-+\n|1|\n+-+-+", want: atLine(4, "reader.raggedGridRow(cells=1, width=2)")},
+		{name: "cut JSON", text: "[{\"a\": 1},\n{\"a\":", want: atLine(2, "reader.endsEarly")},
+		{name: "bad JSON line", text: "{\"a\": 1}\noops", want: atLine(2, `reader.unexpected(found="oops", wanted=reader.wanted.end)`)},
+		{name: "bad Python line", text: "{'a': 1}\noops\n{'a': 2}", want: atLine(2, `reader.unexpected(found="oops", wanted=reader.wanted.end)`)},
+		{name: "code", text: "[(1, f(2))]", want: atLine(1, `reader.codeForValue(code="f(2)")`)},
+		{name: "ragged tuples", text: "[(1, 2),\n(3,)]", want: atLine(2, "reader.raggedRow(cells=1, first=2)")},
+		{name: "deep", text: strings.Repeat("[", 5000), want: atLine(1, "reader.tooDeep")},
+		{name: "latin", text: "a\nb\n\xe9", want: "[UNKNOWN_ENCODING] reader.notUTF8(line=3)"},
+		{name: "bare UTF-16", text: "a\x00,\x00b\x00", want: "[UNKNOWN_ENCODING] reader.zeroBytes"},
+		{name: "wide", text: strings.Repeat("a,", MaxColumns) + "a", want: "[LIMIT_EXCEEDED] reader.tooManyColumns(limit=2000)"},
 	})
 }
 

@@ -1,12 +1,12 @@
 package reader
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -82,18 +82,21 @@ func (n spelledNumbers[T]) findTwins(used []spelling) (short, long string, isWho
 	return short, long, true
 }
 
-// doubtTwins tells whether the column may be read as numbers: 1 and 1.0 are one amount, but 1.1 and 1.10 two versions.
+// doubtTwins tells whether the column may be read as numbers.
+// 1 and 1.0 are one amount, but 1.1 and 1.10 are two versions.
 func (n spelledNumbers[T]) doubtTwins(c *column, used []spelling) (areNumbers bool) {
 	short, long, isWhole := n.findTwins(used)
 	if long == "" {
 		return true
 	}
 	style := c.style
-	short, long = strings.ReplaceAll(short, ".", string(style.point)), strings.ReplaceAll(long, ".", string(style.point))
+	short = strings.ReplaceAll(short, ".", string(style.point))
+	long = strings.ReplaceAll(long, ".", string(style.point))
 	if isWhole {
-		c.doubt = doubt{fmt.Sprintf("read %s and %s in %s as the same number", short, long, c.name), long, []Way{AsText}}
+		remark := message.New("reader.readAsSameNumber", "column", c.name, "short", short, "long", long)
+		c.doubt = doubt{remark, long, []Way{AsText}}
 	} else {
-		c.ambiguity = fmt.Sprintf("%s and %s would be the same number", short, long)
+		c.ambiguity = message.New("reader.wouldBeSameNumber", "column", c.name, "short", short, "long", long)
 		c.doubt = doubt{example: long, others: []Way{style.way()}}
 	}
 	return isWhole
@@ -105,7 +108,8 @@ func doubtDoubles(c *column, values []float64, spellings []spelling, code string
 	used := spellingsUsed(spellings)
 	hasFractions := len(used) > 0 && used[len(used)-1].fraction() > 0
 	if strings.Contains(code, "E") && !hasFractions {
-		c.ambiguity, c.doubt = code+" may be a code", doubt{example: code, others: []Way{c.style.way()}}
+		c.ambiguity = message.New("reader.mayBeCode", "column", c.name, "value", code)
+		c.doubt = doubt{example: code, others: []Way{c.style.way()}}
 		return false
 	}
 	numbers := spelledNumbers[float64]{values, spellings, func(value float64) string {
@@ -115,11 +119,12 @@ func doubtDoubles(c *column, values []float64, spellings []spelling, code string
 		return false
 	}
 	if code != "" {
-		remark := fmt.Sprintf("read %s in %s as a number, though it may be a code", code, c.name)
+		remark := message.New("reader.readCodeAsNumber", "column", c.name, "value", code)
 		c.doubt = doubt{remark, code, []Way{AsText}}
 	} else if row := findThousands(values, spellings); c.habit.semicolons && c.style == decimalPoint && row >= 0 {
 		example := numbers.written(row)
-		remark := fmt.Sprintf("read %s in %s as %s, not as thousands", example, c.name, numbers.digits(values[row]))
+		remark := message.New("reader.notThousands",
+			"column", c.name, "value", example, "number", numbers.digits(values[row]))
 		c.doubt = doubt{remark, example, []Way{AsDecimalComma, AsText}}
 	}
 	return true

@@ -82,7 +82,7 @@ func (s *splitter) quotedCell(start int) (found cell, end int, err error) {
 		}
 	}
 	if closing == len(text) {
-		return found, 0, s.malformed(opening, "a quote is never closed")
+		return found, 0, s.malformed(opening, "reader.openQuote")
 	}
 	found.end, end = uint32(closing), skipSpaces(text, closing+1)
 	switch {
@@ -91,7 +91,7 @@ func (s *splitter) quotedCell(start int) (found cell, end int, err error) {
 		s.spacedQuote = s.spacedQuote || opening > start || end > closing+1
 		return found, end, nil
 	case spansLines:
-		return found, 0, s.malformed(opening, "a quote is not closed before the next one opens, on line %d", lineAt(text, closing))
+		return found, 0, s.malformed(opening, "reader.quoteBeforeNext", "line", lineAt(text, closing))
 	}
 	// The quotes are part of the text, as in: "Weird Al" Yankovic.
 	s.strayQuote = true

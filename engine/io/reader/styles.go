@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -186,7 +187,7 @@ func (t *styledConverter) finish(c *column) *table.Column {
 		}
 		return nil // perhaps an IP address or a version
 	case t.hasComma && !t.decisive && !c.habit.settled && !c.habit.decimalCommas:
-		c.ambiguity = "its commas may mark decimals or thousands"
+		c.ambiguity = message.New("reader.ambiguousCommas", "column", c.name)
 		c.doubt = doubt{example: t.marked, others: []Way{AsDecimalPoint, AsDecimalComma}}
 		return nil
 	}
@@ -196,10 +197,10 @@ func (t *styledConverter) finish(c *column) *table.Column {
 		if !t.decisive && t.marked != "" {
 			c.doubt = doubt{example: t.marked, others: []Way{t.style.other().way()}}
 		}
-		if c.unusual, c.guess = true, "formatted numbers"; t.style == decimalComma {
-			c.guess = "numbers with decimal commas"
+		if c.unusual, c.guess = true, message.New("reader.guess.formatted"); t.style == decimalComma {
+			c.guess = message.New("reader.guess.decimalCommas")
 		} else if t.hasComma {
-			c.guess = "numbers with commas between thousands"
+			c.guess = message.New("reader.guess.thousands")
 		}
 	}
 	return values

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"joinlab/engine/data/message"
 )
 
 // lexer reads the values of JSON and of Python, which is nearly a superset.
@@ -40,12 +42,14 @@ func (l *lexer) accept(b byte) bool {
 	return true
 }
 
-func (l *lexer) unexpected(wanted string) error {
+// unexpected fails at the current place. The message names what should be there.
+func (l *lexer) unexpected(id string, args ...any) error {
+	wanted := message.New(id, args...)
 	if l.peek() == 0 {
-		return l.malformed(l.at, "the text ends where %s should follow", wanted)
+		return l.malformed(l.at, "reader.endsEarly", "wanted", wanted)
 	}
 	line, _ := cutLine(l.text, l.at)
-	return l.malformed(l.at, "expected %s, but found %s", wanted, excerpt(line))
+	return l.malformed(l.at, "reader.unexpected", "wanted", wanted, "found", excerpt(line))
 }
 
 // word reads a name or a number.
@@ -79,7 +83,7 @@ func (l *lexer) each(item func() error) error {
 		if l.accept(',') {
 			l.notJSON = l.notJSON || l.peek() == closer
 		} else if l.peek() != closer {
-			return l.unexpected(fmt.Sprintf("a comma or %c", closer))
+			return l.unexpected("reader.wanted.commaOr", "closer", string(closer))
 		}
 	}
 	return nil
@@ -122,7 +126,7 @@ func (l *lexer) quoted() (string, error) {
 			l.at++
 		}
 	}
-	return "", l.malformed(start, "a quote is never closed")
+	return "", l.malformed(start, "reader.openQuote")
 }
 
 // escape reads what starts at a backslash. One that means nothing stands for itself, as in Python.
@@ -195,7 +199,7 @@ func (l *lexer) value(depth int) (text string, k kind, err error) {
 	}
 	if word == "" || l.peek() != '(' {
 		l.at = start
-		return "", null, l.unexpected("a value")
+		return "", null, l.unexpected("reader.wanted.value")
 	}
 	return l.call(word[strings.LastIndexByte(word, '.')+1:], start, depth)
 }
@@ -203,7 +207,7 @@ func (l *lexer) value(depth int) (text string, k kind, err error) {
 // arguments reads the values in brackets, and keeps them on request.
 func (l *lexer) arguments(depth int, keep bool) (values []string, err error) {
 	if depth > maxNesting {
-		return nil, l.malformed(l.at, "values are nested deeper than the limit of %d", maxNesting)
+		return nil, l.malformed(l.at, "reader.tooDeep", "limit", maxNesting)
 	}
 	err = l.each(func() error {
 		l.key()
@@ -232,5 +236,5 @@ func (l *lexer) call(name string, start, depth int) (string, kind, error) {
 	case name == "Row":
 		return l.text[start:l.at], nested, nil
 	}
-	return "", null, l.malformed(start, "%s is code, not a value", excerpt(l.text[start:l.at]))
+	return "", null, l.malformed(start, "reader.codeForValue", "code", excerpt(l.text[start:l.at]))
 }

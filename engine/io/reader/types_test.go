@@ -25,14 +25,14 @@ func staysText(cells, note string) example { return oneColumn(cells, "string: "+
 
 func TestKeysNeverChangeSilently(t *testing.T) {
 	check(t, []example{
-		staysText("12|007", `because of "007" in row 2`),
+		staysText("12|007", `textBecauseOf(column=k, row=2, value="007")`),
 		staysText("+4915112|+331", ""),
-		staysText("1| 2|3", `because of " 2" in row 2`),
-		staysText("NA|1.5|2.5", `"NA" in row 1`),
-		staysText("1|true", "fit no one type"),
+		staysText("1| 2|3", `textBecauseOf(column=k, row=2, value=" 2")`),
+		staysText("NA|1.5|2.5", `textBecauseOf(column=k, row=1, value="NA")`),
+		staysText("1|true", "noOneType"),
 		staysText("y|n|NO", ""),
 		staysText("192.168.100.200|100.100.100.100", ""),
-		staysText("1,234|5,678", "decimals or thousands"),
+		staysText("1,234|5,678", "ambiguousCommas"),
 		staysText("1.|2.", ""),
 		staysText("1e400|1", ""),
 		staysText(strings.Repeat("9", 39), ""),
@@ -53,14 +53,14 @@ func TestValuesAsPeopleWriteThem(t *testing.T) {
 	check(t, []example{
 		oneColumn("0.30000000000000004|1.0E7|-.5|NaN|-inf", "double: 0.30000000000000004|1.0E7|-0.5|NaN|-Infinity", ""),
 		oneColumn("0.10000000000000001|5.000000000000000000e-01", "double: 0.1|0.5", ""),
-		oneColumn("1,234.5|−2", "double: 1234.5|-2.0", "between thousands"),
-		oneColumn("1,234,567|12", "bigint: 1234567|12", "between thousands"),
-		oneColumn("1.234,5|1\u00a0000", "double: 1234.5|1000.0", "decimal commas"),
+		oneColumn("1,234.5|−2", "double: 1234.5|-2.0", "guess.thousands"),
+		oneColumn("1,234,567|12", "bigint: 1234567|12", "guess.thousands"),
+		oneColumn("1.234,5|1\u00a0000", "double: 1234.5|1000.0", "guess.decimalCommas"),
 		oneColumn("TRUE|false|", "boolean: true|false|∅", ""),
-		oneColumn("13/01/2024|2/3/2024", "date: 2024-01-13|2024-03-02", "day first"),
-		oneColumn("2-3-2024|01-13-2024", "date: 2024-02-03|2024-01-13", "month first"),
+		oneColumn("13/01/2024|2/3/2024", "date: 2024-01-13|2024-03-02", "guess.dates(order=dmy)"),
+		oneColumn("2-3-2024|01-13-2024", "date: 2024-02-03|2024-01-13", "guess.dates(order=mdy)"),
 		oneColumn("01.01.2024|02.02.2024", "date: 2024-01-01|2024-02-02", ""),
-		oneColumn("2024/1/2", "date: 2024-01-02", "year first"),
+		oneColumn("2024/1/2", "date: 2024-01-02", "guess.dates(order=ymd)"),
 		oneColumn("1 Feb 2024|03-march-2024", "date: 2024-02-01|2024-03-03", ""),
 		oneColumn("Feb 1, 2024", "date: 2024-02-01", ""),
 		oneColumn("2024-01-02|2024-01-02T03:04:05.5+02:00", "timestamp: 2024-01-02 00:00:00|2024-01-02 01:04:05.5", ""),
@@ -89,7 +89,7 @@ func TestOptionsDictateTypes(t *testing.T) {
 		{name: "timestamp", text: "k\n31/1/2024", options: as(table.TimestampType), want: "k timestamp / 2024-01-31 00:00:00"},
 		{name: "no values", text: "k,n\n,1", options: as(table.DateType), want: "k date, n bigint / ∅¦1"},
 		{name: "order", text: "k\n01/02/24", options: Options{Dates: map[string]string{"k": "mdy"}}, want: "k date / 2024-01-02"},
-		{name: "misfit", text: "k\n1\nx", options: as(table.LongType), want: `[MALFORMED_INPUT] Row 2: "x" in the column k is not of the type bigint`},
+		{name: "misfit", text: "k\n1\nx", options: as(table.LongType), want: `[MALFORMED_INPUT] reader.misfit(column=k, row=2, value="x", wanted=reader.wanted.type(type=bigint))`},
 	})
 }
 

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"joinlab/engine/data/table"
 )
 
 // vertical is a table printed with a line for each cell, by show(vertical=True) or by psql's \x:
@@ -58,7 +56,7 @@ func (v vertical) record(at int, cells *sheet, cut *cutCells) (end int, err erro
 		if cells.rows == 0 {
 			cells.names = append(cells.names, strings.Clone(name))
 		} else if place >= len(cells.names) || cells.names[place] != name {
-			return 0, v.malformed(at, "the first record has no field %s in this place", excerpt(name))
+			return 0, v.malformed(at, "reader.otherField", "field", excerpt(name))
 		}
 		if value != "NULL" && value != "null" && (value != "" || !v.byPsql) {
 			cells.set(place, value, bare)
@@ -69,17 +67,16 @@ func (v vertical) record(at int, cells *sheet, cut *cutCells) (end int, err erro
 		at = next
 	}
 	if place < len(cells.names) {
-		return 0, v.malformed(start, "this record has %s, but the first has %d",
-			table.Count(place, "field"), len(cells.names))
+		return 0, v.malformed(start, "reader.shortRecord", "fields", place, "first", len(cells.names))
 	}
 	return at, cells.endRow()
 }
 
 func (v vertical) read(result *Table) (source, error) {
-	if result.Format = string(boxed); v.byPsql {
-		result.Format = string(psql)
+	if result.Format = ShowOutput; v.byPsql {
+		result.Format = PsqlOutput
 	}
-	result.obstruct(result.Format)
+	result.obstruct(string(result.Format))
 	cells, cut, at := &sheet{}, cutCells{}, v.start
 	for at < len(v.text) {
 		line, next := cutLine(v.text, at)

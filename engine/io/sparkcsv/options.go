@@ -34,19 +34,19 @@ func parseOptions(given map[string]string) (options, error) {
 		case texts[key] != nil:
 			*texts[key] = value
 		default:
-			return o, fault.Unsupported("The CSV option %s=%s", name, value)
+			return o, fault.Unsupported("csv.option", "name", name, "value", value)
 		}
 	}
 	o.sep, o.mode = strings.ReplaceAll(o.sep, `\t`, "\t"), strings.ToLower(o.mode)
 	o.encoding = strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(o.encoding))
 	switch {
 	case o.sep == "" || strings.Contains(o.sep, `\`) || len(o.quote) > 1 || len(o.escape) > 1 || len(o.comment) > 1 || o.lineSep != "" && o.lineSep != "\n":
-		return o, fault.Unsupported("This separator, quote, escape, comment or line end in CSV")
+		return o, fault.Unsupported("csv.specialCharacter")
 	case o.mode != "permissive":
 		// Which rows count as malformed depends on the columns that a query reads.
-		return o, fault.Unsupported("The CSV mode %s", strings.ToUpper(o.mode))
+		return o, fault.Unsupported("csv.mode", "mode", strings.ToUpper(o.mode))
 	case !slices.Contains([]string{"utf8", "iso88591"}, o.encoding):
-		return o, fault.Unsupported("The encoding %s in spark.read.csv", o.encoding)
+		return o, fault.Unsupported("csv.encoding", "encoding", o.encoding)
 	}
 	return o, nil
 }

@@ -167,7 +167,7 @@ func CellParser(given map[string]string) (Parser, error) {
 func (o options) convert(cell string, t table.Type) (any, error) {
 	switch {
 	case t.IsNested() || t.Kind == table.Null:
-		return nil, fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "CSV has no columns of the type %s.", t.SQL())
+		return nil, fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "csv.columnType", "type", t.SQL())
 	case t.Kind == table.Boolean && !strings.EqualFold(cell, "true") && !strings.EqualFold(cell, "false"),
 		(t.IsIntegral() || t.Kind == table.Decimal) && cell != table.TrimControls(cell):
 		return nil, nil
@@ -186,13 +186,13 @@ func (o options) convert(cell string, t table.Type) (any, error) {
 	case t.Kind == table.Timestamp && o.timestampFormat != "":
 		return byPattern(cell, o.timestampFormat, t)
 	case t.Kind == table.Timestamp && isTimeOfDay(cell):
-		return nil, fault.Unsupported("Reading the time of day %s as a timestamp, which Spark would put on today's date,", cell)
+		return nil, fault.Unsupported("csv.timeOfDay", "value", cell)
 	}
 	switch value, problem := table.Parse(t, cell); {
 	case problem == nil:
 		return value, nil
 	case errors.Is(problem, table.ErrNamedZone):
-		return nil, fault.Unsupported("The named time zone in %s", cell)
+		return nil, fault.Unsupported("csv.namedZone", "value", cell)
 	}
 	return nil, nil
 }

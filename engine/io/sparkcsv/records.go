@@ -120,7 +120,7 @@ func (o options) quoted(text string) (_ *string, rest string, _ error) {
 func (o options) doubled(before, text string) (*string, string, error) {
 	tail := o.untilEnd(text)
 	if strings.HasPrefix(tail, strings.Repeat(o.quote, 3)) || o.endsCell(text[2:]) {
-		return nil, "", fault.Unsupported(`A cell that ends in a doubled quote, without escape='"',`)
+		return nil, "", fault.Unsupported("csv.doubledQuoteAtEnd")
 	}
 	return new(o.quote + before + tail), text[len(tail):], nil
 }

@@ -24,7 +24,7 @@ func Read(
 ) (read sparkcsv.Table, _ error) {
 	for _, name := range table.SortedKeys(given) {
 		if name != "multiline" && name != "dateformat" && name != "timestampformat" {
-			return read, fault.Unsupported("The JSON option %s", name)
+			return read, fault.Unsupported("json.option", "name", name)
 		}
 	}
 	parse, err := sparkcsv.CellParser(given)
@@ -35,7 +35,7 @@ func Read(
 	for _, file := range files {
 		own, starts, err := readRecords(file.Content(payload), strings.EqualFold(given["multiline"], "true"))
 		if err != nil {
-			return read, fault.Unsupported("JSON that Spark would not read as one object for each row")
+			return read, fault.Unsupported("json.notRows")
 		}
 		records, read.Parts = append(records, own...), append(read.Parts, file.Part(len(own), starts))
 	}
@@ -121,7 +121,7 @@ func convert(value json.RawMessage, field table.Field, isInferred bool, parse sp
 	}
 	switch {
 	case t.IsNested() || isInferred && own.Kind == table.String && !isQuoted:
-		return nil, fault.Unsupported("Reading the nested JSON column %s", field.Name)
+		return nil, fault.Unsupported("json.nestedColumn", "column", field.Name)
 	case own.Kind == table.Null:
 		return nil, nil
 	case t.Kind == table.String:
@@ -132,5 +132,5 @@ func convert(value json.RawMessage, field table.Field, isInferred bool, parse sp
 	case t.IsIntegral() || t.Kind == table.Boolean:
 		return nil, nil
 	}
-	return nil, fault.Unsupported("Reading the JSON value %s as %s", value, t)
+	return nil, fault.Unsupported("json.valueAsType", "value", string(value), "type", t)
 }

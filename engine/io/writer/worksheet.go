@@ -38,8 +38,7 @@ const (
 // CheckWorksheet refuses a table that is too large for one.
 func CheckWorksheet(rows, columns int) error {
 	if rows >= maxSheetRows || columns > maxSheetColumns || rows*columns > maxSheetCells {
-		const limit = "An xlsx export may have 1,048,575 rows and 5 million cells. Download Parquet or CSV instead."
-		return fault.New(fault.LimitExceeded, limit)
+		return fault.New(fault.LimitExceeded, "xlsx.tooLarge", "rows", maxSheetRows-1, "cells", maxSheetCells)
 	}
 	return nil
 }
@@ -73,8 +72,7 @@ func Worksheet(schema table.Schema, rows table.Batch) ([]byte, error) {
 			}
 			text := table.Format(column.Type, value)
 			if len(text) > maxCellCharacters && len(utf16.Encode([]rune(text))) > maxCellCharacters {
-				const limit = "A value of %s is longer than the 32,767 characters of a cell. Download Parquet or CSV instead."
-				return nil, fault.New(fault.LimitExceeded, limit, schema[i].Name)
+				return nil, fault.New(fault.LimitExceeded, "xlsx.longValue", "column", schema[i].Name)
 			}
 			out = append(appendXMLText(append(out, ` t="inlineStr"><is><t xml:space="preserve">`...), text), "</t></is></c>"...)
 		}
