@@ -15,7 +15,7 @@ type portLink struct {
 	// resume is the callback that puts its arguments on arrivals.
 	resume   safejs.Value
 	arrivals chan []safejs.Value
-	// heard is when the host last took in its messages, and cancelled what it then knew.
+	// heard is when the engine last yielded to the host, and cancelled is the host's flag at that time.
 	heard     time.Time
 	cancelled bool
 }
@@ -44,7 +44,7 @@ func (l *portLink) Size() int { return l.size }
 
 func (l *portLink) Report(label string, done float64) { must(l.host.Call("report", label, done)) }
 
-// deafFor is how long the engine computes before it lets the host take in its messages.
+// deafFor is how long the engine computes before it yields, so that the host can receive a cancellation.
 const deafFor = 25 * time.Millisecond
 
 func (l *portLink) IsCancelled() bool {

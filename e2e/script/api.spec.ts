@@ -31,6 +31,19 @@ test("scripts in several styles print what Spark printed", async () => {
   }
 });
 
+test("Python gets the engine's messages as English text", async () => {
+  const { stdout, error } = await run(`
+from pyspark.sql import SparkSession
+spark = SparkSession.builder.getOrCreate()
+try:
+    spark.conf.set("spark.sql.ansi.enabled", "maybe")
+except Exception as error:
+    print(error)
+spark.conf.set("spark.sql.shuffle.partitions", 5000)`);
+  expect(stdout).toContain("spark.sql.ansi.enabled must be true or false, not 'maybe'.");
+  expect(error.message).toBe("spark.sql.shuffle.partitions may be at most 4,096 partitions.");
+});
+
 /** Runs several scripts in one Python, each with a session of its own, and prints a line of JSON for each. */
 const inTurn = (scripts) => `
 import contextlib, io, json

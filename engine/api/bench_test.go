@@ -19,7 +19,8 @@ func BenchmarkJoins(b *testing.B) {
 		for _, k := range keys {
 			text = fmt.Appendf(text, "%s,%d,n%d\n", key(k), random.IntN(rows), random.IntN(rows))
 		}
-		if _, err := pool.Call(object{"op": "load", "ref": ref, "bytes": len(text), "limit": 0}, text, nil); err != nil {
+		request := object{"op": "load", "ref": ref, "bytes": len(text), "limit": 0}
+		if _, err := pool.Call(request, text, nil); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -43,8 +44,10 @@ func BenchmarkJoins(b *testing.B) {
 			load("l", "k,a,s", random.Perm(rows), work.left)
 			load("r", "k,b,t", random.Perm(work.rightRows), work.right)
 			request := object{"op": "run", "limit": 10, "scenario": object{
-				"version": 1, "left": object{"name": "l", "ref": "l"}, "right": object{"name": "r", "ref": "r", "hint": work.hint},
-				"join": object{"how": work.how, "on": []string{"k"}}, "conf": object{"spark.sql.shuffle.partitions": 200},
+				"version": 1, "left": object{"name": "l", "ref": "l"},
+				"right": object{"name": "r", "ref": "r", "hint": work.hint},
+				"join":  object{"how": work.how, "on": []string{"k"}},
+				"conf":  object{"spark.sql.shuffle.partitions": 200},
 			}}
 			for b.Loop() {
 				if _, err := pool.Call(request, nil, nil); err != nil {
@@ -63,7 +66,8 @@ func BenchmarkKeystroke(b *testing.B) {
 	}
 	request, _ := json.Marshal(object{"op": "run", "limit": 200, "scenario": object{
 		"version": 1, "join": object{"how": "right", "on": []string{"k"}},
-		"left": object{"name": "l", "schema": "k string, a int", "rows": rows}, "right": object{"name": "r", "schema": "k string, b int", "rows": rows},
+		"left":  object{"name": "l", "schema": "k string, a int", "rows": rows},
+		"right": object{"name": "r", "schema": "k string, b int", "rows": rows},
 	}})
 	pool := NewLocal(1)
 	for b.Loop() {

@@ -23,8 +23,11 @@ func (l *impatientLink) IsCancelled() bool {
 func TestARequestCancelledAnywhereLeavesLaterAnswersRight(t *testing.T) {
 	const workers = 3
 	scenario := object{
-		"version": 1, "join": object{"how": "full", "condition": "l.k = r.k AND a < b"}, "steps": []object{{"where": "a > 0"}},
-		"left":  object{"name": "l", "schema": "k string, a int", "rows": [][]any{{"x", 1}, {"y ", 2}, {"x", 7}, {nil, 3}}},
+		"version": 1, "join": object{"how": "full", "condition": "l.k = r.k AND a < b"},
+		"steps": []object{{"where": "a > 0"}},
+		"left": object{
+			"name": "l", "schema": "k string, a int", "rows": [][]any{{"x", 1}, {"y ", 2}, {"x", 7}, {nil, 3}},
+		},
 		"right": object{"name": "r", "schema": "k string, b int", "rows": [][]any{{"x", 5}, {"y", 6}, {"z", 1}}},
 	}
 	ask := func(pool Local, op string) (answer json.RawMessage) {
@@ -51,7 +54,8 @@ func TestARequestCancelledAnywhereLeavesLaterAnswersRight(t *testing.T) {
 					cancellations++
 				}
 				if got := ask(pool, op); string(got) != string(want) {
-					t.Fatalf("after worker %d stopped at checkpoint %d, %s gives\n%s, want\n%s", rank, patience, op, got, want)
+					t.Fatalf("after worker %d stopped at checkpoint %d, %s gives\n%s, want\n%s",
+						rank, patience, op, got, want)
 				}
 			}
 		}

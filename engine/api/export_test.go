@@ -21,7 +21,8 @@ func TestAFigureOfTheLedgerIsExportedAlone(t *testing.T) {
 		{"left_anti", "matched", "k,a 1,x", 0},
 		{"right_anti", "matched", "k,b 1,p 1,q", 0},
 	} {
-		request := fmt.Sprintf(`{"op": "exportResult", "format": "csv", "only": %q, "scenario": `+scenario+`}`, c.only, c.how)
+		request := fmt.Sprintf(`{"op": "exportResult", "format": "csv", "only": %q, "scenario": `+scenario+`}`,
+			c.only, c.how)
 		var about exported
 		file, err := NewLocal(2).Call(request, nil, &about)
 		if err != nil {
@@ -29,7 +30,8 @@ func TestAFigureOfTheLedgerIsExportedAlone(t *testing.T) {
 		}
 		lines := strings.Fields(string(file))
 		slices.Sort(lines[1:])
-		if got := strings.Join(lines, " "); got != c.want || about.GuardedCells != c.guarded || about.RowCount != len(lines)-1 {
+		got := strings.Join(lines, " ")
+		if got != c.want || about.GuardedCells != c.guarded || about.RowCount != len(lines)-1 {
 			t.Errorf("%s of a %s join: got %q, %+v", c.only, c.how, got, about)
 		}
 	}

@@ -28,7 +28,10 @@ var spellings = [][]string{
 	{"2024-01-31", "1500-2-3"},
 	{"31/01/2024", "13/2/1999"},
 	{"01.31.2024", "2.13.1999"},
-	{"2024-01-31 13:45:10", "2024-01-31T01:02:03.123456+02:00", "2024-02-01", "2024-01-31 1:02", "2024-01-31T01:02:03Z"},
+	{
+		"2024-01-31 13:45:10", "2024-01-31T01:02:03.123456+02:00", "2024-02-01",
+		"2024-01-31 1:02", "2024-01-31T01:02:03Z",
+	},
 	{"tea", "é ñ", "007", "#1", `back\slash`, `end\`, "5\" nail", "'x'", "NA", " pad", "pad ", " ", "a\x00"},
 	{"tea", `""`, `"NULL"`, `"\N"`, `"a,;|b"`, `"say ""hi"""`, `"x\"`, `"\"""`, `" pad "`, `""""`, `"a"b`},
 	{"tea", `"say \"hi\""`, `"5\" pipe, steel"`, `"a\\b,c"`, `"end,\\"`, `"\""`, `"\\\""`, `back\slash`, `two\\`, `""`},
@@ -59,7 +62,8 @@ func randomFile(random *rand.Rand) string {
 	for i := range columns {
 		columns[i] = kinds[random.IntN(len(kinds))]
 	}
-	delimiter, end, null := pick(",", ";", "\t", "|", ", ", " | "), pick("\n", "\r\n", "\r"), pick("", "NULL", "null", `\N`)
+	delimiter := pick(",", ";", "\t", "|", ", ", " | ")
+	end, null := pick("\n", "\r\n", "\r"), pick("", "NULL", "null", `\N`)
 	var lines []string
 	for row := range 2 + random.IntN(4) {
 		var cells []string
@@ -112,7 +116,8 @@ func TestSparkReadsFilesAsWeDo(t *testing.T) {
 			ddl = append(ddl, "`"+field.Name+"` "+field.Type)
 		}
 		jobs = append(jobs, map[string]any{
-			"path": path, "file": pool[0].tables["t"].File, "schema": strings.Join(ddl, ", "), "text": string(content), "rows": loaded.Rows,
+			"path": path, "file": pool[0].tables["t"].File, "schema": strings.Join(ddl, ", "),
+			"text": string(content), "rows": loaded.Rows,
 		})
 	}
 	if originals < len(jobs)/3 {

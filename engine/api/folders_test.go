@@ -79,7 +79,8 @@ func TestSeveralFilesMakeOneTable(t *testing.T) {
 		{nil, []string{"a", "1,2\n3,4", "b", "5\n"}, misfit("load.otherWidth(first=2, second=1)")},
 		{nil, []string{"a", "1,2\n3,4", "b", "k,v\n5,6"}, misfit("load.onlySecondHasHeader")},
 		{nil, []string{"a", "k\n1", "b", `{"k": 1}`}, misfit("load.otherFormat(first=CSV, second=JSON Lines)")},
-		{nil, []string{"a", "k,v\n1,2", "b", "k,v\n1,\"2"}, "load.inFile(path=b, problem=reader.atLine(line=2, problem=reader.openQuote))"},
+		{nil, []string{"a", "k,v\n1,2", "b", "k,v\n1,\"2"},
+			"load.inFile(path=b, problem=reader.atLine(line=2, problem=reader.openQuote))"},
 		{nil, []string{"x=1/a", "k\n1", "y=1/b", "k\n1"},
 			"files.misfit(first=x=1/a, " +
 				"reason=files.otherPartitionKeys(first=commas(items=[x]), second=commas(items=[y])), second=y=1/b)"},
@@ -130,9 +131,11 @@ func TestTheReadersLineStartsAreThoseOfASearch(t *testing.T) {
 			if loaded, err := loadText(pool, "t.csv", text); err != nil || loaded.File.Cleaned {
 				t.Fatal(loaded.File, err)
 			}
-			got, want := pool[0].tables["t"].File.Parts[0].LineStarts, datasource.AppendLineStarts(nil, []byte(text))[1:]
+			got := pool[0].tables["t"].File.Parts[0].LineStarts
+			want := datasource.AppendLineStarts(nil, []byte(text))[1:]
 			if !slices.Equal(got, want) {
-				t.Errorf("with %q and %q, the %d offsets are not the %d of a search", lineEnd, irregular, len(got), len(want))
+				t.Errorf("with %q and %q, the %d offsets are not the %d of a search",
+					lineEnd, irregular, len(got), len(want))
 			}
 		}
 	}

@@ -23,25 +23,33 @@ func neverBreaks(t *testing.T, scenario any) {
 func withCondition(source string) object {
 	return object{
 		"version": 1,
-		"left":    object{"name": "l", "schema": "k int, a bigint, s string, d date", "rows": [][]any{{1, 2, "x", "2024-01-05"}, {nil, nil, nil, nil}}},
-		"right":   object{"name": "r", "schema": "k int, b decimal(10,2)", "rows": [][]any{{1, 1.5}, {2, nil}}},
-		"join":    object{"how": "full", "condition": source},
+		"left": object{
+			"name": "l", "schema": "k int, a bigint, s string, d date",
+			"rows": [][]any{{1, 2, "x", "2024-01-05"}, {nil, nil, nil, nil}},
+		},
+		"right": object{"name": "r", "schema": "k int, b decimal(10,2)", "rows": [][]any{{1, 1.5}, {2, nil}}},
+		"join":  object{"how": "full", "condition": source},
 	}
 }
 
 func FuzzExpression(f *testing.F) {
 	for _, seed := range []string{
-		"l.k = r.k AND a BETWEEN 1 AND 2.5", "CASE s WHEN 'a\\n' THEN -1e3 ELSE try_cast(d AS decimal(5,1)) END IS NOT NULL",
-		"trim(LEADING '0' FROM s) NOT LIKE 'x%' ESCAPE '!'", "d + INTERVAL 1 DAY > DATE '2024-01-01'", "`a` IN (1, NULL) OR l.* <=> 1",
-		"row_number() OVER (PARTITION BY s ORDER BY a DESC)", "explode(split(regexp_replace(s, '(a|b)+$', '$1'), ','))", "count(DISTINCT a) + sum(b)",
-		"struct(a, s).a = array(1, 2)[0]", "to_date(s, 'dd/MM/yyyy') < date_trunc('month', d)", "round(a / b, 2) || lpad(s, 3, '0')",
+		"l.k = r.k AND a BETWEEN 1 AND 2.5",
+		"CASE s WHEN 'a\\n' THEN -1e3 ELSE try_cast(d AS decimal(5,1)) END IS NOT NULL",
+		"trim(LEADING '0' FROM s) NOT LIKE 'x%' ESCAPE '!'", "d + INTERVAL 1 DAY > DATE '2024-01-01'",
+		"`a` IN (1, NULL) OR l.* <=> 1",
+		"row_number() OVER (PARTITION BY s ORDER BY a DESC)", "explode(split(regexp_replace(s, '(a|b)+$', '$1'), ','))",
+		"count(DISTINCT a) + sum(b)",
+		"struct(a, s).a = array(1, 2)[0]", "to_date(s, 'dd/MM/yyyy') < date_trunc('month', d)",
+		"round(a / b, 2) || lpad(s, 3, '0')",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		scenario := withCondition(source)
 		neverBreaks(t, scenario)
-		scenario["join"], scenario["steps"] = object{"how": "left", "on": []string{"k"}}, []object{{"select": []string{source}}}
+		scenario["join"] = object{"how": "left", "on": []string{"k"}}
+		scenario["steps"] = []object{{"select": []string{source}}}
 		neverBreaks(t, scenario)
 	})
 }
@@ -58,10 +66,14 @@ func FuzzScenario(f *testing.F) {
 		}
 		f.Add([]byte(record.Scenario))
 	}
-	const tables = `{"version":1,"left":{"name":"l","generate":{"rows":9,"keys":3,"zipf":1},"orderBy":["key"]},"right":{"name":"r","schema":"key int","rows":[[1]],"partitions":2},`
-	f.Add([]byte(tables + `"join":{"how":"full","on":["key"]},"salt":{"side":"left","buckets":3,"hotKeys":[["0"]]},"audit":true}`))
-	f.Add([]byte(tables + `"join":{"how":"right_anti","on":["key"],"via":"not_in"},"conf":{"spark.sql.shuffle.partitions":2}}`))
-	f.Add([]byte(tables + `"join":{"position":"row_number","columns":["key"],"renameClashes":true,"checkCounts":false}}`))
+	const tables = `{"version":1,"left":{"name":"l","generate":{"rows":9,"keys":3,"zipf":1},"orderBy":["key"]},` +
+		`"right":{"name":"r","schema":"key int","rows":[[1]],"partitions":2},`
+	f.Add([]byte(tables + `"join":{"how":"full","on":["key"]},` +
+		`"salt":{"side":"left","buckets":3,"hotKeys":[["0"]]},"audit":true}`))
+	f.Add([]byte(tables + `"join":{"how":"right_anti","on":["key"],"via":"not_in"},` +
+		`"conf":{"spark.sql.shuffle.partitions":2}}`))
+	f.Add([]byte(tables + `"join":{"position":"row_number","columns":["key"],` +
+		`"renameClashes":true,"checkCounts":false}}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		if json.Valid(text) {
 			neverBreaks(t, json.RawMessage(text))
@@ -79,21 +91,27 @@ func TestNoCallBreaksTheEngine(t *testing.T) {
 	run := func(call string) answer {
 		scenario := withCondition(call)
 		if random.IntN(3) > 0 {
-			scenario["join"], scenario["steps"] = object{"how": "left", "on": []string{"k"}}, []object{{"select": []string{call}}}
+			scenario["join"] = object{"how": "left", "on": []string{"k"}}
+			scenario["steps"] = []object{{"select": []string{call}}}
 		}
 		scenario["conf"] = object{"spark.sql.ansi.enabled": random.IntN(2) == 0}
 		return runScenario(pool, scenario)
 	}
-	known := slices.DeleteFunc(strings.Fields(string(names)), func(name string) bool { return run(name+"()").Error == fault.NotSupported })
-	operands := strings.Split("a;s;d;b;l.k;NULL;1;-2147483648;0;2.5;'x';'';true;*;array();array(a, NULL);struct(s);INTERVAL 1 DAY;1e308;9223372036854775807", ";")
-	forms := strings.Split("%s = %s;%s <=> %s;%s + %s;%s - %s;%s div %s;%s || %s;%s IN (%s);%s AND %s;%s[%s];%s LIKE %s;CASE WHEN %s THEN %s END;max(%s) OVER (ORDER BY %s)", ";")
+	known := slices.DeleteFunc(strings.Fields(string(names)), func(name string) bool {
+		return run(name+"()").Error == fault.NotSupported
+	})
+	operands := strings.Split("a;s;d;b;l.k;NULL;1;-2147483648;0;2.5;'x';'';true;*;"+
+		"array();array(a, NULL);struct(s);INTERVAL 1 DAY;1e308;9223372036854775807", ";")
+	forms := strings.Split("%s = %s;%s <=> %s;%s + %s;%s - %s;%s div %s;%s || %s;%s IN (%s);%s AND %s;"+
+		"%s[%s];%s LIKE %s;CASE WHEN %s THEN %s END;max(%s) OVER (ORDER BY %s)", ";")
 	var write func(depth int) string
 	write = func(depth int) string {
 		switch {
 		case depth == 0:
 			return operands[random.IntN(len(operands))]
 		case random.IntN(3) == 0:
-			return "(" + fmt.Sprintf(forms[random.IntN(len(forms))], write(random.IntN(depth)), write(random.IntN(depth))) + ")"
+			form := forms[random.IntN(len(forms))]
+			return "(" + fmt.Sprintf(form, write(random.IntN(depth)), write(random.IntN(depth))) + ")"
 		}
 		args := make([]string, []int{0, 1, 1, 1, 2, 2, 2, 3, 3}[random.IntN(9)])
 		for i := range args {

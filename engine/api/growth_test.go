@@ -24,7 +24,8 @@ func withColumn(name, text string) object {
 // threeRows joins a = 1, 2 and NULL, after some steps, to a table of one row.
 func threeRows(condition string, steps ...object) object {
 	return object{
-		"version": 1, "join": object{"how": "inner", "condition": condition}, "steps": []object{{"select": []string{"x"}}},
+		"version": 1, "join": object{"how": "inner", "condition": condition},
+		"steps": []object{{"select": []string{"x"}}},
 		"left":  object{"name": "l", "schema": "a int", "rows": [][]any{{"1"}, {"2"}, {nil}}, "steps": steps},
 		"right": object{"name": "r", "schema": "b int", "rows": [][]any{{"2"}}},
 	}
@@ -129,7 +130,8 @@ func TestLongChainsAreNotNesting(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			code := expectColumn(t, 400, c.scenario, c.want).PySpark
 			// Spark's stack takes neither hundreds of Column operators in a row, nor calls nested as deep.
-			if strings.Count(code, "F.col(") > 50 && strings.Count(code, " (\n") < 50 || strings.Contains(code, "F.concat(") {
+			if strings.Count(code, "F.col(") > 50 && strings.Count(code, " (\n") < 50 ||
+				strings.Contains(code, "F.concat(") {
 				t.Errorf("the code is %.500s", code)
 			}
 		})
@@ -146,7 +148,8 @@ func TestAShuffleCostsItsRowsAndNotItsEmptyBlocks(t *testing.T) {
 		"sorted":   {"spark.sql.adaptive.enabled": false},
 		"adaptive": {"spark.sql.adaptive.autoBroadcastJoinThreshold": "10m"},
 		"local": {
-			"spark.sql.adaptive.autoBroadcastJoinThreshold": "10m", "spark.sql.adaptive.coalescePartitions.enabled": false,
+			"spark.sql.adaptive.autoBroadcastJoinThreshold": "10m",
+			"spark.sql.adaptive.coalescePartitions.enabled": false,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -12,7 +12,8 @@ import (
 
 type loadRequest struct {
 	Ref, Filename string
-	// Alias is what the code calls the file, and the stem of one that the playground writes. The host keeps both unique.
+	// Alias is what the code calls the file, and the stem of one that the playground writes.
+	// The host keeps both unique.
 	Alias struct{ Name, Stem string }
 	Limit *int
 	readOptions
@@ -137,7 +138,8 @@ func deal(w *cluster.Worker, head heading, rows table.Batch) (*table.Source, err
 	}
 	out := make([][]byte, w.Size())
 	for to := 0; to < len(out) && w.Leads(); to++ {
-		out[to] = table.Encode(schema.Types(), []table.Span{{Batch: rows, From: source.Starts[to], To: source.Starts[to+1]}})
+		share := table.Span{Batch: rows, From: source.Starts[to], To: source.Starts[to+1]}
+		out[to] = table.Encode(schema.Types(), []table.Span{share})
 	}
 	in, err := w.Exchange(out)
 	if err != nil {

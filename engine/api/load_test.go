@@ -44,7 +44,8 @@ func TestRowsAreDealtEvenlyAndReadBackInOrder(t *testing.T) {
 			}
 		}
 		for window, want := range map[string][][]*string{
-			`"offset": 3, "limit": 11`: loaded.Rows[3:14], `"offset": 19`: loaded.Rows[19:], `"offset": 50`: {}, `"limit": 0`: {},
+			`"offset": 3, "limit": 11`: loaded.Rows[3:14], `"offset": 19`: loaded.Rows[19:],
+			`"offset": 50`: {}, `"limit": 0`: {},
 		} {
 			var got loadAnswer
 			_, err := pool.Call(`{"op": "tableRows", "table": {"name": "t", "ref": "t"}, `+window+`}`, nil, &got)
@@ -77,10 +78,12 @@ func TestOnlyDropRemovesATable(t *testing.T) {
 
 func TestSparkReadsTheOriginalOrACleanedFile(t *testing.T) {
 	for _, c := range []struct{ filename, text, name, options, cleaned string }{
-		{"a.csv", "k;d\nNULL;31.1.2024", "a.csv", `header=true sep=";" escape="\"" nullValue="NULL" dateFormat="d.M.yyyy"`, ""},
+		{"a.csv", "k;d\nNULL;31.1.2024", "a.csv",
+			`header=true sep=";" escape="\"" nullValue="NULL" dateFormat="d.M.yyyy"`, ""},
 		{"a.json", `[{"k": 1}]`, "a.json", "multiLine=true", ""},
 		{"", "k\n1", "table.csv", `header=true escape="\""`, ""},
-		{"a.txt", "k;n\n\"NULL\";0,5\n=1;", "a.cleaned.csv", `header=true escape="\"" nullValue="NULL_"`, "k,n\n\"NULL\",0.5\n=1,NULL_\n"},
+		{"a.txt", "k;n\n\"NULL\";0,5\n=1;", "a.cleaned.csv",
+			`header=true escape="\"" nullValue="NULL_"`, "k,n\n\"NULL\",0.5\n=1,NULL_\n"},
 		{"_a[1].csv", "k\n1", "a-1-.cleaned.csv", `header=true escape="\"" nullValue="NULL"`, "k\n1\n"},
 	} {
 		pool := NewLocal(2)

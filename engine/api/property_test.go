@@ -29,9 +29,15 @@ var conditions = []struct {
 	{"l.k = r.k AND a < b", func(l, r row) bool { return equal(l[0], r[0]) && less(l[2], r[2]) }},
 	{"l.k = r.k AND a > 3", func(l, r row) bool { return equal(l[0], r[0]) && less(new("3"), l[2]) }},
 	{"l.k = r.k OR a = b", func(l, r row) bool { return equal(l[0], r[0]) || equal(l[2], r[2]) }},
-	{"l.j < b AND (l.k = r.k OR a = r.j)", func(l, r row) bool { return less(l[1], r[2]) && (equal(l[0], r[0]) || equal(l[2], r[1])) }},
-	{"a > r.j AND a < b OR l.k = r.k", func(l, r row) bool { return less(r[1], l[2]) && less(l[2], r[2]) || equal(l[0], r[0]) }},
-	{"r.j > l.j AND r.j < a OR l.k = r.k", func(l, r row) bool { return less(l[1], r[1]) && less(r[1], l[2]) || equal(l[0], r[0]) }},
+	{"l.j < b AND (l.k = r.k OR a = r.j)", func(l, r row) bool {
+		return less(l[1], r[2]) && (equal(l[0], r[0]) || equal(l[2], r[1]))
+	}},
+	{"a > r.j AND a < b OR l.k = r.k", func(l, r row) bool {
+		return less(r[1], l[2]) && less(l[2], r[2]) || equal(l[0], r[0])
+	}},
+	{"r.j > l.j AND r.j < a OR l.k = r.k", func(l, r row) bool {
+		return less(l[1], r[1]) && less(r[1], l[2]) || equal(l[0], r[0])
+	}},
 	{"a < b", func(l, r row) bool { return less(l[2], r[2]) }},
 	{"a > r.j AND a < b", func(l, r row) bool { return less(r[1], l[2]) && less(l[2], r[2]) }},
 }
@@ -99,7 +105,8 @@ func vary(t *rapid.T, scenario object) Local {
 	for _, side := range []string{"left", "right"} {
 		table := scenario[side].(object)
 		table["partitions"] = rapid.IntRange(1, 5).Draw(t, "partitions")
-		table["hint"] = rapid.SampledFrom([]string{"", "", "broadcast", "merge", "shuffle_hash", "shuffle_replicate_nl"}).Draw(t, "hint")
+		hints := []string{"", "", "broadcast", "merge", "shuffle_hash", "shuffle_replicate_nl"}
+		table["hint"] = rapid.SampledFrom(hints).Draw(t, "hint")
 	}
 	const adaptive = "spark.sql.adaptive."
 	tiny := rapid.SampledFrom([]string{"1", "40", "64m"}).Draw(t, "adaptive size")
@@ -113,7 +120,10 @@ func vary(t *rapid.T, scenario object) Local {
 		adaptive + "skewJoin.skewedPartitionThresholdInBytes": tiny,
 	}
 	if rapid.Bool().Draw(t, "salted") {
-		salt := object{"side": rapid.SampledFrom([]string{"left", "right"}).Draw(t, "side"), "buckets": rapid.IntRange(1, 5).Draw(t, "buckets")}
+		salt := object{
+			"side":    rapid.SampledFrom([]string{"left", "right"}).Draw(t, "side"),
+			"buckets": rapid.IntRange(1, 5).Draw(t, "buckets"),
+		}
 		if rapid.Bool().Draw(t, "hot keys only") {
 			salt["hotKeys"] = [][]*string{{new("1")}, {nil}}
 		}
@@ -131,7 +141,8 @@ func checkRows(t *rapid.T, got answer, want [][]*string) {
 func agreesWithNaiveJoin(least, most int, conditionsFrom int) func(*rapid.T) {
 	return func(t *rapid.T) {
 		left, right := drawRows(t, "left", least, most), drawRows(t, "right", least, most)
-		how, condition := rapid.SampledFrom(hows).Draw(t, "how"), conditions[rapid.IntRange(conditionsFrom, len(conditions)-1).Draw(t, "condition")]
+		how := rapid.SampledFrom(hows).Draw(t, "how")
+		condition := conditions[rapid.IntRange(conditionsFrom, len(conditions)-1).Draw(t, "condition")]
 		scenario := plainScenario(t, left, right, object{"how": how, "condition": condition.sql})
 		pool := vary(t, scenario)
 		if least > 0 {
@@ -151,8 +162,10 @@ func TestRangeSearchAgreesWithANaiveJoin(t *testing.T) {
 
 func TestStepsAfterTheJoinSeeNoStrategyAndNoSalt(t *testing.T) {
 	steps := []object{
-		{"select": []string{"l.*"}}, {"select": []string{"r.*", "l.k"}}, {"select": []string{"*"}}, {"where": "r.k IS NULL"},
-		{"where": "a > 2"}, {"where": "b < 5 OR l.j = 1"}, {"countBy": []string{"l.k"}}, {"distinct": true}, {"drop": []string{"k"}},
+		{"select": []string{"l.*"}}, {"select": []string{"r.*", "l.k"}}, {"select": []string{"*"}},
+		{"where": "r.k IS NULL"},
+		{"where": "a > 2"}, {"where": "b < 5 OR l.j = 1"},
+		{"countBy": []string{"l.k"}}, {"distinct": true}, {"drop": []string{"k"}},
 		{"withColumn": object{"name": "salt", "expr": "coalesce(l.k, r.k)"}}, {"fillna": object{"a": 0}},
 	}
 	checkProperty(t, 400, func(t *rapid.T) {

@@ -65,7 +65,8 @@ func isAllText(read *reader.Table) bool {
 func isHeaderOver(row []string, sample *reader.Table) bool {
 	for i, field := range sample.Schema[:min(len(row), len(sample.Schema))] {
 		_, err := table.Parse(field.Type, row[i])
-		isWord := err != nil && row[i] != "" && unicode.IsLetter([]rune(row[i])[0]) && !strings.EqualFold(row[i], "null")
+		isWord := err != nil && row[i] != "" && unicode.IsLetter([]rune(row[i])[0]) &&
+			!strings.EqualFold(row[i], "null")
 		if field.Type.Kind != table.String && !isWord {
 			return false
 		}

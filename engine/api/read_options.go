@@ -32,8 +32,9 @@ func (o readOptions) forReader(c *call, book workbook) (options reader.Options, 
 	options = reader.Options{
 		Header: o.Header, KeepEmptyRows: o.KeepEmptyRows, Dates: o.Dates, Types: map[string]table.Type{},
 		BackslashEscapes: o.BackslashEscapes, ReadAs: o.ReadAs,
-		LeaveOutTotals: slices.Contains(o.LeaveOut, "totalRows"), LeaveOutUnits: slices.Contains(o.LeaveOut, "unitsRows"),
-		Sheet: book.Sheets != nil, Date1904: book.Date1904, Progress: func(done float64) {
+		LeaveOutTotals: slices.Contains(o.LeaveOut, "totalRows"),
+		LeaveOutUnits:  slices.Contains(o.LeaveOut, "unitsRows"),
+		Sheet:          book.Sheets != nil, Date1904: book.Date1904, Progress: func(done float64) {
 			cluster.Checkpoint(c.Link)
 			c.Report("Reading", done)
 		},

@@ -22,7 +22,9 @@ type textFile struct {
 }
 
 // readTexts reads several files as one text, so that every row has a say in the types.
-func readTexts(payload []byte, name string, files []datasource.Stored, options reader.Options) (read *reader.Table, err error) {
+func readTexts(
+	payload []byte, name string, files []datasource.Stored, options reader.Options,
+) (read *reader.Table, err error) {
 	var texts []textFile
 	for place, file := range files {
 		content := file.Content(payload)

@@ -83,7 +83,8 @@ func TestAnswersAreSparks(t *testing.T) {
 			delete(unseen, recorded.ID)
 			switch isRefused := got.Error == fault.NotSupported; {
 			case isRefused && !isListed:
-				t.Errorf("%s is refused, and not listed in refusals: %s\n%s", recorded.ID, got.Explain, recorded.Scenario)
+				t.Errorf("%s is refused, and not listed in refusals: %s\n%s",
+					recorded.ID, got.Explain, recorded.Scenario)
 			case isListed && !isRefused:
 				t.Errorf("%s is listed in refusals, and not refused", recorded.ID)
 			case !isRefused:

@@ -12,7 +12,12 @@ import (
 )
 
 func generated(left, right, join object, more ...any) object {
-	scenario := object{"version": 1, "left": object{"name": "l", "generate": left}, "right": object{"name": "r", "generate": right}, "join": join}
+	scenario := object{
+		"version": 1,
+		"left":    object{"name": "l", "generate": left},
+		"right":   object{"name": "r", "generate": right},
+		"join":    join,
+	}
 	for pair := range slices.Chunk(more, 2) {
 		scenario[pair[0].(string)] = pair[1]
 	}
@@ -37,14 +42,18 @@ type largeAnswer struct {
 }
 
 func TestSaltCutsTheLargestTaskAndKeepsTheRows(t *testing.T) {
-	scenario := generated(object{"rows": 1_000_000, "keys": 1000, "hotShare": 0.8}, object{"rows": 1000, "keys": 1000}, onKey("left"),
+	scenario := generated(object{"rows": 1_000_000, "keys": 1000, "hotShare": 0.8},
+		object{"rows": 1000, "keys": 1000}, onKey("left"),
 		"conf", object{"spark.sql.shuffle.partitions": 16})
 	got := ask[skew.Comparison](t, 2, object{"op": "compare", "scenario": scenario, "buckets": 64})
 	plain, broadcast, salted, adaptive := got.Variants[0], got.Variants[1], got.Variants[2], got.Variants[3]
-	if plain.LargestTask < 800_000 || 4*salted.LargestTask >= plain.LargestTask || 2*adaptive.LargestTask >= plain.LargestTask {
-		t.Errorf("largest tasks: plain %d, salted %d, adaptive %d", plain.LargestTask, salted.LargestTask, adaptive.LargestTask)
+	if plain.LargestTask < 800_000 ||
+		4*salted.LargestTask >= plain.LargestTask || 2*adaptive.LargestTask >= plain.LargestTask {
+		t.Errorf("largest tasks: plain %d, salted %d, adaptive %d",
+			plain.LargestTask, salted.LargestTask, adaptive.LargestTask)
 	}
-	if plain.RowsCopied != 0 || salted.RowsCopied != 63*1000 || broadcast.RowsCopied != 3*1000 || broadcast.RowsShuffled != 0 {
+	if plain.RowsCopied != 0 || salted.RowsCopied != 63*1000 ||
+		broadcast.RowsCopied != 3*1000 || broadcast.RowsShuffled != 0 {
 		t.Errorf("copied: plain %d, salted %d, broadcast %d", plain.RowsCopied, salted.RowsCopied, broadcast.RowsCopied)
 	}
 	if got.SkewedSide != "left" || len(got.HotKeys) != 1 || *got.HotKeys[0].Key[0] != "0" {
@@ -59,7 +68,8 @@ func TestSaltCutsTheLargestTaskAndKeepsTheRows(t *testing.T) {
 
 func TestZipWithIndexUsesEveryWorkerAndMovesNoRow(t *testing.T) {
 	// A broadcast anti join with an empty table keeps the join itself from moving rows.
-	scenario := generated(object{"rows": 5_000_000, "keys": 1}, object{"rows": 0, "keys": 1}, object{"how": "left_anti", "position": "zipWithIndex"},
+	scenario := generated(object{"rows": 5_000_000, "keys": 1}, object{"rows": 0, "keys": 1},
+		object{"how": "left_anti", "position": "zipWithIndex"},
 		"steps", []object{{"where": "l_id = 4999999"}})
 	scenario["right"].(object)["hint"] = "broadcast"
 	got := ask[struct {
@@ -93,17 +103,20 @@ func TestAnExplosionIsCountedAndNotBuilt(t *testing.T) {
 			t.Errorf("%s: blamed %v", how, key)
 		}
 	}
-	if got := ask[largeAnswer](t, 2, object{"op": "run", "scenario": generated(left, right, object{"how": "cross"})}); got.RowCount != 100_007*100_000 {
+	cross := generated(left, right, object{"how": "cross"})
+	if got := ask[largeAnswer](t, 2, object{"op": "run", "scenario": cross}); got.RowCount != 100_007*100_000 {
 		t.Errorf("a cross join has %d rows", got.RowCount)
 	}
-	if got := ask[largeAnswer](t, 2, object{"op": "run", "scenario": generated(left, right, onKey("left_semi"))}); got.RowCount != 100_007 {
+	semi := generated(left, right, onKey("left_semi"))
+	if got := ask[largeAnswer](t, 2, object{"op": "run", "scenario": semi}); got.RowCount != 100_007 {
 		t.Errorf("a semi join has %d rows", got.RowCount)
 	}
 }
 
 func TestAFanOutBelowTheLimitIsBuilt(t *testing.T) {
 	side := object{"rows": 1800, "keys": 1}
-	if got := ask[largeAnswer](t, 2, object{"op": "run", "scenario": generated(side, side, onKey("inner"))}); got.RowCount != 1800*1800 || got.Explosion != nil {
+	got := ask[largeAnswer](t, 2, object{"op": "run", "scenario": generated(side, side, onKey("inner"))})
+	if got.RowCount != 1800*1800 || got.Explosion != nil {
 		t.Errorf("%d rows, explosion %v", got.RowCount, got.Explosion)
 	}
 }
@@ -111,14 +124,19 @@ func TestAFanOutBelowTheLimitIsBuilt(t *testing.T) {
 func TestLimitsAreRefusedByName(t *testing.T) {
 	large, small := object{"rows": 100_000, "keys": 1}, object{"rows": 1, "keys": 1}
 	for want, scenario := range map[string]object{
-		"the key 0 alone has 100000 × 100000": generated(large, large, onKey("inner"), "steps", []object{{"distinct": true}}),
-		"pairs of rows":                       generated(large, large, object{"how": "left", "condition": "l_id % 7 <> r_id % 5"}),
-		"20000000 rows":                       generated(object{"rows": 1e9, "keys": 1}, small, onKey("inner")),
-		"1024 buckets":                        generated(small, small, onKey("inner"), "salt", object{"side": "left", "buckets": 5000}),
-		"4096 partitions":                     generated(small, small, onKey("inner"), "conf", object{"spark.sql.shuffle.partitions": 5000}),
-		"200 levels":                          generated(small, small, object{"condition": strings.Repeat("(", 5000)}),
+		"the key 0 alone has 100000 × 100000": generated(large, large, onKey("inner"),
+			"steps", []object{{"distinct": true}}),
+		"pairs of rows": generated(large, large,
+			object{"how": "left", "condition": "l_id % 7 <> r_id % 5"}),
+		"20000000 rows": generated(object{"rows": 1e9, "keys": 1}, small, onKey("inner")),
+		"1024 buckets": generated(small, small, onKey("inner"),
+			"salt", object{"side": "left", "buckets": 5000}),
+		"limit=4096": generated(small, small, onKey("inner"),
+			"conf", object{"spark.sql.shuffle.partitions": 5000}),
+		"200 levels": generated(small, small, object{"condition": strings.Repeat("(", 5000)}),
 	} {
-		if got := runScenario(NewLocal(2), scenario); got.Error != fault.LimitExceeded || !strings.Contains(got.Explain, want) {
+		got := runScenario(NewLocal(2), scenario)
+		if got.Error != fault.LimitExceeded || !strings.Contains(got.Explain, want) {
 			t.Errorf("want a refusal that says %q, got %s", want, got.Explain)
 		}
 	}
@@ -127,7 +145,8 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 func TestStepsThatDoubleAnExpressionStillRun(t *testing.T) {
 	steps := slices.Repeat([]object{{"withColumn": object{"name": "l_id", "expr": "l_id + l_id"}}}, 40)
 	side := object{"rows": 2, "keys": 2}
-	got := runScenario(NewLocal(1), generated(side, side, onKey("inner"), "steps", append(steps, object{"where": "l_id > 0"})))
+	steps = append(steps, object{"where": "l_id > 0"})
+	got := runScenario(NewLocal(1), generated(side, side, onKey("inner"), "steps", steps))
 	if len(got.Rows) != 1 || *got.Rows[0][1] != "1099511627776" {
 		t.Errorf("got %v %s", bag(got.Rows), got.Error)
 	}

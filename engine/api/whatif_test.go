@@ -16,7 +16,8 @@ func TestAnAssumedSizeIsThatOfTheWholeTable(t *testing.T) {
 		}
 		for bytes, want := range map[int]string{threshold: "BroadcastHashJoin", threshold + 100: "SortMergeJoin"} {
 			var got struct{ Explain string }
-			_, err := NewLocal(1).Call(object{"op": "whatIf", "scenario": scenario, "sizes": object{"left": 40 << 30, "right": bytes}}, nil, &got)
+			sizes := object{"left": 40 << 30, "right": bytes}
+			_, err := NewLocal(1).Call(object{"op": "whatIf", "scenario": scenario, "sizes": sizes}, nil, &got)
 			if err != nil || !strings.Contains(got.Explain, want) {
 				t.Errorf("%v at %d bytes: want a %s, got %v\n%s", right, bytes, want, err, got.Explain)
 			}

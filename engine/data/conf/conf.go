@@ -62,7 +62,8 @@ func (s *Settings) fields() map[string]any {
 	const sql, adaptive = "spark.sql.", "spark.sql.adaptive."
 	return map[string]any{
 		ANSIKey: &s.ANSI, PartitionsKey: &s.ShufflePartitions, ParallelismKey: &s.Parallelism,
-		ThresholdKey: &s.BroadcastThreshold, AdaptiveKey: &s.Adaptive, adaptiveThresholdKey: &s.AdaptiveBroadcastThreshold,
+		ThresholdKey: &s.BroadcastThreshold, AdaptiveKey: &s.Adaptive,
+		adaptiveThresholdKey: &s.AdaptiveBroadcastThreshold,
 
 		CaseKey:                          &s.CaseSensitive,
 		sql + "crossJoin.enabled":        &s.CrossJoin,
@@ -94,7 +95,8 @@ var harmless = []string{
 // Matters tells whether a setting bears on answers or plans. Those outside Spark SQL are about resources.
 func Matters(key string) bool {
 	name, isSQL := strings.CutPrefix(key, "spark.sql.")
-	return key == ParallelismKey || isSQL && !slices.ContainsFunc(harmless, func(start string) bool { return strings.HasPrefix(name, start) })
+	isHarmless := slices.ContainsFunc(harmless, func(start string) bool { return strings.HasPrefix(name, start) })
+	return key == ParallelismKey || isSQL && !isHarmless
 }
 
 // Parse applies settings, by their real names, to the defaults.

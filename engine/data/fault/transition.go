@@ -53,6 +53,7 @@ func (e Error) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON fills in Message.
 func (e *Error) UnmarshalJSON(text []byte) error {
-	defer e.withMessage()
-	return json.Unmarshal(text, (*plainError)(e))
+	err := json.Unmarshal(text, (*plainError)(e))
+	e.Message = e.Text.String()
+	return err
 }

@@ -31,6 +31,7 @@ func NewBuilder(t Type, rows int) *Builder {
 		b.int128s = make([]Int128, 0, rows)
 	case Texts, Lists:
 		b.offsets = make([]int32, 1, rows+1)
+	case Structs: // Its values are all in its children.
 	}
 	for _, field := range t.Fields {
 		b.children = append(b.children, NewBuilder(field.Type, rows))
@@ -112,12 +113,13 @@ func (b *Builder) Finish() *Column {
 		return NewStrings(Strings{b.offsets, b.bytes}, b.valid)
 	case Lists:
 		return NewArrays(b.t, b.offsets, b.children[0].Finish(), b.valid)
+	default: // Structs
+		fields := make([]*Column, len(b.children))
+		for i, child := range b.children {
+			fields[i] = child.Finish()
+		}
+		return NewStructs(b.t, b.rows, fields, b.valid)
 	}
-	fields := make([]*Column, len(b.children))
-	for i, child := range b.children {
-		fields[i] = child.Finish()
-	}
-	return NewStructs(b.t, b.rows, fields, b.valid)
 }
 
 // Bit is a boolean as a column stores it.

@@ -80,7 +80,8 @@ func ParseDate(text string) (int64, bool) {
 func ParseTimestamp(text string) (int64, error) {
 	trimmed := TrimControls(text)
 	days, clock, ok := cutDate(trimmed, 6)
-	if hour := leadingDigits(trimmed); strings.HasPrefix(text, "T") || hour > 0 && strings.HasPrefix(trimmed[hour:], ":") {
+	hour := leadingDigits(trimmed)
+	if strings.HasPrefix(text, "T") || hour > 0 && strings.HasPrefix(trimmed[hour:], ":") {
 		days, clock, ok = time.Now().Unix()/SecondsPerDay, "T"+strings.TrimPrefix(trimmed, "T"), true
 	}
 	if !ok || max(days, -days) >= math.MaxInt64/MicrosPerDay {

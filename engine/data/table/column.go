@@ -28,7 +28,8 @@ const (
 )
 
 var storages = [...]Storage{
-	Null: Int8s, Boolean: Int8s, Byte: Int32s, Short: Int32s, Int: Int32s, Date: Int32s, Long: Int64s, Timestamp: Int64s,
+	Null: Int8s, Boolean: Int8s, Byte: Int32s, Short: Int32s, Int: Int32s, Date: Int32s,
+	Long: Int64s, Timestamp: Int64s,
 	Float: Float64s, Double: Float64s, Decimal: Int128s, String: Texts, Array: Lists, Map: Lists, Struct: Structs,
 }
 
@@ -85,12 +86,13 @@ func (t Type) arrow() arrow.DataType {
 		return arrow.BinaryTypes.String
 	case Lists:
 		return arrow.ListOf(t.Element().Type.arrow())
+	default: // Structs
+		fields := make([]arrow.Field, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = arrow.Field{Name: field.Name, Type: field.Type.arrow(), Nullable: field.Nullable}
+		}
+		return arrow.StructOf(fields...)
 	}
-	fields := make([]arrow.Field, len(t.Fields))
-	for i, field := range t.Fields {
-		fields[i] = arrow.Field{Name: field.Name, Type: field.Type.arrow(), Nullable: field.Nullable}
-	}
-	return arrow.StructOf(fields...)
 }
 
 // Reinterpret views a slice's memory as elements of another type.
@@ -224,10 +226,11 @@ func (c *Column) Value(row int) any {
 			values = append(values, c.children[0].Value(int(i)))
 		}
 		return values
+	default: // Structs
+		values := make([]any, len(c.children))
+		for i, field := range c.children {
+			values[i] = field.Value(row)
+		}
+		return values
 	}
-	values := make([]any, len(c.children))
-	for i, field := range c.children {
-		values[i] = field.Value(row)
-	}
-	return values
 }

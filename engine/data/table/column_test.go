@@ -27,7 +27,8 @@ func randomValue(random *rand.Rand, t Type, nullShare float64) any {
 			parts = append(parts, randomValue(random, field.Type, nullShare))
 		}
 	}
-	return []any{n > 50, n, n, float64(n), Int128Of(n), strings.Repeat("ab", int(n*n*n/50_000)), parts, parts}[t.Storage()]
+	text := strings.Repeat("ab", int(n*n*n/50_000))
+	return []any{n > 50, n, n, float64(n), Int128Of(n), text, parts, parts}[t.Storage()]
 }
 
 func values(batch Batch) (rows [][]any) {

@@ -77,8 +77,9 @@ func valueComparer(a, b *Column) Comparer {
 	case Texts:
 		xs, ys := a.Strings(), b.Strings()
 		return func(i, j int32) int { return strings.Compare(xs.At(int(i)), ys.At(int(j))) }
+	default:
+		return func(i, j int32) int { return Compare(a.Value(int(i)), b.Value(int(j))) }
 	}
-	return func(i, j int32) int { return Compare(a.Value(int(i)), b.Value(int(j))) }
 }
 
 func integerComparer[T int32 | int64](xs, ys []T) Comparer {

@@ -21,7 +21,7 @@ func formatFloating(number float64, size int) string {
 		return "0.0"
 	}
 	digits, exponent := shortestDigits(number, size)
-	// Java is sure to agree on the shortest digits only for everyday numbers.
+	// Java 17 does not always print the shortest digits, but for numbers of ordinary size it does.
 	if number < 1e-3 || number >= 1e7 || len(digits) > size*15/64-1 {
 		digits, exponent = javaDigits(number, size)
 	}
@@ -73,8 +73,10 @@ func javaDigits(number float64, size int) (string, int) {
 		product := new(big.Int).Exp(big.NewInt(5), big.NewInt(int64(max(0, fives))), nil)
 		return product.Lsh(product.Mul(product, new(big.Int).SetUint64(factor)), uint(twos-lowest))
 	}
-	value, margin, scale := term(mantissa, -exponent, valueTwos), term(1, -exponent, marginTwos), term(1, exponent, exponent)
-	width := max(used+term(1, -exponent, valueTwos).BitLen()-int(Bit(exponent >= 0)), term(10, exponent, exponent).BitLen())
+	value := term(mantissa, -exponent, valueTwos)
+	margin, scale := term(1, -exponent, marginTwos), term(1, exponent, exponent)
+	valueBits := used + term(1, -exponent, valueTwos).BitLen() - int(Bit(exponent >= 0))
+	width := max(valueBits, term(10, exponent, exponent).BitLen())
 	return generateDigits(value, margin, scale, exponent, width)
 }
 

@@ -30,7 +30,8 @@ func format(t Type, value any, null string) string {
 		parts := make([]string, len(v))
 		for i, part := range v {
 			if entry, ok := part.([]any); ok && t.Kind == Map {
-				parts[i] = format(t.Element().Type.Fields[0].Type, entry[0], null) + " -> " + format(t.Element().Type.Fields[1].Type, entry[1], null)
+				fields := t.Element().Type.Fields
+				parts[i] = format(fields[0].Type, entry[0], null) + " -> " + format(fields[1].Type, entry[1], null)
 				continue
 			}
 			parts[i] = format(t.Fields[min(i, len(t.Fields)-1)].Type, part, null)

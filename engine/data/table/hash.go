@@ -160,5 +160,6 @@ func TwosComplement(number Int128) []byte {
 	if high != sign {
 		significant = 64 + bits.Len64(high^sign)
 	}
-	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(make([]byte, 0, 16), high), low)[15-significant/8:]
+	whole := binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(make([]byte, 0, 16), high), low)
+	return whole[15-significant/8:]
 }

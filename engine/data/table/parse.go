@@ -37,6 +37,7 @@ func Parse(t Type, text string) (any, error) {
 				return nil, ErrTooLarge
 			}
 		}
+	case Null, Array, Map, Struct: // No text casts to these.
 	}
 	if !ok {
 		return nil, ErrMalformed

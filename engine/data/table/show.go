@@ -6,7 +6,9 @@ import (
 	"unicode/utf16"
 )
 
-var showEscapes = strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`, "\b", `\b`, "\f", `\f`, "\v", `\v`, "\a", `\a`)
+var showEscapes = strings.NewReplacer(
+	"\n", `\n`, "\t", `\t`, "\r", `\r`, "\b", `\b`, "\f", `\f`, "\v", `\v`, "\a", `\a`,
+)
 
 // Show prints rows as DataFrame.show does. A truncate of 0 keeps cells whole; more says that rows were left out.
 func Show(schema Schema, rows Batch, truncate int, more bool) string {
@@ -105,10 +107,9 @@ func (s Schema) writeTree(out *strings.Builder, indent, flag string) {
 			name = field.Type.String()
 		}
 		parts, nestedFlag, remark := field.Type.Fields, "nullable", fmt.Sprintf(" (%s = %t)", flag, field.Nullable)
-		switch field.Type.Kind {
-		case Map:
+		if field.Type.Kind == Map {
 			parts, nestedFlag = parts[0].Type.Fields, "valueContainsNull"
-		case Array:
+		} else if field.Type.Kind == Array {
 			nestedFlag = "containsNull"
 		}
 		if flag == "valueContainsNull" && field.Name == "key" {

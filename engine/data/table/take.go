@@ -64,12 +64,13 @@ func (c *Column) take(rows []int32, present Bitmap) *Column {
 			}
 		}
 		return NewArrays(c.Type, offsets, c.children[0].take(elements, nil), valid)
+	default: // Structs
+		fields := make([]*Column, len(c.children))
+		for i, field := range c.children {
+			fields[i] = field.take(rows, present)
+		}
+		return NewStructs(c.Type, len(rows), fields, valid)
 	}
-	fields := make([]*Column, len(c.children))
-	for i, field := range c.children {
-		fields[i] = field.take(rows, present)
-	}
-	return NewStructs(c.Type, len(rows), fields, valid)
 }
 
 // takeFixed copies the first value for NoRow, whose slot may hold anything.
@@ -81,7 +82,8 @@ func takeFixed[T Fixed](values []T, rows []int32) []T {
 	from, to := Reinterpret[[4]int32](rows), Reinterpret[[4]T](taken)
 	for i := range to[:len(from)] {
 		r, t := &from[i], &to[i]
-		t[0], t[1], t[2], t[3] = values[orFirst(r[0])], values[orFirst(r[1])], values[orFirst(r[2])], values[orFirst(r[3])]
+		t[0], t[1] = values[orFirst(r[0])], values[orFirst(r[1])]
+		t[2], t[3] = values[orFirst(r[2])], values[orFirst(r[3])]
 	}
 	for i := 4 * len(from); i < len(rows); i++ {
 		taken[i] = values[orFirst(rows[i])]

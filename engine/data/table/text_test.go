@@ -25,12 +25,17 @@ func TestTextIsReadAsSparksCastReadsIt(t *testing.T) {
 		t          Type
 		text, want string
 	}{
-		{IntType, "\t+01\x7f", "1"}, {IntType, "1\u00a0", malformed}, {IntType, "1.0", malformed}, {IntType, "2147483648", malformed},
-		{DoubleType, "1d", "1.0"}, {DoubleType, "0x1p0", "1.0"}, {DoubleType, "-inf", "-Infinity"}, {DoubleType, "1,0", malformed},
-		{DecimalType(4, 2), " 1.005", "1.01"}, {DecimalType(4, 2), "1e2", malformed}, {DecimalType(4, 2), "1e-999999999", "0.00"},
+		{IntType, "\t+01\x7f", "1"}, {IntType, "1\u00a0", malformed},
+		{IntType, "1.0", malformed}, {IntType, "2147483648", malformed},
+		{DoubleType, "1d", "1.0"}, {DoubleType, "0x1p0", "1.0"},
+		{DoubleType, "-inf", "-Infinity"}, {DoubleType, "1,0", malformed},
+		{DecimalType(4, 2), " 1.005", "1.01"}, {DecimalType(4, 2), "1e2", malformed},
+		{DecimalType(4, 2), "1e-999999999", "0.00"},
 		{BooleanType, " Y", "true"}, {BooleanType, "on", malformed},
-		{DateType, "2024", "2024-01-01"}, {DateType, "2024-1-5T?", "2024-01-05"}, {DateType, "2024-02-30", malformed}, {DateType, "20240105", malformed},
-		{TimestampType, "2024-01-05 10", "2024-01-05 10:00:00"}, {TimestampType, "2024-01-05T10:30:00.1234567+01:00", "2024-01-05 09:30:00.123456"},
+		{DateType, "2024", "2024-01-01"}, {DateType, "2024-1-5T?", "2024-01-05"},
+		{DateType, "2024-02-30", malformed}, {DateType, "20240105", malformed},
+		{TimestampType, "2024-01-05 10", "2024-01-05 10:00:00"},
+		{TimestampType, "2024-01-05T10:30:00.1234567+01:00", "2024-01-05 09:30:00.123456"},
 		{TimestampType, "2024-01-05 10:30Z", malformed},
 	} {
 		got := malformed
@@ -49,9 +54,12 @@ func TestHashIsSparks(t *testing.T) {
 		text string
 		want int32
 	}{
-		{IntType, "-1", -1604776387}, {BooleanType, "true", -559580957}, {LongType, "1", -1712319331}, {DoubleType, "-0.0", -1670924195},
-		{DoubleType, "NaN", -1281358385}, {DecimalType(10, 2), "1.5", -2056712946}, {DecimalType(38, 18), "-1.5", -1875682696},
-		{StringType, "", 142593372}, {StringType, "Spark", 228093765}, {StringType, "日本", -336983209}, {DateType, "2024-01-15", 1697177293},
+		{IntType, "-1", -1604776387}, {BooleanType, "true", -559580957},
+		{LongType, "1", -1712319331}, {DoubleType, "-0.0", -1670924195},
+		{DoubleType, "NaN", -1281358385}, {DecimalType(10, 2), "1.5", -2056712946},
+		{DecimalType(38, 18), "-1.5", -1875682696},
+		{StringType, "", 142593372}, {StringType, "Spark", 228093765}, {StringType, "日本", -336983209},
+		{DateType, "2024-01-15", 1697177293},
 	} {
 		value, _ := Parse(c.t, c.text)
 		if got := int32(Hash([]*Column{Constant(c.t, value, 1), Constant(IntType, nil, 1)}, 1)[0]); got != c.want {
@@ -66,7 +74,8 @@ func TestShowPadsEscapesAndCuts(t *testing.T) {
 		column.Append(value)
 	}
 	got := Show(Schema{{Name: "s", Type: StringType}}, Batch{[]*Column{column.Finish()}, 4}, 8, true)
-	want := "+--------+\n|       s|\n+--------+\n|    東京|\n|    a\\nb|\n|    NULL|\n|abcd?...|\n+--------+\nonly showing top 4 rows"
+	want := "+--------+\n|       s|\n+--------+\n|    東京|\n|    a\\nb|\n|    NULL|\n|abcd?...|\n+--------+\n" +
+		"only showing top 4 rows"
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

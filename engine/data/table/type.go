@@ -107,7 +107,8 @@ var kinds = [...]struct {
 	width     int
 }{
 	Null: {"void", "void", 1}, Boolean: {"boolean", "boolean", 1},
-	Byte: {"tinyint", "byte", 1}, Short: {"smallint", "short", 2}, Int: {"int", "integer", 4}, Long: {"bigint", "long", 8},
+	Byte: {"tinyint", "byte", 1}, Short: {"smallint", "short", 2},
+	Int: {"int", "integer", 4}, Long: {"bigint", "long", 8},
 	Float: {"float", "float", 4}, Double: {"double", "double", 8}, Decimal: {"decimal", "decimal", 8},
 	String: {"string", "string", 20}, Date: {"date", "date", 4}, Timestamp: {"timestamp", "timestamp", 8},
 	Array: {"array", "array", 0}, Map: {"map", "map", 0}, Struct: {"struct", "struct", 0},
@@ -139,8 +140,9 @@ func (t Type) String() string {
 			fields[i] = field.Name + ":" + field.Type.String()
 		}
 		return "struct<" + strings.Join(fields, ",") + ">"
+	default:
+		return kinds[t.Kind].ddl
 	}
-	return kinds[t.Kind].ddl
 }
 
 // SQL is the type as Spark's messages spell it.

@@ -15,7 +15,7 @@ func AppendLineStarts(starts []uint32, text []byte) []uint32 {
 	return AppendLineStartsFrom(starts, text, len(text)-len(bytes.TrimPrefix(text, []byte(ByteOrderMark))))
 }
 
-// AppendLineStartsFrom does so from the start of some line on.
+// AppendLineStartsFrom is AppendLineStarts from an offset, at which a line must start.
 func AppendLineStartsFrom(starts []uint32, text []byte, start int) []uint32 {
 	// 64 bytes at a time are searched for those that may end a line.
 	blocks := table.Reinterpret[block](text)

@@ -14,8 +14,9 @@ func TestPartitionValuesAreTypedAsInSpark(t *testing.T) {
 	for written, want := range map[string]string{
 		"007|1": "int 7", "+1": "int 1", "1|3000000000": "bigint 1", "1|1.5": "double 1.0", "1d": "double 1.0",
 		"NaN": "double NaN", " 1": "double 1.0", "1e3": "decimal(4,0) 1000", "1.": "decimal(1,0) 1",
-		"1|" + huge: "decimal(20,0) 1", "1.5|" + huge: "string 1.5", "1.5|3000000000": "string 1.5", "007|a": "string 007",
-		"true": "string true", "%31": "string 1", "a=b": "string a=b", "a%2Fb%zz%2541%C3%A9+": "string a/b%zz%41Ã©+",
+		"1|" + huge: "decimal(20,0) 1", "1.5|" + huge: "string 1.5", "1.5|3000000000": "string 1.5",
+		"007|a": "string 007",
+		"true":  "string true", "%31": "string 1", "a=b": "string a=b", "a%2Fb%zz%2541%C3%A9+": "string a/b%zz%41Ã©+",
 		"2024-01-05": "date 2024-01-05", "2024-1-5": "string 2024-1-5", "2024-02-30": "string 2024-02-30",
 		"2024%2D01%2D05": "string 2024-01-05", "1|2024-01-05": "string 1", "1|" + defaultPartition: "int 1",
 

@@ -13,8 +13,8 @@ var currencyNames = strings.Fields(`USD EUR GBP JPY CNY CHF CAD AUD NZD INR BRL 
 	SAR AED QAR KWD JOD EGP SGD HKD KRW IDR kr kr. zł Kč Ft Fr. Rs Rs. Rp ر.س د.إ د.أ 円 元`)
 
 var unitNames = strings.Fields(`% ‰ mg g kg t lb lbs oz mm cm m km in ft yd mi m2 m3 m² m³ km² ha ml cl l gal ns ms s
-	sec min h hr hrs hours d day days weeks months yr years ° °c °f w kw mw wh kwh mwh v hz khz mhz ghz pa kpa hpa bar psi
-	kb mb gb tb kib mib gib bytes mph rpm ppm mol mmol kcal kj px pc pcs pieces items units`)
+	sec min h hr hrs hours d day days weeks months yr years ° °c °f w kw mw wh kwh mwh v hz khz mhz ghz pa kpa hpa
+	bar psi kb mb gb tb kib mib gib bytes mph rpm ppm mol mmol kcal kj px pc pcs pieces items units`)
 
 // isCurrency knows the signs, also after a country's letters as in US$, and the common names.
 func isCurrency(text string) bool {
@@ -52,7 +52,9 @@ func splitAmount(text string) (found amount, ok bool) {
 	after, signIsLast := strings.CutSuffix(after, "-")
 	inBrackets := strings.Contains(before, "(") && strings.Contains(after, ")")
 	found.negative = inBrackets || signIsLast || strings.ContainsAny(before, "-−")
-	before = strings.TrimFunc(before, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("(+-−", r) })
+	before = strings.TrimFunc(before, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("(+-−", r)
+	})
 	after = strings.TrimFunc(after, func(r rune) bool { return unicode.IsSpace(r) || inBrackets && r == ')' })
 	// Within an amount, a plain space marks thousands too.
 	found.digits = strings.ReplaceAll(text[first:last+1], " ", "\u00a0")

@@ -38,8 +38,9 @@ func (c cell) value(text string) string {
 		return strings.ReplaceAll(c.raw(text), `""`, `"`)
 	case backslashed:
 		return backslashRemover.Replace(c.raw(text))
+	default:
+		return c.raw(text)
 	}
-	return c.raw(text)
 }
 
 var nullWords = [...]string{"NULL", "null", `\N`}

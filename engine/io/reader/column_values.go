@@ -2,7 +2,7 @@ package reader
 
 import "joinlab/engine/data/table"
 
-// These look at a column once it has its values.
+// The methods in this file need a column whose values have been converted.
 
 func (c *column) isText() bool { return c.values.Type.Kind == table.String }
 
@@ -32,6 +32,8 @@ func (c *column) numberAt(row int) (number float64, ok bool) {
 		number, ok = float64(table.Values[int64](c.values)[row]), true
 	case table.Double:
 		number, ok = table.Values[float64](c.values)[row], true
+	default:
+		return 0, false
 	}
 	return number, ok && !c.isMissing(row)
 }

@@ -12,7 +12,7 @@ func grown[T any](values []T, factor float64) []T {
 	return slices.Grow(values, int(float64(len(values))*(factor-1)))
 }
 
-// extend adds that many zeros, and gives them.
+// extend grows a slice by that many zeros, and gives the new part.
 func extend[T any](values *[]T, count int) []T {
 	used := len(*values)
 	*values = slices.Grow(*values, count)[:used+count]
@@ -28,7 +28,7 @@ func (t *textConverter) add(text string, cells []cell) int {
 	for i, c := range cells {
 		start, size, used := int(c.start), int(c.end-c.start), len(bytes)
 		if size <= 16 && !c.hasEscapes() && start+16 <= len(text) && used+16 <= cap(bytes) {
-			// Two words cost less than a call to copy.
+			// Under WebAssembly, moving two 8-byte words costs less than a call to copy.
 			room := (*[2]uint64)(unsafe.Pointer(&bytes[:used+16][used]))
 			room[0] = wordAt(text, start)
 			room[1] = wordAt(text, start+8)

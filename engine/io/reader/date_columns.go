@@ -45,7 +45,8 @@ func (t *dateConverter) add(text string, cells []cell) int {
 		numbers, isISO := isoDate(value)
 		// Once the column is known to be of this form, only a day near a month's end needs a closer look.
 		if isISO && t.orders == yearFirst && t.separator == '-' && numbers[0] > 0 && uint16(numbers[1]-1) < 12 &&
-			uint16(numbers[2]-1) < 28 && (len(value) == 10 || len(value) >= 19 && value[13] == ':' && (value[10] == ' ' || value[10] == 'T')) {
+			uint16(numbers[2]-1) < 28 &&
+			(len(value) == 10 || len(value) >= 19 && value[13] == ':' && (value[10] == ' ' || value[10] == 'T')) {
 			written[i].numbers, clock = numbers, value[10:]
 		} else if date, ok := splitDate(value); ok && t.narrow(&date) {
 			written[i], clock = date.calendarDate, date.clock

@@ -143,11 +143,12 @@ func (o *dateOrder) days(date *calendarDate) int32 {
 // parseClock reads the time of day after a date, in microseconds of UTC. usual is false where Spark's cast would fail.
 func parseClock(clock string) (micros int64, usual, ok bool) {
 	if len(clock) == 9 && wordAt(clock, 1)&0xff0000ff0000 == 0x3a00003a0000 {
-		// With zeros for its colons, 13:45:10 is a number.
+		// With its colons replaced by zeros, 13:45:10 can be parsed as one number.
 		if word := wordAt(clock, 1) &^ 0x0a00000a0000; leadingDigits(word) == 8 {
 			digits := int64(digitsValue(word, 8))
 			hour, minute, second := digits/1e6, digits/1e3%1e3, digits%1e3
-			return (hour*3600 + minute*60 + second) * table.MicrosPerSecond, true, hour < 24 && minute < 60 && second < 60
+			seconds := hour*3600 + minute*60 + second
+			return seconds * table.MicrosPerSecond, true, hour < 24 && minute < 60 && second < 60
 		}
 	}
 	if _, fraction, _ := strings.Cut(clock, "."); len(strings.TrimRight(fraction[:countDigits(fraction)], "0")) > 6 {

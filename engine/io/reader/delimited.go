@@ -25,7 +25,7 @@ type delimited struct {
 	lines     Lines
 }
 
-// sightings is what a scan came across.
+// sightings records the oddities that a scan met, for the notes and for Spark's options.
 type sightings struct {
 	quirks
 	// emptyRows are skipped or kept. Spark skips those that are emptyLines, and keeps the others.
@@ -52,8 +52,8 @@ func readDelimited(doc document, options Options, result *Table) (source, error)
 	if line, next := cutLine(doc.text, doc.start); options.Sheet {
 		d.delimiter = ','
 		rows, _ = sample(doc, ',')
-	} else if named, found := strings.CutPrefix(strings.Trim(line, `"`), "sep="); found && len(named) == 1 && named != " " {
-		d.delimiter, d.start = named[0], next
+	} else if named, isNamed := namedDelimiter(line); isNamed {
+		d.delimiter, d.start = named, next
 		rows, _ = sample(d.document, d.delimiter)
 		result.obstruct("the sep= line")
 	} else {
@@ -79,6 +79,15 @@ func readDelimited(doc document, options Options, result *Table) (source, error)
 	return d, nil
 }
 
+// namedDelimiter reads a first line such as sep=; which tells Excel the delimiter.
+func namedDelimiter(line string) (delimiter byte, isNamed bool) {
+	named, found := strings.CutPrefix(strings.Trim(line, `"`), "sep=")
+	if !found || len(named) != 1 || named == " " {
+		return 0, false
+	}
+	return named[0], true
+}
+
 func (d *delimited) whyNoRows() error {
 	for s := newSplitter(d.document, d.delimiter); !s.done(); {
 		if _, err := s.next(nil); err != nil {
@@ -90,7 +99,8 @@ func (d *delimited) whyNoRows() error {
 
 func (d *delimited) measure(rows []record) {
 	width := len(rows[0].cells)
-	if paddings := findPadding(d.text, rows, width); slices.ContainsFunc(paddings, func(p padding) bool { return p != padding{} }) {
+	paddings := findPadding(d.text, rows, width)
+	if slices.ContainsFunc(paddings, func(p padding) bool { return p != padding{} }) {
 		d.paddings = paddings
 	}
 	d.allQuoted = width > 1 && !d.options.Sheet && !slices.ContainsFunc(rows, func(row record) bool {

@@ -22,8 +22,10 @@ func newDoubleConverter() converter { return &doubleConverter{} }
 // safeDigits is how many decimal digits survive in any double.
 const safeDigits = 15
 
-// powersOfTen are exact.
-var powersOfTen = [32]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+// powersOfTen are all exact as doubles.
+var powersOfTen = [32]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
+}
 
 func (t *doubleConverter) add(text string, cells []cell) int {
 	values, spellings := extend(&t.values, len(cells)), extend(&t.spellings, len(cells))
@@ -43,7 +45,7 @@ func (t *doubleConverter) add(text string, cells []cell) int {
 				at += fraction + min(fraction, 1)
 			}
 			if at == end && whole > 0 && (byte(word) != '0' || whole == 1) && whole+fraction <= 18 {
-				// When both are exact, the quotient is rounded rightly.
+				// If the digits and the power of ten are both exact as doubles, their quotient is correctly rounded.
 				value, sure := float64(int64(mantissa))/powersOfTen[fraction&31], mantissa < 1e15
 				if !sure {
 					value, sure = refine(value, int64(mantissa), powersOfTen[fraction&31])

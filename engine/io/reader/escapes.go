@@ -36,7 +36,7 @@ func hasEscape(text string) bool {
 	return strings.Contains(text[at:], `\"`) || strings.Contains(text[at:], `\\`)
 }
 
-// quoting is how well a text's quotes bear out one way of escaping.
+// quoting measures how well a text's quotes fit one way of escaping.
 type quoting struct {
 	// misplaced counts the quotes that neither open nor close a cell, and are not escaped.
 	misplaced int

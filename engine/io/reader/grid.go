@@ -53,7 +53,8 @@ func findGrid(doc document) (found grid, ok bool) {
 			case strings.Contains(line, "|") && bars > 0 && (count < maxTitleLines || strings.Contains(line, "--")) &&
 				!slices.Contains(splitBars(line), "") && !strings.Contains(line, "||"):
 				found.style = Markdown
-			case bars > 0 && bars == strings.Count(line, "-+-"), strings.Trim(line, "-") == "" && endsInRowCount(doc.text):
+			case bars > 0 && bars == strings.Count(line, "-+-"),
+				strings.Trim(line, "-") == "" && endsInRowCount(doc.text):
 				found.style = PsqlOutput
 			}
 			if found.style != "" && (found.style != Markdown || strings.Contains(line, "--") || line[0] == '|') {
@@ -93,7 +94,7 @@ func (g grid) split(line string, width int) []string {
 		return splitBars(strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), strings.TrimSpace(g.indent))))
 	case ShowOutput:
 		line, rule = strings.TrimSuffix(stripMargin(line)[1:], "|"), rule[1:len(rule)-1]
-	case PsqlOutput:
+	default: // PsqlOutput
 		line = strings.TrimPrefix(line, g.indent)
 	}
 	parts := strings.Split(line, "|")
@@ -161,11 +162,12 @@ func (g grid) sparkPadding(rows [][]string) (pad padding, ok bool) {
 	for r, row := range rows {
 		for i, value := range row {
 			has := spacesAround(value)
-			if i >= len(widths) || table.DisplayWidth(value) != len(widths[i]) || r == 0 && has.lead > 0 && has.trail > 0 {
+			if i >= len(widths) || table.DisplayWidth(value) != len(widths[i]) ||
+				r == 0 && has.lead > 0 && has.trail > 0 {
 				return fullPadding, false
 			}
 			if has.lead < len(value) && (r == 0 || leading+trailing < sampleCells) {
-				// A name has no stray spaces, so it outvotes the rows.
+				// A column's name has no stray spaces, so the header's padding decides over that of the rows.
 				votes := 1 + sampleCells*int(table.Bit(r == 0))
 				leading, trailing = leading+votes*min(1, has.lead), trailing+votes*min(1, has.trail)
 			}

@@ -8,7 +8,7 @@ import (
 	"joinlab/engine/data/table"
 )
 
-// foretellingShare is how much of a table is read before room is made for the rest.
+// foretellingShare is the share of a table from which its full size is estimated, to reserve memory.
 const foretellingShare = 0.02
 
 // converter collects a column's cells as values of one type.
@@ -116,7 +116,8 @@ func (c *column) add(text string, cells []cell, done float64) {
 		if row := c.rows + misfit + 1; row > c.misfitRow {
 			c.misfit, c.misfitRow = cells[misfit].value(text), row
 		}
-		if c.candidates, c.late = c.candidates[1:], c.rows > 0; len(c.candidates) == 0 || c.late && len(c.candidates) == 1 {
+		c.candidates, c.late = c.candidates[1:], c.rows > 0
+		if len(c.candidates) == 0 || c.late && len(c.candidates) == 1 {
 			c.current = nil
 			return
 		}

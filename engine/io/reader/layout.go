@@ -106,7 +106,8 @@ func isOneColumn(text string, rows []record, delimiter byte) bool {
 	}
 	titles := slices.IndexFunc(rows, func(row record) bool { return len(row.cells) > 1 })
 	below := rows[titles:]
-	if looksLikeHeader(text, below) && isRectangle(below) || below[0].afterGap && len(below[0].cells) == below[0].filled {
+	if looksLikeHeader(text, below) && isRectangle(below) ||
+		below[0].afterGap && len(below[0].cells) == below[0].filled {
 		return false
 	}
 	if _, count := usualWidth(below); titles > maxTitleLines || count*2 <= len(rows) && delimiter != '\t' {
@@ -115,7 +116,9 @@ func isOneColumn(text string, rows []record, delimiter byte) bool {
 	return delimiter == ',' && !slices.ContainsFunc(below, func(row record) bool {
 		line, _ := cutLine(text, row.at)
 		return strings.Count(line, ",") != strings.Count(line, ", ") && !isNumber(line)
-	}) || delimiter != '\t' && !isRectangle(below) && slices.ContainsFunc(below, func(row record) bool { return len(row.cells) == 1 })
+	}) || delimiter != '\t' && !isRectangle(below) && slices.ContainsFunc(below, func(row record) bool {
+		return len(row.cells) == 1
+	})
 }
 
 // findStart gives the first row of the table, below any title or export details.
@@ -132,10 +135,13 @@ func findStart(text string, rows []record) int {
 		return 0
 	}
 	above, first := rows[:start], rows[start]
-	onlyTitles := !slices.ContainsFunc(above, func(row record) bool { return row.filled > 1 || hasValue(text, row.cells) })
+	onlyTitles := !slices.ContainsFunc(above, func(row record) bool {
+		return row.filled > 1 || hasValue(text, row.cells)
+	})
 	unpadded := !slices.ContainsFunc(above, func(row record) bool { return len(row.cells) > 1 })
 	named := mayBeNames(text, first.cells)
-	if unpadded || looksLikeHeader(text, rows[start:]) || first.afterGap && (named || onlyTitles) || onlyTitles && named && fullest > 2 {
+	if unpadded || looksLikeHeader(text, rows[start:]) ||
+		first.afterGap && (named || onlyTitles) || onlyTitles && named && fullest > 2 {
 		return start
 	}
 	return 0

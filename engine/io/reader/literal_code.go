@@ -66,7 +66,8 @@ func (l *lexer) acceptRow() bool {
 // findNames looks in the code around the rows for a list of as many names as there are columns, or for their DDL.
 func findNames(doc document, from, to, width int) []string {
 	const reach = 20_000
-	for _, code := range []string{doc.text[to:min(len(doc.text), to+reach)], doc.text[max(doc.start, from-reach):from]} {
+	after, before := doc.text[to:min(len(doc.text), to+reach)], doc.text[max(doc.start, from-reach):from]
+	for _, code := range []string{after, before} {
 		for l := (lexer{document: document{text: code}}); l.peek() != 0; l.at++ {
 			var names []string
 			probe := l

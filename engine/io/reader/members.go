@@ -11,7 +11,7 @@ type member struct {
 	opener byte
 }
 
-// from is a lexer of its own at another place.
+// from gives a copy of the lexer that reads from another place.
 func (l *lexer) from(at int) *lexer { return &lexer{document: l.document, at: at} }
 
 // members lists what is in the brackets that come next, which must be well formed. Any other value has none.

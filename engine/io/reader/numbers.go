@@ -69,7 +69,8 @@ func (t *integerConverter) add(text string, cells []cell) int {
 		}
 		n, ok := scanNumber(c.raw(text))
 		sign := uint64(table.Bit(n.negative))
-		if !ok || c.kind > quoted || n.fraction > 0 || n.hasExponent || n.whole > 19 || n.mantissa > math.MaxInt64+sign {
+		if !ok || c.kind > quoted || n.fraction > 0 || n.hasExponent ||
+			n.whole > 19 || n.mantissa > math.MaxInt64+sign {
 			return i
 		}
 		values[i] = int64(n.mantissa ^ -sign + sign)

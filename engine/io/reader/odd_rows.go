@@ -48,7 +48,7 @@ func labelOf(columns []*column, row int) string {
 	return ""
 }
 
-// speaksOfTotal also passes "Total sales" and "North total", and so "Total Recall" too.
+// speaksOfTotal accepts "Total sales" and "North total", but also "Total Recall", so the sums must agree too.
 func speaksOfTotal(label string) bool {
 	words := strings.Fields(label)
 	return len(words) > 0 && (slices.Contains(totalWords, words[0]) || slices.Contains(totalWords, words[len(words)-1]))

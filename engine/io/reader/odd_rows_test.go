@@ -14,7 +14,8 @@ func TestTotalsAndUnitsCanBeLeftOut(t *testing.T) {
 	check(t, []example{
 		{name: "kept", text: "id,w\n,kg\n1,5\n2,6", want: "id bigint, w string / ∅¦kg / 1¦5 / 2¦6",
 			note: "keptOddRows(kind=units, rows=1)"},
-		{name: "both", text: "id,w\n-,[t/a]\n1,5\n2,6\nTotal:,11", options: both, want: records, note: "leftOutOddRows(kind=units, rows=1)"},
+		{name: "both", text: "id,w\n-,[t/a]\n1,5\n2,6\nTotal:,11", options: both,
+			want: records, note: "leftOutOddRows(kind=units, rows=1)"},
 		{name: "subtotals", text: "id,w\n1,5\nNorth total,5\n2,6\nGrand Total,11", options: both, want: records,
 			note: "leftOutOddRows(kind=total, rows=2)"},
 		{name: "no label", text: "id,w\n1,5\n2,6\n,11", options: both, want: records},

@@ -99,7 +99,9 @@ func (w Way) candidates(name string, options Options) (candidates []func() conve
 			inners = []func() converter{casting(wanted)}
 		}
 		for _, inner := range inners {
-			candidates = append(candidates, func() converter { return &amountConverter{converter: style.reading(inner)()} })
+			candidates = append(candidates, func() converter {
+				return &amountConverter{converter: style.reading(inner)()}
+			})
 		}
 	}
 	return candidates

@@ -26,14 +26,19 @@ func TestGuessesAreSaidAndTheOtherReadingsWork(t *testing.T) {
 		delimiter, cells, note string
 		readings               []string
 	}{
-		{",", "k|1.1|2|1.10", "wouldBeSameNumber(column=k, long=1.10, short=1.1)", []string{"string: 1.1|2|1.10", "double: 1.1|2.0|1.1"}},
-		{";", "k|1,10|1,1", "wouldBeSameNumber(column=k, long=1,10, short=1,1)", []string{"string: 1,10|1,1", "double*: 1.1|1.1"}},
+		{",", "k|1.1|2|1.10", "wouldBeSameNumber(column=k, long=1.10, short=1.1)",
+			[]string{"string: 1.1|2|1.10", "double: 1.1|2.0|1.1"}},
+		{";", "k|1,10|1,1", "wouldBeSameNumber(column=k, long=1,10, short=1,1)",
+			[]string{"string: 1,10|1,1", "double*: 1.1|1.1"}},
 		{",", "k|1|1.0", "readAsSameNumber(column=k, long=1.0, short=1)", []string{"double: 1.0|1.0", "string: 1|1.0"}},
 		{",", "k|9007199254740993.1|9007199254740993.10", "wouldBeSameNumber", []string{
-			"string: 9007199254740993.1|9007199254740993.10", "decimal(18,2): 9007199254740993.10|9007199254740993.10"}},
-		{",", "k|12E3|4711", "mayBeCode(column=k, value=12E3)", []string{"string: 12E3|4711", "double: 12000.0|4711.0"}},
+			"string: 9007199254740993.1|9007199254740993.10",
+			"decimal(18,2): 9007199254740993.10|9007199254740993.10"}},
+		{",", "k|12E3|4711", "mayBeCode(column=k, value=12E3)",
+			[]string{"string: 12E3|4711", "double: 12000.0|4711.0"}},
 		{",", "k|12E3|0.5", "readCodeAsNumber", []string{"double: 12000.0|0.5", "string: 12E3|0.5"}},
-		{";", "k|1.200|800", "notThousands(column=k, number=1.2, value=1.200)", []string{"double: 1.2|800.0", "bigint*: 1200|800", "string: 1.200|800"}},
+		{";", "k|1.200|800", "notThousands(column=k, number=1.2, value=1.200)",
+			[]string{"double: 1.2|800.0", "bigint*: 1200|800", "string: 1.200|800"}},
 		{";", "k|1,200|800", "guess.decimalCommas", []string{"double*: 1.2|800.0", "bigint*: 1200|800"}},
 		{";", "k|1.200.000", "", []string{"string: 1.200.000", "bigint*: 1200000"}},
 		{"\t", "k|1,200", "ambiguousCommas", []string{"string: 1,200", "bigint*: 1200", "double*: 1.2"}},

@@ -67,7 +67,9 @@ func findPadding(text string, rows []record, width int) []padding {
 
 // measureSpaces moves offsets, which holds each row's place in its line, past the column.
 func measureSpaces(text string, rows []record, column int, offsets []int) columnSpaces {
-	found := columnSpaces{common: fullPadding, belowFirst: fullPadding, allValues: true, startsAlign: true, endsAlign: true}
+	found := columnSpaces{
+		common: fullPadding, belowFirst: fullPadding, allValues: true, startsAlign: true, endsAlign: true,
+	}
 	start := -1
 	for r, row := range rows {
 		if column >= len(row.cells) {

@@ -146,7 +146,8 @@ func (t *literal) readNestedForm(outer []member, result *Table) (read bool, err 
 			return false, nil
 		}
 		for i, value := range values {
-			mixedWithin, mixedAcross = value.differsFrom(&kind) || mixedWithin, value.differsFrom(&kinds[i]) || mixedAcross
+			mixedWithin = value.differsFrom(&kind) || mixedWithin
+			mixedAcross = value.differsFrom(&kinds[i]) || mixedAcross
 		}
 	}
 	var byRow bool
@@ -202,7 +203,7 @@ func (t *literal) readObjectsOf(outer []member, innerKeys []string, byRow bool, 
 		return nil
 	}
 	for row, label := range labels {
-		// JSON has only text for keys, whatever the labels were.
+		// JSON keys are always quoted, so labels that were numbers must be inferred again.
 		t.rows = row
 		t.set(len(names), label, quoted)
 	}

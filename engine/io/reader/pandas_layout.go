@@ -68,7 +68,7 @@ func (b *printedBlock) tidy(text []string) (lines printedLines) {
 	indent, width := sharedMargin(text), 0
 	for i, line := range text {
 		line = strings.TrimRight(strings.ReplaceAll(line[indent:], "\u00a0", " "), " ")
-		// Versions differ in which of the first lines gets the mark.
+		// Versions of pandas differ in which of the first lines ends in the backslash of a wrapped block.
 		if rest, found := strings.CutSuffix(line, `  \`); found && i < 3 {
 			line, b.isWrapped = strings.TrimRight(rest, " "), true
 		}

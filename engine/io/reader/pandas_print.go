@@ -78,7 +78,7 @@ func findPrintedFrame(doc document) (frame printedFrame, found bool) {
 		at = skipBlank(doc.text, next)
 	}
 	frame.document = doc
-	// Other text is told by its first lines, however long it is.
+	// The first lines are enough to rule out text that pandas did not print.
 	head, end := blockAt(doc.text, at, maxTitleLines)
 	if found = frame.addEmpty(head); !found {
 		if _, found = layOut(head, false); !found {

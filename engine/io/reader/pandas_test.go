@@ -74,7 +74,8 @@ city     n
 New York 1  a
          2  b
 Rome     1  c`},
-		{name: "pivot", text: "year  2022  2023\nk\na        1     2", want: "k string, 2022 bigint, 2023 bigint / a¦1¦2"},
+		{name: "pivot", text: "year  2022  2023\nk\na        1     2",
+			want: "k string, 2022 bigint, 2023 bigint / a¦1¦2"},
 		{name: "labels", text: "     n\n101  1\n205  2", want: "index bigint, n bigint / 101¦1 / 205¦2",
 			note: "pandas.indexKept"},
 		{name: "words in line", text: "      name  n\n0  Ann Lee  1\n1  Bob Ray  2",
@@ -90,14 +91,16 @@ Rome     1  c`},
 [100 rows x 9 columns]`},
 		{name: "long text", text: strings.Repeat(" ", 51) + "s\n0  " + strings.Repeat("y", 46) + "...",
 			want: "s string / " + strings.Repeat("y", 46) + "...", note: "pandas.cut(columns=commas(items=[s]))"},
-		{name: "rounded", text: "          x\n0  0.333333", want: "x double / 0.333333", note: "pandas.rounded(columns=commas(items=[x]), decimals=6)"},
+		{name: "rounded", text: "          x\n0  0.333333",
+			want: "x double / 0.333333", note: "pandas.rounded(columns=commas(items=[x]), decimals=6)"},
 		{name: "empty", text: "Empty DataFrame\nColumns: [id, first name]\nIndex: []",
 			want: "id string, first name string"},
 		{name: "a list of names", text: "full name\nAnna Berg\nBoba Fett",
 			want: "full name string / Anna Berg / Boba Fett"},
 		{name: "a list of codes", text: "code\nAB  12\nCD  34", want: "code string / AB  12 / CD  34"},
 		{name: "a title", text: "Sales\nitem  |  n\napple | 12", want: "item string, n bigint / apple¦12"},
-		{name: "a list of streets", text: "street\n1 Main St\n2 High St", want: "street string / 1 Main St / 2 High St"},
+		{name: "a list of streets", text: "street\n1 Main St\n2 High St",
+			want: "street string / 1 Main St / 2 High St"},
 		{name: "a list with stray spaces", text: "key\n a\nb  c", want: "key string /  a / b  c"},
 	})
 }

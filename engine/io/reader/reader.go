@@ -22,7 +22,7 @@ type Options struct {
 	// Types and Dates are by column name. A date order is "dmy", "mdy" or "ymd".
 	Types map[string]table.Type
 	Dates map[string]string
-	// ReadAs is by column name too. It takes up an Offer.
+	// ReadAs picks, by column name, one of the ways that an Offer lists.
 	ReadAs map[string]Way
 	// LeaveOutTotals and LeaveOutUnits drop the rows that Reading counts.
 	LeaveOutTotals, LeaveOutUnits bool
@@ -36,7 +36,7 @@ type Options struct {
 	Progress func(done float64)
 }
 
-// guessing keeps none of the options that bear on types.
+// guessing drops the user's overrides, so that every type is inferred.
 func (o Options) guessing() Options { return Options{Progress: o.Progress} }
 
 // Table is what was read, and how.

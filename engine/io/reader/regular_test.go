@@ -32,7 +32,9 @@ func scanned(text string, delimiter byte, width int, quickly bool) string {
 func TestQuickPhasesAgreeWithTheSplitter(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	usual := []string{"1", "tea", "", "NULL", "é\x7f", `"a,b"`, `""`, `"NULL"`, " x", strings.Repeat("long ", 20)}
-	rare := []string{`"a""b"`, "\"a\nb\"", `a"b`, `a"b,c"`, `"a"b`, ` "a"`, `"`, "\t", "\n", "\r", "\r\n", ",", "\x00", `"a","b"`}
+	rare := []string{
+		`"a""b"`, "\"a\nb\"", `a"b`, `a"b,c"`, `"a"b`, ` "a"`, `"`, "\t", "\n", "\r", "\r\n", ",", "\x00", `"a","b"`,
+	}
 	for range 3000 {
 		width, end := 1+random.IntN(3), []string{"\n", "\r\n"}[random.IntN(2)]
 		var text strings.Builder
@@ -45,7 +47,8 @@ func TestQuickPhasesAgreeWithTheSplitter(t *testing.T) {
 			}
 			text.WriteString(strings.Join(cells, ",") + end)
 		}
-		if quick, slow := scanned(text.String(), ',', width, true), scanned(text.String(), ',', width, false); quick != slow {
+		quick, slow := scanned(text.String(), ',', width, true), scanned(text.String(), ',', width, false)
+		if quick != slow {
 			t.Fatalf("%q:\nquick %s\n slow %s", text.String(), quick, slow)
 		}
 	}
@@ -55,7 +58,8 @@ func TestQuickPhasesAgreeWithTheSplitter(t *testing.T) {
 func TestQuickNumbersAgreeWithGeneralOnes(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 60_000 {
-		number := []byte(strconv.FormatFloat(random.NormFloat64()*powersOfTen[random.IntN(19)]/1e3, 'f', random.IntN(19)-1, 64))
+		value := random.NormFloat64() * powersOfTen[random.IntN(19)] / 1e3
+		number := []byte(strconv.FormatFloat(value, 'f', random.IntN(19)-1, 64))
 		if random.IntN(2) == 0 {
 			number[len(number)-1-random.IntN(len(number))*random.IntN(2)] = "0123456789.-x,"[random.IntN(14)]
 		}
@@ -67,7 +71,8 @@ func TestQuickNumbersAgreeWithGeneralOnes(t *testing.T) {
 				}
 				return fmt.Sprint(converter.finish(&column{}).Value(0))
 			}
-			if quick, general := read(string(number)+[]string{",", ".", "1"}[random.IntN(3)]+"1234567890123456789"), read(string(number)); quick != general {
+			following := []string{",", ".", "1"}[random.IntN(3)] + "1234567890123456789"
+			if quick, general := read(string(number)+following), read(string(number)); quick != general {
 				t.Fatalf("%s: quick %s, general %s", number, quick, general)
 			}
 		}

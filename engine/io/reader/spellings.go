@@ -32,7 +32,7 @@ type spelledNumbers[T comparable] struct {
 	digits func(T) string
 }
 
-// written gives a row's cell back.
+// written rebuilds a row's cell as the file spelled it.
 func (n spelledNumbers[T]) written(row int) string {
 	whole, fraction, _ := strings.Cut(n.digits(n.values[row]), ".")
 	length := n.spellings[row].fraction()

@@ -30,11 +30,11 @@ var otherGroupMarks = [...]string{"\u00a0", "\u202f", "\u2009", "'", "’"}
 
 // numberHabit is what a whole table says about its numbers.
 type numberHabit struct {
-	// decimalCommas says that some column surely has them, so that 1.234 is likely a thousand and more.
+	// decimalCommas says that some column surely has them, so that 1.234 likely means 1234.
 	decimalCommas bool
 	// settled says that 1,234 is not ambiguous, since the delimiter tells the locale.
 	settled bool
-	// semicolons are the delimiter where 1.200 is a thousand and more.
+	// semicolons says that they are the delimiter, as in locales where 1.200 means 1200.
 	semicolons bool
 	// typed says that the format tells numbers from text.
 	typed bool

@@ -57,7 +57,8 @@ func (l *lexer) word() string {
 	l.peek()
 	start := l.at
 	for ; l.at < len(l.text); l.at++ {
-		if b := l.text[l.at]; b|0x20-'a' >= 26 && b-'0' > 9 && b != '_' && b != '.' && b != '-' && b != '+' && b < utf8.RuneSelf {
+		if b := l.text[l.at]; b|0x20-'a' >= 26 && b-'0' > 9 &&
+			b != '_' && b != '.' && b != '-' && b != '+' && b < utf8.RuneSelf {
 			break
 		}
 	}
@@ -194,7 +195,8 @@ func (l *lexer) value(depth int) (text string, k kind, err error) {
 		return word, bare, nil
 	}
 	l.notJSON = true
-	if plain := strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(word, "+"), "_", ""), "."); decimalPoint.fits(plain) {
+	plain := strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(word, "+"), "_", ""), ".")
+	if decimalPoint.fits(plain) {
 		return plain, bare, nil
 	}
 	if word == "" || l.peek() != '(' {
@@ -232,7 +234,8 @@ func (l *lexer) call(name string, start, depth int) (string, kind, error) {
 		return fmt.Sprintf("%04s-%02s-%02s", args[0], args[1], args[2]), textual, nil
 	case len(args) >= 3 && len(args) <= 7 && name == "datetime" && !strings.Contains(l.text[start:l.at], "="):
 		args = append(args, "", "", "", "")
-		return fmt.Sprintf("%04s-%02s-%02s %02s:%02s:%02s.%06s", args[0], args[1], args[2], args[3], args[4], args[5], args[6]), textual, nil
+		return fmt.Sprintf("%04s-%02s-%02s %02s:%02s:%02s.%06s",
+			args[0], args[1], args[2], args[3], args[4], args[5], args[6]), textual, nil
 	case name == "Row":
 		return l.text[start:l.at], nested, nil
 	}

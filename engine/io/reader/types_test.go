@@ -71,7 +71,9 @@ func TestValuesAsPeopleWriteThem(t *testing.T) {
 }
 
 func TestAmbiguousDatesAreOffered(t *testing.T) {
-	for cells, orders := range map[string][]string{"01/01/2024|01/02/2024": {"dmy", "mdy"}, "31/01/24": {"ymd", "dmy"}} {
+	for cells, orders := range map[string][]string{
+		"01/01/2024|01/02/2024": {"dmy", "mdy"}, "31/01/24": {"ymd", "dmy"},
+	} {
 		read, err := Read(staysText(cells, "").text, Options{})
 		if err != nil || len(read.DateOffers) != 1 || !slices.Equal(read.DateOffers[0].Orders, orders) {
 			t.Errorf("%s: got %+v, %v", cells, read, err)
@@ -84,17 +86,24 @@ func TestOptionsDictateTypes(t *testing.T) {
 	check(t, []example{
 		{name: "text", text: "k\n1.50\n", options: as(table.StringType), want: "k string / 1.50"},
 		{name: "int", text: "k\n007\n 8", options: as(table.IntType), want: "k int / 7 / 8"},
-		{name: "decimal", text: "k;n\n1.234,5;1", options: as(table.DecimalType(6, 2)), want: "k decimal(6,2), n bigint / 1234.50¦1"},
+		{name: "decimal", text: "k;n\n1.234,5;1", options: as(table.DecimalType(6, 2)),
+			want: "k decimal(6,2), n bigint / 1234.50¦1"},
 		{name: "boolean", text: "k\nyes\nn", options: as(table.BooleanType), want: "k boolean / true / false"},
-		{name: "timestamp", text: "k\n31/1/2024", options: as(table.TimestampType), want: "k timestamp / 2024-01-31 00:00:00"},
+		{name: "timestamp", text: "k\n31/1/2024", options: as(table.TimestampType),
+			want: "k timestamp / 2024-01-31 00:00:00"},
 		{name: "no values", text: "k,n\n,1", options: as(table.DateType), want: "k date, n bigint / ∅¦1"},
-		{name: "order", text: "k\n01/02/24", options: Options{Dates: map[string]string{"k": "mdy"}}, want: "k date / 2024-01-02"},
-		{name: "misfit", text: "k\n1\nx", options: as(table.LongType), want: `[MALFORMED_INPUT] reader.misfit(column=k, row=2, value="x", wanted=reader.wanted.type(type=bigint))`},
+		{name: "order", text: "k\n01/02/24", options: Options{Dates: map[string]string{"k": "mdy"}},
+			want: "k date / 2024-01-02"},
+		{name: "misfit", text: "k\n1\nx", options: as(table.LongType),
+			want: `[MALFORMED_INPUT] reader.misfit(column=k, row=2, value="x", ` +
+				`wanted=reader.wanted.type(type=bigint))`},
 	})
 }
 
 func TestTheLastRowCanChangeAType(t *testing.T) {
-	for last, want := range map[string]string{"8": "bigint", "0.5": "double", "x": "string", "99999999999999999999": "decimal(20,0)"} {
+	for last, want := range map[string]string{
+		"8": "bigint", "0.5": "double", "x": "string", "99999999999999999999": "decimal(20,0)",
+	} {
 		read, err := Read("k,n\n,0\n"+strings.Repeat("7,1\n", 3*chunkCells)+last+",2", Options{})
 		if err != nil {
 			t.Fatal(err)
@@ -137,7 +146,8 @@ func BenchmarkCSV(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text := []byte("id,key,amount,name,day\n")
 	for row := range 200_000 {
-		text = fmt.Appendf(text, "%d,%d,%.2f,name%d,2024-%02d-%02d\n", row, random.IntN(1e6), random.Float64()*1000, random.IntN(1e4), 1+row%12, 1+row%28)
+		text = fmt.Appendf(text, "%d,%d,%.2f,name%d,2024-%02d-%02d\n",
+			row, random.IntN(1e6), random.Float64()*1000, random.IntN(1e4), 1+row%12, 1+row%28)
 	}
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {

@@ -16,7 +16,8 @@ func TestVerticalRecords(t *testing.T) {
 		{name: "psql", text: "-[ RECORD 1 ]\nk | \nn | 1", want: "k string, n bigint / ∅¦1"},
 		{name: "cut", text: "-RECORD 0--\n k | abc...\n v | hm...", want: "k string, v string / abc...¦hm...",
 			note: "cutByShow(columns=commas(items=[k]))"},
-		{name: "short", text: shown + "-RECORD 2---\n id  | 3", want: atLine(8, "reader.shortRecord(fields=1, first=2)")},
+		{name: "short", text: shown + "-RECORD 2---\n id  | 3",
+			want: atLine(8, "reader.shortRecord(fields=1, first=2)")},
 		{name: "other field", text: shown + " c | 3", want: atLine(7, `reader.otherField(field="c")`)},
 	})
 }

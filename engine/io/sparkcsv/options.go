@@ -17,15 +17,22 @@ type options struct {
 }
 
 func parseOptions(given map[string]string) (options, error) {
-	o := options{sep: ",", quote: `"`, escape: `\`, nanValue: "NaN", positiveInf: "Inf", negativeInf: "-Inf", mode: "permissive", encoding: "utf-8"}
+	o := options{
+		sep: ",", quote: `"`, escape: `\`,
+		nanValue: "NaN", positiveInf: "Inf", negativeInf: "-Inf",
+		mode: "permissive", encoding: "utf-8",
+	}
 	flags := map[string]*bool{
 		"header": &o.header, "inferschema": &o.inferSchema, "multiline": &o.multiLine,
 		"ignoreleadingwhitespace": &o.trimLeft, "ignoretrailingwhitespace": &o.trimRight,
 	}
 	texts := map[string]*string{
-		"sep": &o.sep, "delimiter": &o.sep, "quote": &o.quote, "escape": &o.escape, "comment": &o.comment, "linesep": &o.lineSep,
-		"nullvalue": &o.nullValue, "emptyvalue": &o.emptyValue, "nanvalue": &o.nanValue, "positiveinf": &o.positiveInf, "negativeinf": &o.negativeInf,
-		"dateformat": &o.dateFormat, "timestampformat": &o.timestampFormat, "mode": &o.mode, "encoding": &o.encoding, "charset": &o.encoding,
+		"sep": &o.sep, "delimiter": &o.sep, "quote": &o.quote, "escape": &o.escape,
+		"comment": &o.comment, "linesep": &o.lineSep,
+		"nullvalue": &o.nullValue, "emptyvalue": &o.emptyValue,
+		"nanvalue": &o.nanValue, "positiveinf": &o.positiveInf, "negativeinf": &o.negativeInf,
+		"dateformat": &o.dateFormat, "timestampformat": &o.timestampFormat,
+		"mode": &o.mode, "encoding": &o.encoding, "charset": &o.encoding,
 	}
 	for name, value := range given {
 		switch key := strings.ToLower(name); {
@@ -40,7 +47,9 @@ func parseOptions(given map[string]string) (options, error) {
 	o.sep, o.mode = strings.ReplaceAll(o.sep, `\t`, "\t"), strings.ToLower(o.mode)
 	o.encoding = strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(o.encoding))
 	switch {
-	case o.sep == "" || strings.Contains(o.sep, `\`) || len(o.quote) > 1 || len(o.escape) > 1 || len(o.comment) > 1 || o.lineSep != "" && o.lineSep != "\n":
+	case o.sep == "" || strings.Contains(o.sep, `\`),
+		len(o.quote) > 1 || len(o.escape) > 1 || len(o.comment) > 1,
+		o.lineSep != "" && o.lineSep != "\n":
 		return o, fault.Unsupported("csv.specialCharacter")
 	case o.mode != "permissive":
 		// Which rows count as malformed depends on the columns that a query reads.

@@ -1,4 +1,5 @@
-// Package sparkcsv reads CSV as spark.read.csv does, quirks included. The page's own reader guesses; this one only obeys.
+// Package sparkcsv reads CSV as spark.read.csv does, quirks included.
+// Unlike package reader, it guesses nothing that Spark does not.
 package sparkcsv
 
 import (
@@ -88,7 +89,8 @@ func (o options) columns(header []*string, caseSensitive bool) table.Schema {
 	schema := make(table.Schema, len(header))
 	for i, name := range header {
 		isTwin := func(other *string) bool {
-			return other != nil && other != name && (*other == *name || !caseSensitive && strings.EqualFold(*other, *name))
+			return other != nil && other != name &&
+				(*other == *name || !caseSensitive && strings.EqualFold(*other, *name))
 		}
 		schema[i] = table.Field{Name: "_c" + strconv.Itoa(i), Type: table.StringType, Nullable: true}
 		if o.header && name != nil && *name != "" && *name != o.nullValue {
@@ -102,7 +104,10 @@ func (o options) columns(header []*string, caseSensitive bool) table.Schema {
 
 // infer tries each type in Spark's order, from the one that the rows so far need.
 func (o options) infer(records []record, place int, header string) (table.Type, error) {
-	candidates := []table.Type{table.IntType, table.LongType, {Kind: table.Decimal}, table.DoubleType, table.DateType, table.TimestampType, table.BooleanType}
+	candidates := []table.Type{
+		table.IntType, table.LongType, {Kind: table.Decimal}, table.DoubleType,
+		table.DateType, table.TimestampType, table.BooleanType,
+	}
 	found := table.NullType
 	for _, r := range records {
 		cell := o.cell(r, place)
@@ -113,7 +118,9 @@ func (o options) infer(records []record, place int, header string) (table.Type, 
 		for _, t := range candidates {
 			if t.Kind == table.Decimal {
 				digits := strings.TrimLeft(strings.TrimLeft(*cell, "+-"), "0")
-				if t = table.DecimalType(max(1, len(strings.TrimSuffix(digits, "."))), 0); t.Precision > table.MaxPrecision || strings.Trim(strings.TrimSuffix(digits, "."), "0123456789") != "" {
+				whole := strings.TrimSuffix(digits, ".")
+				t = table.DecimalType(max(1, len(whole)), 0)
+				if t.Precision > table.MaxPrecision || strings.Trim(whole, "0123456789") != "" {
 					continue
 				}
 			}
@@ -143,7 +150,7 @@ func wider(a, b table.Type) table.Type {
 	return table.StringType
 }
 
-// recognise is stricter about dates than reading them is.
+// recognise tells whether a cell suggests a type. Spark infers fewer forms of date than it can read.
 func (o options) recognise(cell string, t table.Type) (any, error) {
 	if t.Kind == table.Date && o.dateFormat == "" {
 		if len(cell) != len("2024-01-31") {
@@ -174,11 +181,13 @@ func (o options) convert(cell string, t table.Type) (any, error) {
 	case t.Kind == table.Decimal:
 		cell = strings.ReplaceAll(cell, ",", "")
 	case t.IsFloating():
-		if special, ok := map[string]float64{o.nanValue: math.NaN(), o.positiveInf: math.Inf(1), o.negativeInf: math.Inf(-1)}[cell]; ok {
+		specials := map[string]float64{o.nanValue: math.NaN(), o.positiveInf: math.Inf(1), o.negativeInf: math.Inf(-1)}
+		if special, ok := specials[cell]; ok {
 			return special, nil
 		}
-		// Java knows only these two spellings.
-		if word := strings.TrimLeft(table.TrimControls(cell), "+-"); word > "9" && word[0] > '9' && word != "NaN" && word != "Infinity" {
+		// Of the words for special numbers, Java parses only NaN and Infinity.
+		word := strings.TrimLeft(table.TrimControls(cell), "+-")
+		if word > "9" && word[0] > '9' && word != "NaN" && word != "Infinity" {
 			return nil, nil
 		}
 	case t.Kind == table.Date && o.dateFormat != "":

@@ -24,7 +24,8 @@ func (o options) records(text string) (records []record, _ error) {
 	}
 	for text != "" {
 		line, rest, _ := strings.Cut(text, "\n")
-		if line == "" || !o.multiLine && strings.Trim(line, " ") == "" || o.comment != "" && strings.HasPrefix(line, o.comment) {
+		if line == "" || !o.multiLine && strings.Trim(line, " ") == "" ||
+			o.comment != "" && strings.HasPrefix(line, o.comment) {
 			text = rest
 			continue
 		}
@@ -91,7 +92,8 @@ func (o options) untilEnd(text string) string {
 	return text[:length]
 }
 
-// quoted reads what follows an opening quote. After a stray quote, Spark takes the cell as it stands, up to the next separator.
+// quoted reads what follows an opening quote.
+// After a stray quote, Spark takes the cell as it stands, up to the next separator.
 func (o options) quoted(text string) (_ *string, rest string, _ error) {
 	var value strings.Builder
 	for text != "" {

@@ -28,14 +28,15 @@ func CleanedFile(schema table.Schema, rows table.Batch) table.File {
 				longest = max(longest, len(text))
 			}
 		}
-		// Spark takes its word for NULL even in quotes, so the word must be no value.
+		// Spark reads nullValue as NULL even in quotes, so it must differ from every value in the table.
 		null += strings.Repeat("_", max(0, longest+1-len(null)))
 	}
 	file := table.File{Format: "csv", Options: []table.Option{
 		{Name: "header", Value: true}, {Name: "escape", Value: `"`}, {Name: "nullValue", Value: null},
 	}}
 	if multiLine {
-		file.Options = append(file.Options, table.Option{Name: "multiLine", Value: true}, table.Option{Name: "lineSep", Value: "\n"})
+		file.Options = append(file.Options,
+			table.Option{Name: "multiLine", Value: true}, table.Option{Name: "lineSep", Value: "\n"})
 	}
 	part := table.Part{Rows: rows.Rows, Splittable: !multiLine}
 	header := len(Cleaned(&file, schema, rows.Slice(0, 0)))

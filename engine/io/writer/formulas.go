@@ -62,7 +62,8 @@ func callsOrRefersToCell(text string) bool {
 		word := strings.ReplaceAll(text[:len(text)-len(rest)], "$", "")
 		isCall := strings.HasPrefix(strings.TrimSpace(rest), "(") && strings.ContainsFunc(word, unicode.IsLetter)
 		// A whole column, such as A:A.
-		isColumn := isColumnName(word) && len(rest) > 1 && rest[0] == ':' && (rest[1] == '$' || isASCIILetter(rune(rest[1])))
+		isColumn := isColumnName(word) && len(rest) > 1 && rest[0] == ':' &&
+			(rest[1] == '$' || isASCIILetter(rune(rest[1])))
 		if isCall || isColumn || isCellAddress(word) {
 			return true
 		}

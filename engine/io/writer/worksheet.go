@@ -11,7 +11,7 @@ import (
 	"joinlab/engine/data/table"
 )
 
-// What a spreadsheet holds.
+// The limits of a spreadsheet.
 const (
 	maxSheetRows      = 1 << 20
 	maxSheetColumns   = 1 << 14
@@ -74,7 +74,8 @@ func Worksheet(schema table.Schema, rows table.Batch) ([]byte, error) {
 			if len(text) > maxCellCharacters && len(utf16.Encode([]rune(text))) > maxCellCharacters {
 				return nil, fault.New(fault.LimitExceeded, "xlsx.longValue", "column", schema[i].Name)
 			}
-			out = append(appendXMLText(append(out, ` t="inlineStr"><is><t xml:space="preserve">`...), text), "</t></is></c>"...)
+			out = append(out, ` t="inlineStr"><is><t xml:space="preserve">`...)
+			out = append(appendXMLText(out, text), "</t></is></c>"...)
 		}
 		out = append(out, "</row>"...)
 	}
@@ -102,8 +103,9 @@ func styleOf(column *table.Column) int {
 		return timestampStyle
 	case table.Long:
 		return wholeStyle
+	default:
+		return generalStyle
 	}
-	return generalStyle
 }
 
 func isHeldExactly(t table.Type, value any) bool {
@@ -157,5 +159,6 @@ func appendXMLText(out []byte, text string) []byte {
 }
 
 func isEscape(text string) bool {
-	return len(text) >= len("_x0000_") && text[1] == 'x' && text[6] == '_' && strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
+	return len(text) >= len("_x0000_") && text[1] == 'x' && text[6] == '_' &&
+		strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
 }

@@ -29,9 +29,11 @@ func TestWriters(t *testing.T) {
 			text(CSV(texts("k", nil, "", "NULL", " a", "b\"\n"))),
 			"k,n\n,0\n\"\",-1\n\"NULL\",-2\n\" a\",-3\n\"b\"\"\n\",-4\n",
 		},
-		"formulas":        {text(CSV(texts("=k", "+1", "\t@f(1)", "a;=b"))), "'=k,n\n+1,0\n\"'\t@f(1)\",-1\n\"a;=b\",-2\n"},
+		"formulas": {text(CSV(texts("=k", "+1", "\t@f(1)", "a;=b"))),
+			"'=k,n\n+1,0\n\"'\t@f(1)\",-1\n\"a;=b\",-2\n"},
 		"byte order mark": {text(CSV(texts("é"))), "\ufeffé,n\n"},
-		"cells":           {text(Cells(texts("k", "=1", nil, "a\tb", "a,b"))), "k\tn\n'=1\t0\n\t-1\n\"a\tb\"\t-2\na,b\t-3\n"},
+		"cells": {text(Cells(texts("k", "=1", nil, "a\tb", "a,b"))),
+			"k\tn\n'=1\t0\n\t-1\n\"a\tb\"\t-2\na,b\t-3\n"},
 		"markdown": {
 			Markdown(texts("a_b", "<i>|", nil, "_a\nb")),
 			"| a_b      |   n |\n| -------- | --: |\n| &lt;i>\\| |   0 |\n| NULL     |  -1 |\n| \\_a<br>b |  -2 |\n",
@@ -55,7 +57,8 @@ func TestOnlyFormulasAreGuarded(t *testing.T) {
 	}
 	for want, values := range [][]any{exact, formulas} {
 		for _, value := range values {
-			if file, guarded := CSV(texts("k", value)); guarded != want || bytes.Contains(file, []byte("\n'")) && want == 0 {
+			file, guarded := CSV(texts("k", value))
+			if guarded != want || bytes.Contains(file, []byte("\n'")) && want == 0 {
 				t.Errorf("%q: %d guarded, in %q", value, guarded, file)
 			}
 		}
@@ -85,7 +88,8 @@ func TestAWorksheetChangesNoValue(t *testing.T) {
 		for _, value := range c.values {
 			column.Append(value)
 		}
-		sheet, err := Worksheet(table.Schema{{Name: "v", Type: c.t}}, table.Batch{Rows: len(c.values)}.Beside(column.Finish()))
+		rows := table.Batch{Rows: len(c.values)}.Beside(column.Finish())
+		sheet, err := Worksheet(table.Schema{{Name: "v", Type: c.t}}, rows)
 		if err != nil || !bytes.Contains(sheet, []byte(`<c r="A2" `+c.want)) {
 			t.Errorf("%v: got %s, %v", c.values, sheet, err)
 		}
