@@ -107,10 +107,12 @@ func (s Schema) writeTree(out *strings.Builder, indent, flag string) {
 			name = field.Type.String()
 		}
 		parts, nestedFlag, remark := field.Type.Fields, "nullable", fmt.Sprintf(" (%s = %t)", flag, field.Nullable)
-		if field.Type.Kind == Map {
+		switch field.Type.Kind {
+		case Map:
 			parts, nestedFlag = parts[0].Type.Fields, "valueContainsNull"
-		} else if field.Type.Kind == Array {
+		case Array:
 			nestedFlag = "containsNull"
+		default: // The fields of a struct keep the usual flag.
 		}
 		if flag == "valueContainsNull" && field.Name == "key" {
 			remark = ""
