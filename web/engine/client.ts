@@ -8,11 +8,9 @@ import type { Alias, ExportedFile, LoadedTable, ReadOptions, TableOrigin } from 
 import { joinParts } from "./join-parts.ts";
 import { type Call, loadRequest, type Pool } from "./pool.ts";
 import type { Bytes } from "./protocol.ts";
+import { newRef } from "./refs.ts";
 import type { Scenario } from "./scenario.ts";
 import { runScript } from "./script/run.ts";
-
-/** Unique across pages, since refs are saved. */
-export const newRef = (): string => crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36) ?? "";
 
 const MAX_FILE_MB = 512;
 

@@ -1,6 +1,6 @@
 /** Decides when work is stored, and holds on to what storage does not take. */
 import { type Signal, signal } from "@preact/signals";
-import { newRef } from "../engine/client.ts";
+import { newRef } from "../engine/refs.ts";
 import {
   type Draft,
   latestFirst,

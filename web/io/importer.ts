@@ -1,9 +1,9 @@
 /** Brings pasted text and files into a scenario's tables. */
 import { type Signal, signal } from "@preact/signals";
 import { aliasFor, isFree } from "../engine/aliases.ts";
-import { newRef } from "../engine/client.ts";
 import type { CallOptions, Engine, Progress } from "../engine/engine.ts";
 import type { LoadedTable, ReadOptions, TableOrigin } from "../engine/files.ts";
+import { newRef } from "../engine/refs.ts";
 import type { InputCell, Scenario, Side, TableSpec } from "../engine/scenario.ts";
 import { fieldsOf, otherSide, withJoin, withTable } from "../form/edits.ts";
 import { sharedKey } from "../form/likely-key.ts";

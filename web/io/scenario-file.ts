@@ -2,8 +2,9 @@
  * A scenario as a file. It is plain JSON, unless it uses loaded tables. Then it is the line `joinlab N`,
  * N bytes of JSON that hold the scenario and describe its files, and the bytes of those files.
  */
-import { newRef } from "../engine/client.ts";
+
 import { engineError } from "../engine/errors.ts";
+import { newRef } from "../engine/refs.ts";
 import type { Scenario } from "../engine/scenario.ts";
 import type { LoadedFile } from "./loaded-files.ts";
 import { refsOf, withAliases } from "./scenario-refs.ts";

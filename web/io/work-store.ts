@@ -2,7 +2,7 @@
  * Work in storage. Each piece of work has its own key in localStorage, so opening another never touches it.
  * A tab also keeps what it shows in sessionStorage, so a reload brings back that tab's work and not the latest.
  */
-import { newRef } from "../engine/client.ts";
+import { newRef } from "../engine/refs.ts";
 import type { Scenario } from "../engine/scenario.ts";
 import { checkScenario } from "./stored-scenario.ts";
 

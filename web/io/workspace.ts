@@ -2,9 +2,9 @@
 import { type Signal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { newRef } from "../engine/client.ts";
 import type { Engine, Progress } from "../engine/engine.ts";
 import { joinParts } from "../engine/join-parts.ts";
+import { newRef } from "../engine/refs.ts";
 import type { Scenario, Side } from "../engine/scenario.ts";
 import { History, type Undo } from "../lab/history.ts";
 import { createLab, type Lab, type Slots } from "../lab/lab.ts";
