@@ -3,6 +3,7 @@ package api
 import (
 	"runtime"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/io/datasource"
@@ -11,7 +12,8 @@ import (
 
 type loadRequest struct {
 	Ref, Filename string
-	// Alias is what the code calls the file, and the stem of one that the playground writes. The host keeps both unique.
+	// Alias is what the code calls the file, and the stem of one that the playground writes.
+	// The host keeps both unique.
 	Alias struct{ Name, Stem string }
 	Limit *int
 	readOptions
@@ -20,11 +22,11 @@ type loadRequest struct {
 
 // decoded describes a payload, which is what the host made of each file, one after the other.
 type decoded struct {
-	Format string
+	Format reader.Format
 	// Parts leaves out the files that Spark would skip. It is nil if the payload is one file, as it is on disk.
 	Parts []datasource.Stored
 	workbook
-	Notes []string
+	Notes []message.Message
 	// Obstacle is as in reader.Table.
 	Obstacle string
 }
@@ -136,7 +138,8 @@ func deal(w *cluster.Worker, head heading, rows table.Batch) (*table.Source, err
 	}
 	out := make([][]byte, w.Size())
 	for to := 0; to < len(out) && w.Leads(); to++ {
-		out[to] = table.Encode(schema.Types(), []table.Span{{Batch: rows, From: source.Starts[to], To: source.Starts[to+1]}})
+		share := table.Span{Batch: rows, From: source.Starts[to], To: source.Starts[to+1]}
+		out[to] = table.Encode(schema.Types(), []table.Span{share})
 	}
 	in, err := w.Exchange(out)
 	if err != nil {

@@ -6,7 +6,9 @@ import (
 	"unicode/utf16"
 )
 
-var showEscapes = strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`, "\b", `\b`, "\f", `\f`, "\v", `\v`, "\a", `\a`)
+var showEscapes = strings.NewReplacer(
+	"\n", `\n`, "\t", `\t`, "\r", `\r`, "\b", `\b`, "\f", `\f`, "\v", `\v`, "\a", `\a`,
+)
 
 // Show prints rows as DataFrame.show does. A truncate of 0 keeps cells whole; more says that rows were left out.
 func Show(schema Schema, rows Batch, truncate int, more bool) string {
@@ -110,6 +112,7 @@ func (s Schema) writeTree(out *strings.Builder, indent, flag string) {
 			parts, nestedFlag = parts[0].Type.Fields, "valueContainsNull"
 		case Array:
 			nestedFlag = "containsNull"
+		default: // The fields of a struct keep the usual flag.
 		}
 		if flag == "valueContainsNull" && field.Name == "key" {
 			remark = ""

@@ -3,6 +3,7 @@ package reader
 import (
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -44,7 +45,8 @@ func (t *dateConverter) add(text string, cells []cell) int {
 		numbers, isISO := isoDate(value)
 		// Once the column is known to be of this form, only a day near a month's end needs a closer look.
 		if isISO && t.orders == yearFirst && t.separator == '-' && numbers[0] > 0 && uint16(numbers[1]-1) < 12 &&
-			uint16(numbers[2]-1) < 28 && (len(value) == 10 || len(value) >= 19 && value[13] == ':' && (value[10] == ' ' || value[10] == 'T')) {
+			uint16(numbers[2]-1) < 28 &&
+			(len(value) == 10 || len(value) >= 19 && value[13] == ':' && (value[10] == ' ' || value[10] == 'T')) {
 			written[i].numbers, clock = numbers, value[10:]
 		} else if date, ok := splitDate(value); ok && t.narrow(&date) {
 			written[i], clock = date.calendarDate, date.clock
@@ -107,7 +109,7 @@ func (t *dateConverter) finish(c *column) *table.Column {
 	}
 	isISO := order.name == "ymd" && t.separator == '-' && !t.shortYear && !t.oddClock || !t.started
 	if !isISO {
-		c.guess = "dates with the " + order.phrase
+		c.guess = message.New("reader.guess.dates", "order", order.name)
 	}
 	if t.wanted == table.Date || t.clocks == nil && t.wanted != table.Timestamp {
 		if c.unusual = !isISO && (t.separator == 0 || t.shortYear) || t.clocks != nil; !isISO {

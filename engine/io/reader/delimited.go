@@ -25,7 +25,7 @@ type delimited struct {
 	lines     Lines
 }
 
-// sightings is what a scan came across.
+// sightings records the oddities that a scan met, for the notes and for Spark's options.
 type sightings struct {
 	quirks
 	// emptyRows are skipped or kept. Spark skips those that are emptyLines, and keeps the others.
@@ -36,7 +36,7 @@ type sightings struct {
 	emptyText, spacesInData bool
 }
 
-var formatNames = map[byte]string{'\t': "tab-separated text", ';': "semicolon-separated text", '|': "pipe-separated text"}
+var delimitedFormats = map[byte]Format{'\t': TabSeparated, ';': SemicolonSeparated, '|': PipeSeparated}
 
 func readDelimited(doc document, options Options, result *Table) (source, error) {
 	doc.text = doc.text[:doc.start+len(strings.TrimRight(doc.body(), "\r\n"))]
@@ -52,8 +52,8 @@ func readDelimited(doc document, options Options, result *Table) (source, error)
 	if line, next := cutLine(doc.text, doc.start); options.Sheet {
 		d.delimiter = ','
 		rows, _ = sample(doc, ',')
-	} else if named, found := strings.CutPrefix(strings.Trim(line, `"`), "sep="); found && len(named) == 1 && named != " " {
-		d.delimiter, d.start = named[0], next
+	} else if named, isNamed := namedDelimiter(line); isNamed {
+		d.delimiter, d.start = named, next
 		rows, _ = sample(d.document, d.delimiter)
 		result.obstruct("the sep= line")
 	} else {
@@ -62,12 +62,12 @@ func readDelimited(doc document, options Options, result *Table) (source, error)
 	if len(rows) == 0 {
 		return nil, d.whyNoRows()
 	}
-	if result.Format = formatNames[d.delimiter]; result.Format == "" {
-		result.Format = "CSV"
+	if result.Format = delimitedFormats[d.delimiter]; result.Format == "" {
+		result.Format = CSV
 	}
 	if start := findStart(d.text, rows); start > 0 {
 		title, _ := cutLine(d.text, rows[0].at)
-		result.note("skipped %s above the table (%s)", table.Count(start, "line"), excerpt(strings.Trim(title, "\",;\t")))
+		result.note("reader.skippedTitle", "lines", start, "title", excerpt(strings.Trim(title, "\",;\t")))
 		result.obstruct("the lines above the header")
 		rows = rows[start:]
 	}
@@ -79,18 +79,28 @@ func readDelimited(doc document, options Options, result *Table) (source, error)
 	return d, nil
 }
 
+// namedDelimiter reads a first line such as sep=; which tells Excel the delimiter.
+func namedDelimiter(line string) (delimiter byte, isNamed bool) {
+	named, found := strings.CutPrefix(strings.Trim(line, `"`), "sep=")
+	if !found || len(named) != 1 || named == " " {
+		return 0, false
+	}
+	return named[0], true
+}
+
 func (d *delimited) whyNoRows() error {
 	for s := newSplitter(d.document, d.delimiter); !s.done(); {
 		if _, err := s.next(nil); err != nil {
 			return err
 		}
 	}
-	return fault.New(fault.MalformedInput, "The input has only empty cells.")
+	return fault.New(fault.MalformedInput, "reader.onlyEmptyCells")
 }
 
 func (d *delimited) measure(rows []record) {
 	width := len(rows[0].cells)
-	if paddings := findPadding(d.text, rows, width); slices.ContainsFunc(paddings, func(p padding) bool { return p != padding{} }) {
+	paddings := findPadding(d.text, rows, width)
+	if slices.ContainsFunc(paddings, func(p padding) bool { return p != padding{} }) {
 		d.paddings = paddings
 	}
 	d.allQuoted = width > 1 && !d.options.Sheet && !slices.ContainsFunc(rows, func(row record) bool {
@@ -156,7 +166,7 @@ func (d *delimited) fill(s *splitter, cells []cell) ([]cell, error) {
 		row := cells[from:]
 		switch used := d.usedCells(row); {
 		case used > width:
-			return nil, d.malformed(at, "this row has %d cells, but the first has %d", len(row), width)
+			return nil, d.malformed(at, "reader.raggedRow", "cells", len(row), "first", width)
 		case used == 0:
 			d.met.emptyRows++
 			if text[at] == '\n' || text[at] == '\r' {
@@ -230,17 +240,17 @@ func (d *delimited) tidyCell(c cell, place int) cell {
 func (d *delimited) explain(result *Table, columns []*column) {
 	result.noteEmptyRows(d.met.emptyRows, d.options.KeepEmptyRows)
 	if d.met.shortRows > 0 {
-		result.note("filled %s with NULL (from line %d)", table.Count(d.met.shortRows, "short row"), lineAt(d.text, d.met.firstShort))
+		result.note("reader.filledShortRows", "rows", d.met.shortRows, "line", lineAt(d.text, d.met.firstShort))
 	}
 	if d.backslashes {
-		result.note(`read \" and \\ within quotes as Spark writes them`)
+		result.note("reader.backslashEscapes")
 	}
 	if d.paddings != nil {
-		result.note("removed the padding around cells")
+		result.note("reader.removedPadding")
 	}
 	for word, spelling := range nullWords {
 		if d.met.bareWords&(1<<word) != 0 && spelling != "NULL" {
-			result.note("read %s as NULL", spelling)
+			result.note("reader.nullSpelling", "spelling", spelling)
 		}
 	}
 	d.instructSpark(result, columns)

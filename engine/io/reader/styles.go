@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -29,11 +30,11 @@ var otherGroupMarks = [...]string{"\u00a0", "\u202f", "\u2009", "'", "’"}
 
 // numberHabit is what a whole table says about its numbers.
 type numberHabit struct {
-	// decimalCommas says that some column surely has them, so that 1.234 is likely a thousand and more.
+	// decimalCommas says that some column surely has them, so that 1.234 likely means 1234.
 	decimalCommas bool
 	// settled says that 1,234 is not ambiguous, since the delimiter tells the locale.
 	settled bool
-	// semicolons are the delimiter where 1.200 is a thousand and more.
+	// semicolons says that they are the delimiter, as in locales where 1.200 means 1200.
 	semicolons bool
 	// typed says that the format tells numbers from text.
 	typed bool
@@ -186,7 +187,7 @@ func (t *styledConverter) finish(c *column) *table.Column {
 		}
 		return nil // perhaps an IP address or a version
 	case t.hasComma && !t.decisive && !c.habit.settled && !c.habit.decimalCommas:
-		c.ambiguity = "its commas may mark decimals or thousands"
+		c.ambiguity = message.New("reader.ambiguousCommas", "column", c.name)
 		c.doubt = doubt{example: t.marked, others: []Way{AsDecimalPoint, AsDecimalComma}}
 		return nil
 	}
@@ -196,10 +197,10 @@ func (t *styledConverter) finish(c *column) *table.Column {
 		if !t.decisive && t.marked != "" {
 			c.doubt = doubt{example: t.marked, others: []Way{t.style.other().way()}}
 		}
-		if c.unusual, c.guess = true, "formatted numbers"; t.style == decimalComma {
-			c.guess = "numbers with decimal commas"
+		if c.unusual, c.guess = true, message.New("reader.guess.formatted"); t.style == decimalComma {
+			c.guess = message.New("reader.guess.decimalCommas")
 		} else if t.hasComma {
-			c.guess = "numbers with commas between thousands"
+			c.guess = message.New("reader.guess.thousands")
 		}
 	}
 	return values

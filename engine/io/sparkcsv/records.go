@@ -24,7 +24,8 @@ func (o options) records(text string) (records []record, _ error) {
 	}
 	for text != "" {
 		line, rest, _ := strings.Cut(text, "\n")
-		if line == "" || !o.multiLine && strings.Trim(line, " ") == "" || o.comment != "" && strings.HasPrefix(line, o.comment) {
+		if line == "" || !o.multiLine && strings.Trim(line, " ") == "" ||
+			o.comment != "" && strings.HasPrefix(line, o.comment) {
 			text = rest
 			continue
 		}
@@ -91,7 +92,8 @@ func (o options) untilEnd(text string) string {
 	return text[:length]
 }
 
-// quoted reads what follows an opening quote. After a stray quote, Spark takes the cell as it stands, up to the next separator.
+// quoted reads what follows an opening quote.
+// After a stray quote, Spark takes the cell as it stands, up to the next separator.
 func (o options) quoted(text string) (_ *string, rest string, _ error) {
 	var value strings.Builder
 	for text != "" {
@@ -120,7 +122,7 @@ func (o options) quoted(text string) (_ *string, rest string, _ error) {
 func (o options) doubled(before, text string) (*string, string, error) {
 	tail := o.untilEnd(text)
 	if strings.HasPrefix(tail, strings.Repeat(o.quote, 3)) || o.endsCell(text[2:]) {
-		return nil, "", fault.Unsupported(`A cell that ends in a doubled quote, without escape='"',`)
+		return nil, "", fault.Unsupported("csv.doubledQuoteAtEnd")
 	}
 	return new(o.quote + before + tail), text[len(tail):], nil
 }

@@ -11,7 +11,7 @@ import (
 	"joinlab/engine/data/table"
 )
 
-// What a spreadsheet holds.
+// The limits of a spreadsheet.
 const (
 	maxSheetRows      = 1 << 20
 	maxSheetColumns   = 1 << 14
@@ -38,8 +38,7 @@ const (
 // CheckWorksheet refuses a table that is too large for one.
 func CheckWorksheet(rows, columns int) error {
 	if rows >= maxSheetRows || columns > maxSheetColumns || rows*columns > maxSheetCells {
-		const limit = "An xlsx export may have 1,048,575 rows and 5 million cells. Download Parquet or CSV instead."
-		return fault.New(fault.LimitExceeded, limit)
+		return fault.New(fault.LimitExceeded, "xlsx.tooLarge", "rows", maxSheetRows-1, "cells", maxSheetCells)
 	}
 	return nil
 }
@@ -73,10 +72,10 @@ func Worksheet(schema table.Schema, rows table.Batch) ([]byte, error) {
 			}
 			text := table.Format(column.Type, value)
 			if len(text) > maxCellCharacters && len(utf16.Encode([]rune(text))) > maxCellCharacters {
-				const limit = "A value of %s is longer than the 32,767 characters of a cell. Download Parquet or CSV instead."
-				return nil, fault.New(fault.LimitExceeded, limit, schema[i].Name)
+				return nil, fault.New(fault.LimitExceeded, "xlsx.longValue", "column", schema[i].Name)
 			}
-			out = append(appendXMLText(append(out, ` t="inlineStr"><is><t xml:space="preserve">`...), text), "</t></is></c>"...)
+			out = append(out, ` t="inlineStr"><is><t xml:space="preserve">`...)
+			out = append(appendXMLText(out, text), "</t></is></c>"...)
 		}
 		out = append(out, "</row>"...)
 	}
@@ -104,8 +103,9 @@ func styleOf(column *table.Column) int {
 		return timestampStyle
 	case table.Long:
 		return wholeStyle
+	default:
+		return generalStyle
 	}
-	return generalStyle
 }
 
 func isHeldExactly(t table.Type, value any) bool {
@@ -159,5 +159,6 @@ func appendXMLText(out []byte, text string) []byte {
 }
 
 func isEscape(text string) bool {
-	return len(text) >= len("_x0000_") && text[1] == 'x' && text[6] == '_' && strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
+	return len(text) >= len("_x0000_") && text[1] == 'x' && text[6] == '_' &&
+		strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
 }
