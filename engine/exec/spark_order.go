@@ -12,11 +12,11 @@ import (
 	"joinlab/engine/sql/expr"
 )
 
-// sparksOrder deals rows as repartition(n) does. So that a task that runs again deals alike, Spark first sorts
+// SparksOrder deals rows as repartition(n) does. So that a task that runs again deals alike, Spark first sorts
 // the rows by the hash of their bytes in memory, and starts at a partition drawn from the task's number.
-type sparksOrder struct{}
+type SparksOrder struct{}
 
-func (sparksOrder) Shuffled(rows table.Batch) table.Batch {
+func (SparksOrder) Shuffled(rows table.Batch) table.Batch {
 	schema := expr.Map(rows.Types(), func(t table.Type) table.Field { return table.Field{Type: t} })
 	images, values := table.NewBuilder(table.StringType, rows.Rows), make([]any, len(schema))
 	for row := range rows.Rows {
@@ -32,7 +32,7 @@ func (sparksOrder) Shuffled(rows table.Batch) table.Batch {
 }
 
 // FirstPartition is one past the first draw of Spark's xorshift generator, seeded with the task's number.
-func (sparksOrder) FirstPartition(task, count int) int32 {
+func (SparksOrder) FirstPartition(task, count int) int32 {
 	const scalaArraySeed = 0x3c074a61
 	seed := bits.ReverseBytes64(uint64(task))
 	low := table.HashWord(scalaArraySeed, seed)
@@ -50,7 +50,7 @@ func (sparksOrder) FirstPartition(task, count int) int32 {
 
 // Unsorted follows Spark's radix sort, which it uses for one key that fits in a word. To keep the NULLs
 // in front as rows arrive, it moves the first other row to the back for each. That decides the order of ties.
-func (sparksOrder) Unsorted(keys table.Batch) []int32 {
+func (SparksOrder) Unsorted(keys table.Batch) []int32 {
 	order, key := table.Sequence(0, keys.Rows), keys.Columns[0]
 	if len(keys.Columns) > 1 || key.Type.Kind == table.String || key.Type.IsNested() || key.Type.Width() > word {
 		return order

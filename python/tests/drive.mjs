@@ -3,10 +3,15 @@
 import { readSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { loadPyodide } from "pyodide";
+import { runnerImport } from "vite";
 
 const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 const [FROM_GO, TO_GO] = [3, 4];
 const NEWLINE = 10;
+
+// Node 20 cannot import TypeScript by itself.
+const WORDING = fileURLToPath(new URL("../../web/messages/reply.ts", import.meta.url));
+const { wordReply } = (await runnerImport(WORDING)).module;
 
 /** Python waits for a reply, so this must block. Go sends one line at a time. It gives "" at the end. */
 function readLine() {
@@ -24,7 +29,7 @@ const writeLine = (line) => writeFileSync(TO_GO, `${line}\n`);
 
 function send(request) {
   writeLine(request);
-  return readLine();
+  return wordReply(readLine());
 }
 
 async function start(options) {

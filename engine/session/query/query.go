@@ -15,13 +15,13 @@ import (
 
 // Query is one plan in each of its forms.
 type Query struct {
-	Analyzed, Optimized *plan.Node
-	Physical            *physical.Node
+	Analyzed, Optimized plan.Node
+	Physical            *physical.Plan
 	Planner             *physical.Planner
 }
 
 // New optimises and plans.
-func New(a *analyze.Analyzer, analyzed *plan.Node) (*Query, error) {
+func New(a *analyze.Analyzer, analyzed plan.Node) (*Query, error) {
 	optimized, err := optimize.Optimize(analyzed, a.Settings, a.NewID)
 	if err != nil {
 		return nil, err
@@ -34,9 +34,6 @@ func New(a *analyze.Analyzer, analyzed *plan.Node) (*Query, error) {
 // Of analyses, optimises and plans.
 func Of(a *analyze.Analyzer, f *frame.Frame) (*Query, error) {
 	analyzed, err := a.Analyze(f)
-	if err == nil {
-		err = analyze.CheckMaps(analyzed)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +49,7 @@ func (q *Query) Run(w *cluster.Worker, options exec.Options) (*exec.Result, erro
 }
 
 // Execute plans and runs an analysed plan.
-func Execute(w *cluster.Worker, a *analyze.Analyzer, analyzed *plan.Node) (*exec.Result, error) {
+func Execute(w *cluster.Worker, a *analyze.Analyzer, analyzed plan.Node) (*exec.Result, error) {
 	q, err := New(a, analyzed)
 	if err != nil {
 		return nil, err
@@ -61,7 +58,7 @@ func Execute(w *cluster.Worker, a *analyze.Analyzer, analyzed *plan.Node) (*exec
 }
 
 // Collect gives the leader all rows of an analysed plan.
-func Collect(w *cluster.Worker, a *analyze.Analyzer, analyzed *plan.Node) (table.Batch, error) {
+func Collect(w *cluster.Worker, a *analyze.Analyzer, analyzed plan.Node) (table.Batch, error) {
 	result, err := Execute(w, a, analyzed)
 	if err != nil {
 		return table.Batch{}, err

@@ -7,6 +7,7 @@ import (
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/physical"
+	"joinlab/engine/sql/plan"
 )
 
 // PlanNode is a physical operator, as the page draws it.
@@ -46,44 +47,43 @@ type Report struct {
 
 // Plan describes the initial plan.
 func (r Report) Plan() Plan {
-	columns := expr.Map(r.Analyzed.Output(), func(column *expr.Expr) string { return column.Name + ": " + column.Type.String() })
 	return Plan{
-		Root: r.node(r.Physical), Explain: r.Planner.Explain(r.Physical), Choices: append([]physical.Choice{}, r.Planner.Choices...),
-		Analyzed: expr.Shorten(columns, ", ") + "\n" + r.Analyzed.String(), Optimized: r.Optimized.String(),
+		Root: r.node(r.Physical.Root), Explain: r.Physical.Explain(), Choices: append([]physical.Choice{}, r.Planner.Choices...),
+		Analyzed: plan.SchemaLine(r.Analyzed) + "\n" + plan.Text(r.Analyzed), Optimized: plan.Text(r.Optimized),
 	}
 }
 
 // Adaptive is nil for a query that did not run adaptively.
 func (r Report) Adaptive() *AdaptivePlan {
-	if r.Result == nil || !r.Planner.IsAdaptive(r.Physical) {
+	if r.Result == nil || !r.Physical.IsAdaptive {
 		return nil
 	}
-	return &AdaptivePlan{r.node(r.Result.Final), physical.ExplainFinal(r.Result.Final, r.Physical), r.Result.Changes}
+	return &AdaptivePlan{r.node(r.Result.Final), r.Physical.After(r.Result.Final).Explain(), r.Result.Changes}
 }
 
 // Exchanges has the rows in each partition of each exchange that the plan shows, from the top.
 func (r Report) Exchanges() [][]int {
 	exchanges := [][]int{}
-	for _, exchange := range r.Physical.CollectShown((*physical.Node).IsExchange) {
+	for _, exchange := range physical.CollectShown[*physical.ShuffleExchange](r.Physical.Root) {
 		if r.Result != nil {
-			exchanges = append(exchanges, r.Result.Exchanges[exchange.ID])
+			exchanges = append(exchanges, r.Result.Exchanges[exchange.ID()])
 		}
 	}
 	return exchanges
 }
 
-func (r Report) node(n *physical.Node) PlanNode {
+func (r Report) node(n physical.Node) PlanNode {
 	name, detail := n.Describe()
-	drawn := PlanNode{ID: n.ID, Name: name, Detail: WithoutIDs(detail), Lines: r.Lines[n.Logical.Origin], Children: []PlanNode{}}
-	if scan := n.Table(); scan != nil {
-		drawn.Side = scan.Table.Side
+	drawn := PlanNode{ID: n.ID(), Name: name, Detail: WithoutIDs(detail), Lines: r.Lines[n.Logical().Origin()], Children: []PlanNode{}}
+	if input := physical.TableOf(n); input != nil {
+		drawn.Side = input.Side
 	}
 	if r.Result != nil {
 		if edge := r.Result.Edge(n); edge != nil {
 			drawn.Rows, drawn.Bytes = &edge.Rows, &edge.Bytes
 		}
 	}
-	drawn.Children = append(drawn.Children, expr.Map(n.Shown(), r.node)...)
+	drawn.Children = append(drawn.Children, expr.Map(physical.Shown(n), r.node)...)
 	return drawn
 }
 

@@ -20,6 +20,9 @@ type Plan struct {
 	Final Node
 }
 
+// After is the same plan once it has run.
+func (p *Plan) After(final Node) *Plan { return &Plan{p.Root, p.IsAdaptive, final} }
+
 // Planner makes the physical plan of one query. It is Spark's SparkPlanner and the preparations that follow it.
 type Planner struct {
 	Settings conf.Settings

@@ -1,5 +1,4 @@
-// Package session runs a scenario's program, within the limits on what a join may build.
-package session
+package scenario
 
 import (
 	"fmt"

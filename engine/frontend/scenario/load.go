@@ -1,4 +1,4 @@
-package session
+package scenario
 
 import "joinlab/engine/sql/physical"
 
