@@ -3,7 +3,6 @@ package api
 import (
 	"encoding/json"
 
-	"joinlab/engine/codegen/sparksql"
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/finding"
@@ -94,7 +93,7 @@ func (s *Service) diagnose(c *call, request aboutRows) (any, error) {
 	} else if err == nil {
 		err = study.Match()
 	}
-	d := diagnosis{Glance: []lineage.Glance{}, Findings: []*finding.Finding{}, Audit: audit.Verdicts(nil), SQL: sparksql.Print(o.Program)}
+	d := diagnosis{Glance: []lineage.Glance{}, Findings: []*finding.Finding{}, Audit: audit.Verdicts(nil), SQL: o.SQL()}
 	switch {
 	case err == nil:
 		d.Ledger, d.Glance, d.Audit = new(study.Ledger()), study.Glance(), audit.Verdicts(study)
@@ -113,7 +112,7 @@ func (s *Service) diagnoseFailure(c *call, subject finding.Subject) diagnosis {
 	}
 	d := diagnosis{Glance: []lineage.Glance{}, Findings: finding.Find(subject), Audit: []finding.Verdict{}}
 	if program, err := scenario.Build(subject.Written, s.loaded); err == nil {
-		d.SQL = sparksql.Print(program)
+		d.SQL = program.SQL()
 	}
 	return d
 }

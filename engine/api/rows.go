@@ -70,8 +70,8 @@ func (s *Service) tableRows(c *call, request struct {
 	if err != nil {
 		return nil, err
 	}
-	if input.Op == frame.Read {
-		source := input.Table.Source
+	if read, isRead := input.Call.(frame.Read); isRead {
+		source := read.Table.Source
 		from, to := request.bounds(source.Rows())
 		rows, err := collectRows(c.Worker, source, from, to)
 		return rowsAnswer{source.Schema, source.Rows(), rows.Cells()}, err

@@ -10,7 +10,6 @@ import (
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/exec"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/frame"
 )
@@ -24,17 +23,17 @@ type aboutScenario struct {
 // latestRun is the last scenario that ran, whose rows can be read without running it again.
 type latestRun struct {
 	scenario json.RawMessage
-	*session.Outcome
+	*scenario.Outcome
 	// study explains its rows, once they have been asked about.
 	study *lineage.Study
 }
 
-func (s *Service) session(c *call) session.Session {
-	return session.Session{Worker: c.Worker, Loaded: s.loaded}
+func (s *Service) session(c *call) scenario.Runner {
+	return scenario.Runner{Worker: c.Worker, Loaded: s.loaded}
 }
 
 // runAfresh lets go of the last result first, so that two are never held at once.
-func (s *Service) runAfresh(c *call, text json.RawMessage) (*session.Outcome, error) {
+func (s *Service) runAfresh(c *call, text json.RawMessage) (*scenario.Outcome, error) {
 	s.latest = latestRun{}
 	written, err := scenario.Decode(text)
 	if err != nil {
@@ -48,7 +47,7 @@ func (s *Service) runAfresh(c *call, text json.RawMessage) (*session.Outcome, er
 }
 
 // outcome runs a scenario unless it was the last to run.
-func (s *Service) outcome(c *call, text json.RawMessage) (*session.Outcome, error) {
+func (s *Service) outcome(c *call, text json.RawMessage) (*scenario.Outcome, error) {
 	if s.latest.Outcome != nil && bytes.Equal(s.latest.scenario, text) {
 		return s.latest.Outcome, nil
 	}
@@ -68,7 +67,7 @@ type runAnswer struct {
 	Adaptive     *query.AdaptivePlan `json:"adaptive,omitempty"`
 	Stages       []exec.Stage        `json:"stages"`
 	Notes        []scenario.Note     `json:"notes"`
-	Explosion    *session.Explosion  `json:"explosion,omitempty"`
+	Explosion    *scenario.Explosion `json:"explosion,omitempty"`
 	Milliseconds float64             `json:"milliseconds"`
 }
 

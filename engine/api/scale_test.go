@@ -8,7 +8,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/diagnose/skew"
 	"joinlab/engine/exec"
-	"joinlab/engine/session"
+	"joinlab/engine/frontend/scenario"
 )
 
 func generated(left, right, join object, more ...any) object {
@@ -38,7 +38,7 @@ type largeAnswer struct {
 	RowCount  int
 	Rows      [][]*string
 	Stages    []exec.Stage
-	Explosion *session.Explosion
+	Explosion *scenario.Explosion
 }
 
 func TestSaltCutsTheLargestTaskAndKeepsTheRows(t *testing.T) {

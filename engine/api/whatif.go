@@ -34,10 +34,10 @@ func assumeSize(program *scenario.Program, side plan.Side, bytes float64) error 
 		return err
 	}
 	program.Tables[side].Walk(func(f *frame.Frame) {
-		if f.Table != nil {
+		if f.Table() != nil {
 			// A generated table is wider than the range that it is made from, and Spark scales a size by that.
-			f.Table.AssumedBytes = bytes
-			f.Table.AssumedBytes *= bytes / analyzed.Size()
+			f.Table().AssumedBytes = bytes
+			f.Table().AssumedBytes *= bytes / plan.Size(analyzed)
 		}
 	})
 	return nil

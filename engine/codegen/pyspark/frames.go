@@ -1,6 +1,7 @@
 package pyspark
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,69 +34,76 @@ func number(n int) code { return raw(strconv.Itoa(n)) }
 
 func (p *printer) calls(f *frame.Frame) code {
 	inputs := expr.Map(f.Inputs, p.input)
-	switch {
-	case f.Op == frame.Read && f.Table.Source.File != nil:
-		return from(f, p.readFile(f))
-	case f.Op == frame.Read:
-		return from(f, p.createFrame(f.Table))
-	case f.Op == frame.Range:
-		return from(f, call("spark.range", number(f.Count), keyword("numPartitions", number(f.Table.Partitions))))
-	case f.Op == frame.Hint && f.Name == plan.BroadcastHint:
-		return from(f, p.function("broadcast", inputs[0]))
-	case f.Op == frame.WithIndex:
-		return from(f, call(p.helper(f.Method), slices.Concat(inputs, []code{str(f.Name)}, expr.Map(f.Exprs, p.columnOrName))...))
-	case f.Op == frame.CheckSameCount:
+	switch c := f.Call.(type) {
+	case frame.Read:
+		if c.Table.Source.File != nil {
+			return from(f, p.readFile(c.Table))
+		}
+		return from(f, p.createFrame(c.Table))
+	case frame.Range:
+		return from(f, call("spark.range", number(c.Series.Len()), keyword("numPartitions", number(c.Table.Partitions))))
+	case frame.Hint:
+		if c.Name == plan.BroadcastHint {
+			return from(f, p.function("broadcast", inputs[0]))
+		}
+	case frame.WithIndex:
+		args := slices.Concat(inputs, []code{str(c.Name)}, expr.Map(c.OrderBy, p.columnOrName))
+		return from(f, call(p.helper(c.Method), args...))
+	case frame.CheckSameCount:
 		p.add("", from(f, call(p.helper(countCheck), inputs...)))
 		return inputs[0]
-	case f.Op == frame.Exclude:
-		return from(f, p.subquery(f))
-	case f.Op == frame.CountBy:
-		return inputs[0].then(from(f, join(call(".groupBy", expr.Map(f.Exprs, p.columnOrName)...), raw(".count()"))))
+	case frame.Exclude:
+		return from(f, p.subquery(f, c))
+	case frame.CountBy:
+		return inputs[0].then(from(f, join(call(".groupBy", expr.Map(c.Keys, p.columnOrName)...), raw(".count()"))))
 	}
-	method, args := p.method(f, inputs[1:])
+	method, args := p.method(f.Call, inputs[1:])
 	return inputs[0].then(from(f, call("."+method, args...)))
 }
 
-func (p *printer) method(f *frame.Frame, others []code) (string, []code) {
-	switch f.Op {
+// method knows the calls that a scenario makes.
+func (p *printer) method(c frame.Call, others []code) (string, []code) {
+	switch c := c.(type) {
 	case frame.Alias:
-		return "alias", []code{str(f.Name)}
+		return "alias", []code{str(c.Name)}
 	case frame.Hint:
-		return "hint", []code{str(f.Name)}
+		return "hint", []code{str(c.Name)}
 	case frame.Select:
-		return "select", expr.Map(f.Exprs, p.selected)
+		return "select", expr.Map(c.List, p.selected)
 	case frame.Where:
-		return "where", []code{p.column(f.Condition().Unaliased())}
-	case frame.WithColumn:
-		return "withColumn", []code{str(f.Name), p.column(f.Exprs[0].Unaliased())}
+		return "where", []code{p.column(c.Condition.Unaliased())}
+	case frame.WithColumns:
+		return "withColumn", []code{str(c.Aliases[0].Name), p.column(c.Aliases[0].Unaliased())}
 	case frame.Rename:
-		return "withColumnRenamed", strs([]string{f.Names[0], f.Name})
+		return "withColumnRenamed", strs([]string{c.From[0], c.To[0]})
 	case frame.Drop:
-		return "drop", strs(f.Names)
+		return "drop", strs(c.Names)
 	case frame.FillNa:
 		values := code{shape: bracketed, text: "{", closer: "}"}
-		for pair := range slices.Chunk(f.Exprs, 2) {
-			values.parts = append(values.parts, join(p.columnOrName(pair[0]), raw(": "), p.columnOrValue(pair[1])))
+		for i, column := range c.Columns {
+			values.parts = append(values.parts, join(p.columnOrName(column), raw(": "), p.columnOrValue(c.Values[i])))
 		}
 		return "fillna", []code{values}
 	case frame.DropNa:
-		if len(f.Exprs) == 0 {
+		if c.Columns == nil {
 			return "dropna", nil
 		}
-		return "dropna", []code{keyword("subset", list(expr.Map(f.Exprs, p.columnOrName)...))}
-	case frame.Distinct:
-		if len(f.Names) == 0 {
+		return "dropna", []code{keyword("subset", list(expr.Map(c.Columns, p.columnOrName)...))}
+	case frame.DropDuplicates:
+		if c.Names == nil {
 			return "distinct", nil
 		}
-		return "dropDuplicates", []code{list(strs(f.Names)...)}
+		return "dropDuplicates", []code{list(strs(c.Names)...)}
 	case frame.Repartition:
-		return "repartition", append([]code{number(f.Count)}, expr.Map(f.Exprs, p.columnOrName)...)
+		return "repartition", append([]code{number(c.Count)}, expr.Map(c.Keys, p.columnOrName)...)
 	case frame.Coalesce:
-		return "coalesce", []code{number(f.Count)}
-	case frame.Union:
+		return "coalesce", []code{number(c.Count)}
+	case frame.UnionByName:
 		return "unionByName", others
+	case frame.Join:
+		return p.joinMethod(c, others)
 	}
-	return p.joinMethod(f, others)
+	panic(fmt.Sprintf("no PySpark for %T", c))
 }
 
 // selected leaves a computed column without an alias in SQL, since its name is made from the SQL.
@@ -106,18 +114,18 @@ func (p *printer) selected(e *expr.Expr) code {
 	return p.inSQL(e)
 }
 
-func (p *printer) joinMethod(f *frame.Frame, args []code) (string, []code) {
+func (p *printer) joinMethod(c frame.Join, args []code) (string, []code) {
 	switch {
-	case len(f.Names) == 1:
-		args = append(args, keyword("on", str(f.Names[0])))
-	case f.Names != nil:
-		args = append(args, keyword("on", list(strs(f.Names)...)))
-	case f.Condition() != nil:
-		args = append(args, keyword("on", p.column(f.Condition().Unaliased())))
-	case plan.Spelling(f.Name) == "cross":
+	case len(c.Using) == 1:
+		args = append(args, keyword("on", str(c.Using[0])))
+	case c.Using != nil:
+		args = append(args, keyword("on", list(strs(c.Using)...)))
+	case c.Condition != nil:
+		args = append(args, keyword("on", p.column(c.Condition.Unaliased())))
+	case plan.Spelling(c.How) == "cross":
 		return "crossJoin", args
 	}
-	return "join", append(args, keyword("how", str(f.Name)))
+	return "join", append(args, keyword("how", str(c.How)))
 }
 
 func (p *printer) createFrame(t *frame.Table) code {
@@ -140,8 +148,8 @@ func (p *printer) createFrame(t *frame.Table) code {
 	return call("spark.createDataFrame", rows, p.ddl(t.Source.Schema))
 }
 
-func (p *printer) readFile(f *frame.Frame) code {
-	file, schema := f.Table.Source.File, p.ddl(f.Table.Source.Schema)
+func (p *printer) readFile(t *frame.Table) code {
+	file, schema := t.Source.File, p.ddl(t.Source.Schema)
 	if file.Remark != "" {
 		p.add(file.Remark, code{})
 	}
@@ -158,19 +166,19 @@ func (p *printer) readFile(f *frame.Frame) code {
 }
 
 // subquery writes NOT IN or NOT EXISTS, which the DataFrame API of Spark 3.5 lacks, over views named as the tables.
-func (p *printer) subquery(f *frame.Frame) code {
+func (p *printer) subquery(f *frame.Frame, c frame.Exclude) code {
 	var tables [2]string
 	var keys [2][]string
 	for side, aliased := range f.Inputs {
-		tables[side] = SQLName(aliased.Name)
+		tables[side] = SQLName(aliased.Call.(frame.Alias).Name)
 		p.add("", p.input(aliased.Inputs[0]).dot("createOrReplaceTempView", str(p.sql(tables[side]))))
-		keys[side] = expr.Map(f.Names, func(name string) string { return tables[side] + "." + SQLName(name) })
+		keys[side] = expr.Map(c.Keys, func(name string) string { return tables[side] + "." + SQLName(name) })
 	}
-	columns := expr.Map(f.Exprs, func(e *expr.Expr) string { return append(expr.Map(e.Path, SQLName), "*")[0] })
+	columns := expr.Map(c.List, func(e *expr.Expr) string { return append(expr.Map(e.Path, SQLName), "*")[0] })
 	pieces := []string{"SELECT " + strings.Join(columns, ", ") + " FROM " + tables[plan.Left] + " "}
-	if f.Name == frame.NotIn {
+	if c.Form == frame.NotIn {
 		subject := strings.Join(keys[plan.Left], ", ")
-		if len(f.Names) > 1 {
+		if len(c.Keys) > 1 {
 			subject = "(" + subject + ")"
 		}
 		pieces = append(pieces, "WHERE "+subject+" NOT IN ", "(SELECT "+strings.Join(keys[plan.Right], ", ")+" FROM "+tables[plan.Right]+")")

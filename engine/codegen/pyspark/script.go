@@ -66,7 +66,7 @@ func Print(result *frame.Frame, options Options) Script {
 	// The tables come first, in the order of the page, whichever the join puts first.
 	for _, side := range []string{"left", "right"} {
 		result.Walk(func(f *frame.Frame) {
-			if source := firstTable(f); f.Variable == source.Name && source.Side == side {
+			if source := f.FirstTable(); f.Variable == source.Name && source.Side == side {
 				p.input(f)
 			}
 		})
@@ -101,13 +101,6 @@ func (p *printer) audit(result *frame.Frame) {
 		p.add("", join(raw("assert "), test))
 		p.statements[first].comment = a.Claim + "."
 	}
-}
-
-func firstTable(f *frame.Frame) *frame.Table {
-	for f.Table == nil {
-		f = f.Inputs[0]
-	}
-	return f.Table
 }
 
 func (p *printer) add(comment string, c code) {

@@ -1,4 +1,4 @@
-// Package sparksql prints a scenario's DataFrame calls as one Spark SQL query, over views named as its tables.
+// Package sparksql prints DataFrame calls as one Spark SQL query, over views named as its tables.
 //
 // Calls fold into one SELECT for as long as that means the same. A call that reads a computed column, or follows a
 // grouping, starts another, and the one before becomes a common table expression.
@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"joinlab/engine/codegen/pyspark"
-	"joinlab/engine/frontend/scenario"
+	"joinlab/engine/sql/analyze"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
@@ -21,7 +21,7 @@ const NoSubstitution = "SET spark.sql.variable.substitute = false;\n"
 const heading = "-- Each table is a temporary view, and the settings are those of the PySpark.\n"
 
 type printer struct {
-	*scenario.Program
+	*analyze.Analyzer
 	definitions, taken []string
 	// named has the name under which a frame can stand in a FROM.
 	named map[*frame.Frame]string
@@ -29,17 +29,17 @@ type printer struct {
 	failed bool
 }
 
-// Print gives "" for a program that has a mistake, or no SQL form.
-func Print(program *scenario.Program) string {
-	if _, err := program.Analyzer.Analyze(program.Result); err != nil {
+// Print takes the calls on some tables, each of which is held in a variable of its name. It gives "" for calls that have
+// a mistake, or no SQL form.
+func Print(a *analyze.Analyzer, result *frame.Frame, tables []*frame.Frame) string {
+	if _, err := a.Analyze(result); err != nil {
 		return ""
 	}
-	p := &printer{Program: program, named: map[*frame.Frame]string{}}
-	for side, input := range p.Tables {
-		name := p.Scenario.Table(plan.Side(side)).Name
-		p.taken, p.named[input] = append(p.taken, name), pyspark.SQLName(name)
+	p := &printer{Analyzer: a, named: map[*frame.Frame]string{}}
+	for _, input := range tables {
+		p.taken, p.named[input] = append(p.taken, input.Variable), pyspark.SQLName(input.Variable)
 	}
-	text := p.calls(p.Result).String() + "\n"
+	text := p.calls(result).String() + "\n"
 	if p.failed {
 		return ""
 	} else if p.definitions != nil {
@@ -52,14 +52,14 @@ func Print(program *scenario.Program) string {
 }
 
 // node cannot fail, since the whole program has been analysed.
-func (p *printer) node(f *frame.Frame) *plan.Node {
-	node, _ := p.Analyzer.Analyze(f)
+func (p *printer) node(f *frame.Frame) plan.Node {
+	node, _ := p.Analyze(f)
 	return node
 }
 
 // define adds a common table expression.
 func (p *printer) define(name string, b *block) string {
-	p.taken = append(p.taken, scenario.Fresh(name, p.taken))
+	p.taken = append(p.taken, expr.Fresh(name, p.taken))
 	name = pyspark.SQLName(p.taken[len(p.taken)-1])
 	p.definitions = append(p.definitions, name+" AS (\n"+b.lines("  ")+"\n)")
 	return name
@@ -69,7 +69,7 @@ func (p *printer) define(name string, b *block) string {
 func (p *printer) view(f *frame.Frame, fallback string) string {
 	if p.named[f] == "" {
 		name := f.Variable
-		if name == "" || slices.Contains(p.Inputs[:], f) {
+		if name == "" || name == f.FirstTable().Name {
 			name = fallback + "_prepared"
 		}
 		p.named[f] = p.define(name, p.calls(f))
@@ -103,19 +103,19 @@ func (p *printer) wrap(b *block) *block {
 	b.items = slices.Clone(b.items)
 	columns := make([]*expr.Expr, len(b.items))
 	for i, it := range b.items {
-		names, columns[i] = append(names, scenario.Fresh(it.name, names)), &expr.Expr{ID: it.id, Name: it.name}
+		names, columns[i] = append(names, expr.Fresh(it.name, names)), &expr.Expr{ID: it.id, Name: it.name}
 		b.items[i].name = names[i]
 	}
 	return reading(p.define("step", b), columns, names)
 }
 
 func (p *printer) calls(f *frame.Frame) *block {
-	switch f.Op {
+	switch call := f.Call.(type) {
 	case frame.Join:
-		return p.join(f)
+		return p.join(f, call)
 	case frame.Exclude:
-		return p.exclude(f)
-	case frame.Union:
+		return p.exclude(f, call)
+	case frame.UnionByName:
 		first, second := p.input(f.Inputs[0]), p.input(f.Inputs[1])
 		second.items = expr.Map(first.items, func(wanted item) item {
 			return second.items[slices.IndexFunc(second.items, func(it item) bool { return p.Settings.SameName(it.name, wanted.name) })]
@@ -131,9 +131,9 @@ func (p *printer) calls(f *frame.Frame) *block {
 // relation writes one side of a join under its table's name, and adds its hint to a list.
 func (p *printer) relation(f *frame.Frame, name string, hints *[]string) string {
 	alias := pyspark.SQLName(name)
-	for ; (f.Op == frame.Alias || f.Op == frame.Hint) && f.Variable == ""; f = f.Inputs[0] {
-		if f.Op == frame.Hint {
-			*hints = append(*hints, strings.ToUpper(f.Name)+"("+alias+")")
+	for ; (frame.Is[frame.Alias](f) || frame.Is[frame.Hint](f)) && f.Variable == ""; f = f.Inputs[0] {
+		if hint, isHint := f.Call.(frame.Hint); isHint {
+			*hints = append(*hints, strings.ToUpper(hint.Name)+"("+alias+")")
 		}
 	}
 	if view := p.view(f, name); view != alias {
@@ -142,41 +142,33 @@ func (p *printer) relation(f *frame.Frame, name string, hints *[]string) string 
 	return alias
 }
 
-// tableOf names the scenario's table that a frame is made from.
-func tableOf(f *frame.Frame) string {
-	for f.Table == nil {
-		f = f.Inputs[0]
-	}
-	return f.Table.Name
-}
-
 var joinWords = map[plan.JoinType]string{
 	plan.Inner: "INNER", plan.Cross: "CROSS", plan.LeftOuter: "LEFT", plan.RightOuter: "RIGHT", plan.FullOuter: "FULL", plan.LeftSemi: "LEFT SEMI", plan.LeftAnti: "LEFT ANTI",
 }
 
-func (p *printer) join(f *frame.Frame) *block {
+func (p *printer) join(f *frame.Frame, call frame.Join) *block {
 	node, b := p.node(f), &block{scope: map[int]string{}}
-	join := node.Find(func(part *plan.Node) bool { return part.Op == plan.Join })
+	join := plan.First[*plan.Join](node)
 	var relations [2]string
 	for side, input := range f.Inputs {
-		relations[side] = p.relation(input, tableOf(input), &b.hints)
-		columns := join.Children[side].Output()
+		relations[side] = p.relation(input, input.FirstTable().Name, &b.hints)
+		columns := join.Sides[side].Output()
 		for _, column := range columns {
-			if name := pyspark.SQLName(column.Name); p.countNamed(node.Output(), column.Name) == 1 && node.OutputSet().Has(column) {
+			if name := pyspark.SQLName(column.Name); p.countNamed(node.Output(), column.Name) == 1 && plan.OutputSet(node).Has(column) {
 				b.scope[column.ID] = name
 			} else if p.countNamed(columns, column.Name) == 1 {
-				b.scope[column.ID] = pyspark.SQLName(tableOf(input)) + "." + name
+				b.scope[column.ID] = pyspark.SQLName(input.FirstTable().Name) + "." + name
 			}
 		}
 	}
 	b.from = []string{"FROM " + relations[plan.Left], joinWords[join.Type] + " JOIN " + relations[plan.Right]}
-	if f.Names != nil {
-		b.from[1] += " USING (" + strings.Join(expr.Map(f.Names, pyspark.SQLName), ", ") + ")"
-	} else if f.Condition() != nil {
-		b.from[1] += " ON " + p.text(f.Condition().Unaliased(), nil)
+	if call.Using != nil {
+		b.from[1] += " USING (" + strings.Join(expr.Map(call.Using, pyspark.SQLName), ", ") + ")"
+	} else if call.Condition != nil {
+		b.from[1] += " ON " + p.text(call.Condition.Unaliased(), nil)
 	}
 	for i, column := range node.Output() {
-		if i < len(f.Names) && join.Type == plan.FullOuter {
+		if i < len(call.Using) && join.Type == plan.FullOuter {
 			b.scope[column.ID] = pyspark.SQLName(column.Name)
 		}
 		b.items = append(b.items, item{column.ID, column.Name, b.scope[column.ID]})
@@ -185,19 +177,20 @@ func (p *printer) join(f *frame.Frame) *block {
 	return b
 }
 
-func (p *printer) exclude(f *frame.Frame) *block {
+func (p *printer) exclude(f *frame.Frame, call frame.Exclude) *block {
 	var keys [2][]string
 	var relations [2]string
 	var hints []string
 	for side, input := range f.Inputs {
-		relations[side] = p.relation(input, input.Name, &hints)
-		keys[side] = expr.Map(f.Names, func(name string) string { return pyspark.SQLName(input.Name) + "." + pyspark.SQLName(name) })
+		alias := input.Call.(frame.Alias).Name
+		relations[side] = p.relation(input, alias, &hints)
+		keys[side] = expr.Map(call.Keys, func(name string) string { return pyspark.SQLName(alias) + "." + pyspark.SQLName(name) })
 	}
 	columns := p.node(f.Inputs[plan.Left]).Output()
 	b := reading(relations[plan.Left], columns, expr.Map(columns, func(column *expr.Expr) string { return column.Name }))
 	b.items = expr.Map(p.node(f).Output(), func(column *expr.Expr) item { return item{column.ID, column.Name, b.scope[column.ID]} })
-	if subject := strings.Join(keys[plan.Left], ", "); f.Name == frame.NotIn {
-		if len(f.Names) > 1 {
+	if subject := strings.Join(keys[plan.Left], ", "); call.Form == frame.NotIn {
+		if len(call.Keys) > 1 {
 			subject = "(" + subject + ")"
 		}
 		b.where = []string{subject + " NOT IN (SELECT " + strings.Join(keys[plan.Right], ", ") + " FROM " + relations[plan.Right] + ")"}

@@ -1,6 +1,7 @@
 package sparksql
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,14 +18,14 @@ import (
 type stepper struct {
 	*printer
 	*block
-	input *plan.Node
+	input plan.Node
 	// blocked is set when the call reads a column that the FROM does not have.
 	blocked bool
 }
 
 // step tries to fold a call into a SELECT, and else gives it one of its own.
 func (p *printer) step(f *frame.Frame, b *block) *block {
-	if f.Op == frame.Alias || f.Op == frame.CheckSameCount {
+	if frame.Is[frame.Alias](f) || frame.Is[frame.CheckSameCount](f) {
 		return b
 	}
 	for _, wraps := range []bool{false, true} {
@@ -44,44 +45,48 @@ func (p *printer) step(f *frame.Frame, b *block) *block {
 
 func (s *stepper) apply(f *frame.Frame) {
 	output := s.node(f).Output()
-	switch f.Op {
+	switch call := f.Call.(type) {
 	case frame.Where:
-		condition := f.Condition().Unaliased()
+		condition := call.Condition.Unaliased()
 		text := s.text(condition, s)
 		if condition.Is("or") {
 			text = "(" + text + ")"
 		}
 		// rand() must see just the rows that earlier filters let through.
-		if isRandom(s.node(f)) {
+		if !plan.First[*plan.Filter](s.node(f)).Condition.Deterministic() {
 			s.blocked, s.closed = s.blocked || s.where != nil, true
 		}
 		s.where = append(slices.Clip(s.where), text)
+		return
 	case frame.DropNa:
-		for _, column := range s.node(f).Condition.Args[1:] {
+		for _, column := range s.node(f).(*plan.Filter).Condition.Args[1:] {
 			s.where = append(slices.Clip(s.where), s.present(column, s.column(column))+" IS NOT NULL")
 		}
-	case frame.Distinct:
-		s.deduplicate(f)
-	case frame.Repartition, frame.Coalesce:
-		// A hint reads the names of the select list.
-		args := append([]string{strconv.Itoa(f.Count)}, s.texts(f.Exprs)...)
-		s.blocked = s.blocked || len(f.Exprs) > 0 && (!s.isStar() || len(s.from) > 1)
-		s.hints, s.closed = append(slices.Clip(s.hints), map[bool]string{true: "COALESCE(", false: "REPARTITION("}[f.Op == frame.Coalesce]+strings.Join(args, ", ")+")"), true
+		return
+	case frame.DropDuplicates:
+		s.deduplicate(s.node(f).(*plan.Deduplicate))
+	case frame.Repartition:
+		s.hint("REPARTITION", call.Count, call.Keys)
+	case frame.Coalesce:
+		s.hint("COALESCE", call.Count, nil)
 	case frame.CountBy:
-		s.groupBy, s.closed = s.texts(f.Exprs), true
+		s.groupBy, s.closed = s.texts(call.Keys), true
 		s.selectAs(output, append(slices.Clip(s.groupBy), "count(*)"))
 	case frame.Select:
-		s.selectAs(output, s.texts(f.Exprs))
+		s.selectAs(output, s.texts(call.List))
 	default:
-		s.selectAs(output, s.changedColumns(f, output))
+		s.selectAs(output, s.changedColumns(call, output))
 	}
-	for node := s.node(f); node != nil && node.Origin == f && f.Op != frame.Where && f.Op != frame.DropNa; node = node.Child() {
-		s.closed = s.closed || node.Op != plan.Project || !expr.All(node.Exprs, (*expr.Expr).Deterministic)
+	for node := s.node(f); node.Origin() == f; node = node.Children()[0] {
+		s.closed = s.closed || !plan.Is[*plan.Project](node) || !plan.IsDeterministic(node)
 	}
 }
 
-func isRandom(step *plan.Node) bool {
-	return !step.Find(func(node *plan.Node) bool { return node.Op == plan.Filter }).Condition.Deterministic()
+// hint reads the names of the select list.
+func (s *stepper) hint(name string, partitions int, keys []*expr.Expr) {
+	args := append([]string{strconv.Itoa(partitions)}, s.texts(keys)...)
+	s.blocked = s.blocked || len(keys) > 0 && (!s.isStar() || len(s.from) > 1)
+	s.hints, s.closed = append(slices.Clip(s.hints), name+"("+strings.Join(args, ", ")+")"), true
 }
 
 func (s *stepper) selectAs(output []*expr.Expr, texts []string) {
@@ -92,26 +97,35 @@ func (s *stepper) selectAs(output []*expr.Expr, texts []string) {
 }
 
 // changedColumns writes the select list of a call that leaves most columns as they are.
-func (s *stepper) changedColumns(f *frame.Frame, output []*expr.Expr) (texts []string) {
-	inputs := s.input.Output()
+func (s *stepper) changedColumns(call frame.Call, output []*expr.Expr) (texts []string) {
 	for i, column := range output {
-		at := slices.IndexFunc(s.items, func(it item) bool { return it.id == column.ID })
-		switch {
-		case at >= 0:
+		if at := slices.IndexFunc(s.items, func(it item) bool { return it.id == column.ID }); at >= 0 {
 			texts = append(texts, s.items[at].text)
-		case f.Op == frame.Rename:
-			texts = append(texts, s.items[i].text)
-		case f.Op == frame.WithColumn:
-			texts = append(texts, s.text(f.Exprs[0].Unaliased(), s))
-		case f.Op == frame.FillNa:
-			texts = append(texts, s.filled(f, inputs[i]))
-		case f.Method == frame.RowNumber:
-			texts = append(texts, "row_number() OVER (ORDER BY "+strings.Join(append(s.texts(f.Exprs), "1")[:max(1, len(f.Exprs))], ", ")+")")
-		default:
-			texts, s.failed = append(texts, "monotonically_increasing_id()"), s.failed || f.Method != frame.MonotonicID
+		} else {
+			texts = append(texts, s.changedColumn(call, i))
 		}
 	}
 	return texts
+}
+
+func (s *stepper) changedColumn(call frame.Call, place int) string {
+	switch call := call.(type) {
+	case frame.Rename:
+		return s.items[place].text
+	case frame.WithColumns:
+		return s.text(call.Aliases[0].Unaliased(), s)
+	case frame.FillNa:
+		return s.filled(call, s.input.Output()[place])
+	case frame.WithIndex:
+		switch call.Method {
+		case frame.RowNumber:
+			return "row_number() OVER (ORDER BY " + cmp.Or(strings.Join(s.texts(call.OrderBy), ", "), "1") + ")"
+		case frame.MonotonicID:
+			return "monotonically_increasing_id()"
+		}
+	}
+	s.failed = true
+	return ""
 }
 
 // present makes NaN count as missing, as fillna and dropna do.
@@ -122,9 +136,9 @@ func (s *stepper) present(column *expr.Expr, text string) string {
 	return text
 }
 
-func (s *stepper) filled(f *frame.Frame, column *expr.Expr) (text string) {
-	for pair := range slices.Chunk(f.Exprs, 2) {
-		if value := pair[1]; s.resolve(pair[0]).ID == column.ID {
+func (s *stepper) filled(call frame.FillNa, column *expr.Expr) (text string) {
+	for i, filled := range call.Columns {
+		if value := call.Values[i]; s.resolve(filled).ID == column.ID {
 			if !value.Type.Equal(column.Type) {
 				value = value.CastTo(column.Type)
 			}
@@ -134,8 +148,7 @@ func (s *stepper) filled(f *frame.Frame, column *expr.Expr) (text string) {
 	return text
 }
 
-func (s *stepper) deduplicate(f *frame.Frame) {
-	node := s.node(f)
+func (s *stepper) deduplicate(node *plan.Deduplicate) {
 	if s.closed = true; expr.All(node.Output(), expr.IDs(node.Keys).Has) {
 		s.distinct = true
 		return
@@ -156,10 +169,10 @@ func (s *stepper) column(column *expr.Expr) string {
 
 // resolve also finds a column that an earlier select has left out, as a filter may.
 func (s *stepper) resolve(name *expr.Expr) *expr.Expr {
-	for node := s.input; ; node = node.Child() {
+	for node := s.input; ; node = node.Children()[0] {
 		if resolved, err := s.Analyzer.Resolve(name, node); err == nil {
 			return resolved
-		} else if len(node.Children) != 1 {
+		} else if len(node.Children()) != 1 {
 			return &expr.Expr{ID: -1}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 	"joinlab/engine/sql/frame"
 )
 
@@ -27,7 +26,7 @@ type tally struct {
 }
 
 // CountAudit runs the assertions' frames on all workers. It leaves out those of the fan-out, which may be too large to build.
-func CountAudit(in session.Session, o *session.Outcome) (audit Audit) {
+func CountAudit(in scenario.Runner, o *scenario.Outcome) (audit Audit) {
 	for _, assertion := range o.Assertions {
 		t := tally{Assertion: assertion}
 		count := func(f *frame.Frame) int {

@@ -14,14 +14,18 @@ import (
 
 // laterFilter is a filter after the join, and its ANDed terms in the join's own columns.
 type laterFilter struct {
-	*plan.Node
+	*plan.Filter
 	step  int
 	terms []*expr.Expr
 }
 
 func (x *exam) laterFilters() (filters []laterFilter) {
 	for i, node := range x.Later {
-		if step := laterStep(node.Origin.Field); node.Op == plan.Filter && step >= 0 {
+		node, isFilter := node.(*plan.Filter)
+		if !isFilter {
+			continue
+		}
+		if step := laterStep(node.Origin().Field); step >= 0 {
 			filters = append(filters, laterFilter{node, step, x.AtJoin(node.Condition, i).Conjuncts()})
 		}
 	}
@@ -59,14 +63,14 @@ func (x *exam) undoneOuterJoin() {
 			continue
 		}
 		filters := x.laterFilters()
-		at := slices.IndexFunc(filters, func(f laterFilter) bool { return f.Origin.Op == frame.Where && x.rejects(side, f) })
+		at := slices.IndexFunc(filters, func(f laterFilter) bool { return frame.Is[frame.Where](f.Origin()) && x.rejects(side, f) })
 		if at < 0 {
 			continue
 		}
 		f, rows := filters[at], x.where(kept, func(row int) bool { return x.Matches[kept][row] == 0 })
 		narrower := either(x.Type == plan.FullOuter, side.String(), "inner")
 		x.report("filter-undoes-outer", warning, "A filter undoes the outer join", "%s no match, and the filter %s is never true of the NULLs that pad %s. So this gives the rows of %s %s join.",
-			x.rowsOf(kept, len(rows), "has", "have"), lineage.Text(f.Origin.Condition()), either(len(rows) == 1, "it", "them"), either(narrower == "inner", "an", "a"), narrower)
+			x.rowsOf(kept, len(rows), "has", "have"), lineage.Text(f.Origin().Call.Expressions()[0]), either(len(rows) == 1, "it", "them"), either(narrower == "inner", "an", "a"), narrower)
 		x.show(kept, rows)
 		asksForMatch := len(f.terms) == 1 && f.terms[0].Is("isnotnull")
 		if readsOneSide := x.Owns(side, f.Condition); readsOneSide && !asksForMatch && x.Written.Join.Position == "" {
@@ -100,7 +104,7 @@ func (x *exam) couldBeAnti() {
 		}
 		report()
 		x.show(base, x.where(base, func(row int) bool { return x.Matches[base][row] == 0 }))
-		if written := f.Origin.Condition().Unaliased().Conjuncts(); len(written) == len(f.terms) {
+		if written := f.Origin().Call.Expressions()[0].Unaliased().Conjuncts(); len(written) == len(f.terms) {
 			rest := expr.Map(slices.Delete(written, at, at+1), func(term *expr.Expr) string { return term.Source })
 			x.offer("Use an anti join", func(s *scenario.Scenario) {
 				s.Join.How, s.Steps[f.step].Where = new(base.String()+"_anti"), new(strings.Join(rest, " AND "))

@@ -148,7 +148,7 @@ func (x *exam) duplicateColumns() {
 		case !x.Owns(other, copied[i]):
 			list = append(list, qualified(x.Name(x.Base()), column.Name))
 		case !x.Type.IsInner() || x.twinOf(other, copied[i]) == nil || !x.Settings.SameName(x.twinOf(other, copied[i]).Name, column.Name):
-			name := scenario.Fresh(column.Name+"_"+x.Name(other), expr.Map(output, nameOf))
+			name := expr.Fresh(column.Name+"_"+x.Name(other), expr.Map(output, nameOf))
 			list, label = append(list, qualified(x.Name(other), column.Name)+" AS "+pyspark.SQLName(name)), "Rename those of "+x.Name(other)
 		}
 	}
@@ -197,10 +197,10 @@ func (x *exam) reachesResult(column *expr.Expr) bool {
 // offerOtherKey replaces a column in the first step that selects it, under the same name.
 func (x *exam) offerOtherKey(column *expr.Expr, better string) {
 	for _, node := range x.Later {
-		step := laterStep(node.Origin.Field)
-		for i := 0; step >= 0 && node.Op == plan.Project && i < len(node.Exprs); i++ {
+		step := laterStep(node.Origin().Field)
+		for i := 0; step >= 0 && plan.Is[*plan.Project](node) && i < len(plan.Expressions(node)); i++ {
 			list := slices.Clone(x.Written.Steps[step].Select)
-			if item := node.Exprs[i]; len(list) == len(node.Exprs) && item.Unaliased().Same(column) {
+			if item := plan.Expressions(node)[i]; len(list) == len(plan.Expressions(node)) && item.Unaliased().Same(column) {
 				name := pyspark.SQLName(item.Name)
 				list[i] = better + either(strings.HasSuffix(better, "."+name), "", " AS "+name)
 				x.offer("Select "+better, func(s *scenario.Scenario) { s.Steps[step].Select = list })

@@ -27,21 +27,16 @@ const (
 	broadcastBytes = 10 << 20
 )
 
-// mainJoin finds the scenario's join in a physical plan. It is nil if it was optimised away.
-func mainJoin(root *physical.Node) *physical.Node {
-	return append(root.Collect((*physical.Node).IsMain), nil)[0]
-}
-
 // everyPair fires for a join without an equality key.
 func (x *exam) everyPair() {
 	pairs := x.Size(plan.Left) * x.Size(plan.Right)
 	sizes := rowCount(x.Size(plan.Left)) + " × " + rowCount(x.Size(plan.Right))
-	var join *physical.Node
+	var join *physical.Join
 	if x.Outcome != nil {
-		join = mainJoin(x.Outcome.Physical)
+		join = scenario.MainOperator(x.Outcome.Physical.Root)
 	}
 	// A later filter may have become the condition.
-	isProduct := x.Join.Condition == nil && (x.Outcome == nil || join != nil && join.Logical.Condition == nil)
+	isProduct := x.Join.Condition == nil && (x.Outcome == nil || join != nil && join.Plan().Condition == nil)
 	if isProduct && !x.Type.IsExistence() && (x.Type != plan.Cross || pairs >= manyPairs) {
 		x.report("cross-product", warning, "Every row is paired with every other", "The join has no condition, so %s give %s.", sizes, rowCount(pairs))
 		if names := x.sharedNames(); names != nil {
@@ -57,12 +52,12 @@ func (x *exam) everyPair() {
 		return
 	}
 	x.report("nested-loop", either(pairs < manyPairs, tip, warning), "Every pair of rows is tested", "Spark runs a %s, which tests %s = %s. Ten times the rows on each side take a hundred times as long.",
-		join.Op, sizes, lineage.Count(pairs, "pair"))
+		join.Strategy, sizes, lineage.Count(pairs, "pair"))
 	switch {
 	case x.IsNotIn():
 		x.say("NOT IN on several columns cannot be hashed, but NOT EXISTS can.")
 		x.offer("Use NOT EXISTS", func(s *scenario.Scenario) { s.Join.Via = frame.NotExists })
-	case x.Keys != nil && slices.Contains(join.Logical.Hints[:], plan.ReplicateHint):
+	case x.Keys != nil && slices.Contains(join.Plan().Hints[:], plan.ReplicateHint):
 		x.say("The %s hint asks for that, although the join has a key.", plan.ReplicateHint)
 		x.offer("Remove the hint", func(s *scenario.Scenario) { s.Left.Hint, s.Right.Hint = "", "" })
 	default:
@@ -80,9 +75,9 @@ func (x *exam) sharedNames() (names []string) {
 }
 
 // ignoredIn lists why a plan ignores hints on the scenario's join.
-func ignoredIn(root *physical.Node, choices []physical.Choice) []string {
+func ignoredIn(root physical.Node, choices []physical.Choice) []string {
 	for _, choice := range choices {
-		if join := mainJoin(root); join != nil && choice.Node == join.ID {
+		if join := scenario.MainOperator(root); join != nil && choice.Node == join.ID() {
 			return choice.IgnoredHints
 		}
 	}
@@ -93,13 +88,13 @@ func (x *exam) ignoredHints() {
 	if x.Written.Left.Hint+x.Written.Right.Hint == "" {
 		return
 	}
-	reasons := ignoredIn(x.Outcome.Physical, x.Outcome.Planner.Choices)
+	reasons := ignoredIn(x.Outcome.Physical.Root, x.Outcome.Planner.Choices)
 	if len(reasons) == 0 {
 		return
 	}
-	x.report("ignored-hint", warning, "A hint is ignored", "%s Spark plans a %s, and raises no error.", strings.Join(reasons, " "), mainJoin(x.Outcome.Physical).Op)
+	x.report("ignored-hint", warning, "A hint is ignored", "%s Spark plans a %s, and raises no error.", strings.Join(reasons, " "), scenario.MainOperator(x.Outcome.Physical.Root).Strategy)
 	offerIfHeeded := func(label string, change func(*scenario.Scenario)) {
-		if _, q := x.plan(change); q != nil && len(ignoredIn(q.Physical, q.Planner.Choices)) == 0 {
+		if _, q := x.plan(change); q != nil && len(ignoredIn(q.Physical.Root, q.Planner.Choices)) == 0 {
 			x.offer(label, change)
 		}
 	}
@@ -120,12 +115,12 @@ func (x *exam) ignoredHints() {
 
 // couldBroadcast stays quiet where the user has chosen the strategy, by a hint, a salt or the threshold.
 func (x *exam) couldBroadcast() {
-	join, written := mainJoin(x.Outcome.Physical), x.Written
-	if join == nil || !join.IsShuffledJoin() || x.Outcome.Explosion != nil || written.Left.Hint+written.Right.Hint != "" || written.Salt != nil || x.Settings.BroadcastThreshold < 0 {
+	join, written := scenario.MainOperator(x.Outcome.Physical.Root), x.Written
+	if join == nil || !join.IsShuffled() || x.Outcome.Explosion != nil || written.Left.Hint+written.Right.Hint != "" || written.Salt != nil || x.Settings.BroadcastThreshold < 0 {
 		return
 	}
 	for _, side := range plan.Sides {
-		large, edge := x.Size(side.Other()), x.Outcome.Result.Edge(join.Children[x.JoinSide(side)])
+		large, edge := x.Size(side.Other()), x.Outcome.Result.Edge(join.Sides[x.JoinSide(side)])
 		if edge != nil && edge.Bytes <= broadcastBytes && large >= max(manyRows, lopsided*x.Size(side)) && join.Type.CanBroadcast(x.JoinSide(side)) {
 			x.report("could-broadcast", tip, "One side is small enough to broadcast", "%s has only %s (%s), yet the plan shuffles all %s of %s. A broadcast leaves those where they are.",
 				x.Name(side), rowCount(edge.Rows), physical.Bytes(float64(edge.Bytes)), rowCount(large), x.Name(side.Other()))
@@ -136,7 +131,7 @@ func (x *exam) couldBroadcast() {
 
 // straggler gives the rows that the join's largest task read, and the mean of the others.
 func (x *exam) straggler() (largest, mean int) {
-	if join := mainJoin(x.Outcome.Result.Final); x.Outcome.Explosion != nil || join == nil || !join.IsShuffledJoin() {
+	if join := scenario.MainOperator(x.Outcome.Result.Final); x.Outcome.Explosion != nil || join == nil || !join.IsShuffled() {
 		return 0, 0
 	}
 	total, tasks := 0, 0

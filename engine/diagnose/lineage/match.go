@@ -130,15 +130,14 @@ func (s *Study) splitCondition() {
 }
 
 // taggedJoin joins the inputs on the whole condition, and gives the numbers of the rows of each side that comes out.
-func (s *Study) taggedJoin(t plan.JoinType) *plan.Node {
-	var inputs [2]*plan.Node
+func (s *Study) taggedJoin(t plan.JoinType) plan.Node {
+	var inputs [2]plan.Node
 	tags := make([]*expr.Expr, 2)
 	for i, side := range []plan.Side{s.JoinSide(plan.Left), s.JoinSide(plan.Right)} {
 		inputs[i], tags[i] = s.Sides[side].tagged(i, table.Sequence(0, len(s.Groups[side])))
 	}
-	join := inputs[0].Join(inputs[1], t, s.Join.Condition)
-	join.Origin = s.Join.Origin
-	return join.Project(expr.Keep(tags, join.OutputSet().Has))
+	join := plan.NewJoin(inputs[0], inputs[1], t, s.Join.Condition)
+	return plan.Claim(plan.NewProject(join, expr.Keep(tags, plan.OutputSet(join).Has)), s.Join.Origin())
 }
 
 func (s *Study) testResidual() error {

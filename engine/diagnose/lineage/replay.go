@@ -13,13 +13,14 @@ import (
 )
 
 // dependsOnPlacement tells whether an operator's output can change with the order or the partitions of its input.
-func dependsOnPlacement(node *plan.Node) bool {
-	return node.Op == plan.Window || node.Op == plan.ZipWithIndex || node.Op == plan.Aggregate || picksAmongRows(node) ||
-		!expr.All(node.Expressions(), (*expr.Expr).Deterministic)
+func dependsOnPlacement(node plan.Node) bool {
+	return plan.Is[*plan.Window](node) || plan.Is[*plan.ZipWithIndex](node) || plan.Is[*plan.Aggregate](node) ||
+		picksAmongRows(node) || !plan.IsDeterministic(node)
 }
 
-func picksAmongRows(node *plan.Node) bool {
-	return node.Op == plan.Deduplicate && !expr.All(node.Output(), expr.IDs(node.Keys).Has)
+func picksAmongRows(node plan.Node) bool {
+	unique, is := node.(*plan.Deduplicate)
+	return is && !expr.All(node.Output(), expr.IDs(unique.Keys).Has)
 }
 
 // A replay takes rows through operators, and keeps their trail.
@@ -39,37 +40,40 @@ func (r *replay) isUnsure(e *expr.Expr) bool {
 	}))
 }
 
-func (r *replay) apply(node *plan.Node) (err error) {
+func (r *replay) apply(node plan.Node) (err error) {
 	cluster.Checkpoint(r.study.Request)
-	for _, e := range node.Exprs {
-		if r.isUnsure(e) {
+	for _, e := range plan.Expressions(node) {
+		if e.Kind == expr.Alias && r.isUnsure(e) {
 			r.unsure[e.ID] = true
 		}
 	}
-	switch node.Op {
-	case plan.Project:
-		r.Batch, err = r.Eval(node.Exprs...)
-	case plan.Filter:
+	switch node := node.(type) {
+	case *plan.Project:
+		r.Batch, err = r.Eval(node.List...)
+	case *plan.Filter:
 		err = r.filter(node)
-	case plan.ZipWithIndex:
+	case *plan.ZipWithIndex:
 		if r.Batch = r.Beside(function.CountFrom(0, r.Batch.Rows)); r.unsure != nil {
-			r.unsure[node.Exprs[len(node.Exprs)-1].ID] = true
+			r.unsure[node.Columns[len(node.Columns)-1].ID] = true
 		}
-	case plan.Generate, plan.Window:
+	case *plan.Generate, *plan.Window:
 		input, _ := r.tagged(0, table.Sequence(0, r.Batch.Rows))
 		var from []int32
 		inputRows := r.Batch.Rows
-		from, err = r.run(node.WithChildren(input), len(r.Refs))
+		from, err = r.run(plan.WithChildren(node, input), len(r.Refs))
 		r.trail = append(r.trail, taking(from, inputRows, "explode"))
-	case plan.Aggregate, plan.Deduplicate:
-		err = r.group(node)
+	case *plan.Aggregate:
+		err = r.group(node, node.Keys)
+	case *plan.Deduplicate:
+		err = r.group(node, node.Keys)
+	default:
 	}
 	r.Refs = node.Output()
 	return err
 }
 
 // run replaces the rows with a plan's, and takes out the tags, which are at the given place.
-func (r *replay) run(node *plan.Node, tagPlace int) ([]int32, error) {
+func (r *replay) run(node plan.Node, tagPlace int) ([]int32, error) {
 	_, rows, err := r.study.runAlone(node, exec.Options{})
 	if err != nil {
 		return nil, err
@@ -82,10 +86,10 @@ func (r *replay) keep(rows []int32, step string) {
 	r.trail, r.Batch = append(r.trail, taking(rows, r.Batch.Rows, step)), r.Take(rows)
 }
 
-func (r *replay) filter(node *plan.Node) error {
+func (r *replay) filter(node *plan.Filter) error {
 	step := "dropna"
-	if node.Origin.Op == frame.Where {
-		step = "the filter " + Text(node.Origin.Condition().Unaliased())
+	if where, is := node.Origin().Call.(frame.Where); is {
+		step = "the filter " + Text(where.Condition.Unaliased())
 	}
 	if r.isUnsure(node.Condition) {
 		r.skipped = step
@@ -98,8 +102,8 @@ func (r *replay) filter(node *plan.Node) error {
 	return err
 }
 
-func (r *replay) group(node *plan.Node) error {
-	keys, err := r.Eval(node.Keys...)
+func (r *replay) group(node plan.Node, by []*expr.Expr) error {
+	keys, err := r.Eval(by...)
 	if err != nil {
 		return err
 	}
@@ -109,31 +113,31 @@ func (r *replay) group(node *plan.Node) error {
 		r.skipped = "dropDuplicates"
 	case picksAmongRows(node):
 		r.keep(firsts, "dropDuplicates")
-	case node.Op == plan.Deduplicate:
+	case plan.Is[*plan.Deduplicate](node):
 		r.trail, r.Batch = append(r.trail, merging(groups, len(firsts))), r.Take(firsts)
 	default:
-		return r.aggregate(node, groups)
+		return r.aggregate(node.(*plan.Aggregate), groups)
 	}
 	return nil
 }
 
-func (r *replay) aggregate(node *plan.Node, groups []int32) error {
+func (r *replay) aggregate(node *plan.Aggregate, groups []int32) error {
 	input, tag := r.tagged(0, groups)
-	tags, err := r.run(node.Edit(func(n *plan.Node) {
-		if n.Children = []*plan.Node{input}; len(n.Keys) == 0 {
+	tags, err := r.run(plan.Edit(node, func(n *plan.Aggregate) {
+		if n.Child = input; len(n.Keys) == 0 {
 			tag = expr.Integer(0).As(tag.Name, tag.ID)
 		} else {
 			n.Keys = append(slices.Clip(n.Keys), tag)
 		}
-		n.Exprs = append(slices.Clip(n.Exprs), tag)
-	}), len(node.Exprs))
+		n.Results = append(slices.Clip(n.Results), tag)
+	}), len(node.Results))
 	r.trail = append(r.trail, merging(groups, len(tags)), taking(tags, len(tags), ""))
 	return err
 }
 
 // reconcile finds the trail from some rows, through operators, to the rows that those really gave.
 // It reports whether each replayed row is a real one, and each real one was replayed.
-func (r replay) reconcile(nodes []*plan.Node, actual table.Batch) (_ trail, complete bool, _ error) {
+func (r replay) reconcile(nodes []plan.Node, actual table.Batch) (_ trail, complete bool, _ error) {
 	for _, node := range nodes {
 		if err := r.apply(node); err != nil {
 			return nil, false, err

@@ -29,13 +29,14 @@ func (r Rows) Eval(list ...*expr.Expr) (table.Batch, error) {
 func (r Rows) Only(rows []int32) Rows { return Rows{r.Refs, r.Take(rows)} }
 
 // tagged is a plan of the rows with a number beside each, and that column. The ids of real columns are never negative.
-func (r Rows) tagged(id int, numbers []int32) (*plan.Node, *expr.Expr) {
+func (r Rows) tagged(id int, numbers []int32) (plan.Node, *expr.Expr) {
 	tag := expr.NewColumn(table.Field{Name: "tag", Type: table.IntType}, -1-id)
-	return &plan.Node{Op: plan.Local, Exprs: append(slices.Clip(r.Refs), tag), Rows: r.Beside(table.NewColumn(table.IntType, numbers, nil))}, tag
+	rows := r.Beside(table.NewColumn(table.IntType, numbers, nil))
+	return plan.NewLocalRelation(append(slices.Clip(r.Refs), tag), rows), tag
 }
 
 // runAlone runs a plan of local rows on this worker only.
-func (s *Study) runAlone(node *plan.Node, options exec.Options) (result *exec.Result, rows table.Batch, err error) {
+func (s *Study) runAlone(node plan.Node, options exec.Options) (result *exec.Result, rows table.Batch, err error) {
 	analyzer := *s.Analyzer
 	analyzer.Settings = conf.Default()
 	analyzer.Settings.Adaptive, analyzer.Settings.ShufflePartitions, analyzer.Settings.Parallelism = false, 1, 1

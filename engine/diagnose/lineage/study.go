@@ -12,7 +12,6 @@ import (
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -37,10 +36,10 @@ type Study struct {
 	// Request is the one that the study now works for, which may be cancelled.
 	Request cluster.Link
 	// Outcome is the real run, or nil if that failed.
-	Outcome *session.Outcome
+	Outcome *scenario.Outcome
 	// Join is the analysed join, and Later the operators above it, from the bottom. Errors give NULL in both.
-	Join  *plan.Node
-	Later []*plan.Node
+	Join  *plan.Join
+	Later []plan.Node
 	// Type is that of Join, unless an anti join is written as a left join.
 	Type  plan.JoinType
 	Sides [2]*Input
@@ -62,9 +61,9 @@ type Input struct {
 	source Rows
 	// width counts the table's own columns.
 	width int
-	steps []*plan.Node
+	steps []plan.Node
 	// checkpoints has the real output of each step that depends on where rows lie.
-	checkpoints map[*plan.Node]table.Batch
+	checkpoints map[plan.Node]table.Batch
 	trail       trail
 }
 
@@ -75,18 +74,18 @@ func tooLarge(what string) error {
 }
 
 // New brings a scenario's tables to the leader.
-func New(in session.Session, written scenario.Scenario, outcome *session.Outcome) (_ *Study, err error) {
+func New(in scenario.Runner, written scenario.Scenario, outcome *scenario.Outcome) (_ *Study, err error) {
 	s := &Study{Request: in.Link, Outcome: outcome}
 	if s.Program, err = scenario.Build(written.Plain(), in.Loaded); err != nil {
 		return nil, err
 	}
-	root, err := s.Analyzer.Analyze(s.Result)
+	root, err := s.AsJoins()
 	if err != nil {
 		return nil, err
 	}
-	root = root.Up(func(node *plan.Node) *plan.Node { return node.MapExpressions(forgiving) })
+	root = plan.Up(root, func(node plan.Node) plan.Node { return plan.MapExpressions(node, forgiving) })
 	s.Join = scenario.MainJoin(root)
-	_, s.Later = descend(root, s.Join.Origin, plan.Join)
+	_, s.Later = descend(root, func(node plan.Node) bool { return node == s.Join })
 	if s.Type = s.Join.Type; written.Join.Via != "" {
 		s.Type = plan.LeftAnti
 	}
@@ -111,8 +110,8 @@ func forgiving(e *expr.Expr) *expr.Expr {
 }
 
 // descend finds the topmost operator of a kind that a call made, and lists those above it from the bottom.
-func descend(node *plan.Node, origin *frame.Frame, ops ...plan.Op) (_ *plan.Node, above []*plan.Node) {
-	for ; node.Origin != origin || !slices.Contains(ops, node.Op); node = node.Child() {
+func descend(node plan.Node, isEnd func(plan.Node) bool) (_ plan.Node, above []plan.Node) {
+	for ; !isEnd(node); node = node.Children()[0] {
 		above = append(above, node)
 	}
 	slices.Reverse(above)
@@ -121,9 +120,9 @@ func descend(node *plan.Node, origin *frame.Frame, ops ...plan.Op) (_ *plan.Node
 
 func (s *Study) gather(w *cluster.Worker, side plan.Side) (_ *Input, err error) {
 	origin := s.Tables[side]
-	source, steps := descend(s.Join.Children[s.JoinSide(side)], origin, plan.Scan, plan.Project)
+	source, steps := descend(s.Join.Sides[s.JoinSide(side)], func(node plan.Node) bool { return node.Origin() == origin })
 	own, _ := s.Analyzer.Analyze(origin)
-	in := &Input{source: Rows{Refs: source.Output()}, width: len(own.Output()), steps: steps, checkpoints: map[*plan.Node]table.Batch{}}
+	in := &Input{source: Rows{Refs: source.Output()}, width: len(own.Output()), steps: steps, checkpoints: map[plan.Node]table.Batch{}}
 	if in.source.Batch, err = s.bring(w, source, side); err != nil {
 		return nil, err
 	}
@@ -137,18 +136,19 @@ func (s *Study) gather(w *cluster.Worker, side plan.Side) (_ *Input, err error) 
 	return in, nil
 }
 
-func (s *Study) bring(w *cluster.Worker, node *plan.Node, side plan.Side) (table.Batch, error) {
+func (s *Study) bring(w *cluster.Worker, node plan.Node, side plan.Side) (table.Batch, error) {
 	refusal, columns := tooLarge(s.Scenario.Table(side).Name), len(node.Output())
-	switch {
-	case node.Op == plan.Scan && isTooLarge(node.Table.Source.Rows(), columns), node.Op != plan.Scan && node.Child().Op == plan.Range && node.Child().Series.Len() > MaxRows:
+	scan, isScan := node.(*plan.Scan)
+	switch series := plan.First[*plan.Range](node); {
+	case isScan && isTooLarge(scan.Table.Source.Rows(), columns), series != nil && series.Series.Len() > MaxRows:
 		return table.Batch{}, refusal
-	case node.Op == plan.Scan && (node.Table.Source.Starts == nil || w.Size() == 1):
-		return node.Table.Source.Held, nil
-	case node.Op == plan.Scan:
+	case isScan && (scan.Table.Source.Starts == nil || w.Size() == 1):
+		return scan.Table.Source.Held, nil
+	case isScan:
 		// Spark's partitions would put the files of a folder in another order than the table shows.
-		asHeld := *node.Table
+		asHeld := *scan.Table
 		asHeld.Bounds = asHeld.Source.Starts
-		node = node.Edit(func(scan *plan.Node) { scan.Table = &asHeld })
+		node = plan.Edit(scan, func(scan *plan.Scan) { scan.Table = &asHeld })
 	}
 	result, err := query.Execute(w, s.Analyzer, node)
 	if err != nil {
@@ -176,12 +176,12 @@ func (s *Study) Collect(w *cluster.Worker) error {
 func (s *Study) prepare(in *Input) (err error) {
 	in.Rows, in.Unnumbered, in.trail = in.source, Rows{}, nil
 	for _, step := range in.steps {
-		if step.Origin.Op == frame.WithIndex && in.Unnumbered.Refs == nil {
+		if frame.Is[frame.WithIndex](step.Origin()) && in.Unnumbered.Refs == nil {
 			in.Unnumbered = in.Rows
 		}
 		var hops trail
 		if actual, ok := in.checkpoints[step]; ok {
-			hops, _, err = replay{study: s, Rows: in.Rows, unsure: expr.Set{}}.reconcile([]*plan.Node{step}, actual)
+			hops, _, err = replay{study: s, Rows: in.Rows, unsure: expr.Set{}}.reconcile([]plan.Node{step}, actual)
 			in.Rows = Rows{step.Output(), actual}
 		} else {
 			r := replay{study: s, Rows: in.Rows}

@@ -159,16 +159,16 @@ func (s *Study) Invented() (Rows, error) {
 
 // Owns tells whether an expression reads some of a side's columns, and no others.
 func (s *Study) Owns(side plan.Side, e *expr.Expr) bool {
-	return s.Join.Children[s.JoinSide(side)].OutputSet().Feeds(e)
+	return plan.OutputSet(s.Join.Sides[s.JoinSide(side)]).Feeds(e)
 }
 
 // AtJoin rewrites an expression over the output of the first later operators, as one over the join's columns.
 func (s *Study) AtJoin(e *expr.Expr, operators int) *expr.Expr {
 	for _, node := range slices.Backward(s.Later[:operators]) {
-		if node.Op == plan.Project || node.Op == plan.Aggregate {
+		if plan.Is[*plan.Project](node) || plan.Is[*plan.Aggregate](node) {
 			// Deeper than this, an expression could double in size at every step.
 			if size := 0; !e.Any(func(*expr.Expr) bool { size++; return size > 200 }) {
-				e = e.Substitute(expr.Definitions(node.Exprs))
+				e = e.Substitute(expr.Definitions(plan.Expressions(node)))
 			}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/table"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
 )
@@ -28,7 +27,7 @@ type Score struct {
 const manyRows = 100_000
 
 // scoreMethods runs the join by each method. Rightly means with the row at the same place, or in the chosen order.
-func scoreMethods(s session.Session, written scenario.Scenario, inputs []input) (scores []Score, _ error) {
+func scoreMethods(s scenario.Runner, written scenario.Scenario, inputs []input) (scores []Score, _ error) {
 	left, right := inputs[plan.Left], inputs[plan.Right]
 	isLarge := max(left.rows(), right.rows()) > manyRows
 	isOrdered := left.order != nil || right.order != nil

@@ -12,7 +12,6 @@ import (
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/function"
@@ -96,7 +95,7 @@ func (in input) rowWith(method string, index int) (row int, found bool) {
 }
 
 // Explain lists some rows of each table, and scores the methods.
-func Explain(s session.Session, program *scenario.Program, window func(rows int) (from, to int)) (*Pairing, error) {
+func Explain(s scenario.Runner, program *scenario.Program, window func(rows int) (from, to int)) (*Pairing, error) {
 	method := program.Scenario.Join.Position
 	if method == "" {
 		return nil, fault.New(fault.InvalidScenario, "This join is not by position.")
@@ -129,7 +128,7 @@ func Explain(s session.Session, program *scenario.Program, window func(rows int)
 	return p, err
 }
 
-func readInput(s session.Session, program *scenario.Program, side plan.Side) (in input, err error) {
+func readInput(s scenario.Runner, program *scenario.Program, side plan.Side) (in input, err error) {
 	in = input{Table: program.Scenario.Table(side), starts: []int{0}}
 	if in.result, err = s.Execute(program, program.Inputs[side]); err != nil {
 		return in, err

@@ -6,7 +6,6 @@ import (
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
@@ -23,23 +22,25 @@ type census struct {
 }
 
 // takeCensus gives every worker the same answer. NULL keys count only where they are shuffled.
-func takeCensus(s session.Session, program *scenario.Program, join *plan.Node, side plan.Side) (c census, err error) {
+func takeCensus(s scenario.Runner, program *scenario.Program, join *plan.Join, side plan.Side) (c census, err error) {
 	const commonestKeys = 10
-	a, input := program.Analyzer, join.Children[side]
+	a, input := program.Analyzer, join.Sides[side]
 	equalities, _ := join.Equalities()
 	var keys []*expr.Expr
 	for _, equality := range equalities {
 		keys = append(keys, equality.Operands[side].As("key", a.NewID()))
 		if !equality.NullSafe && !join.Type.KeepsUnmatched(side) {
-			input = input.Filter(function.Call("isnotnull", equality.Operands[side]))
+			input = plan.Filtered(input, function.Call("isnotnull", equality.Operands[side]))
 		}
 	}
 	rows := function.Call("count", expr.Integer(1)).As("rows", a.NewID())
 	byRows := rows.Output().Ascending()
 	byRows.Descending = true
-	counted := &plan.Node{Op: plan.Aggregate, Children: []*plan.Node{input.Project(keys)}, Keys: expr.Outputs(keys), Exprs: append(expr.Outputs(keys), rows)}
-	sorted := &plan.Node{Op: plan.Sort, Children: []*plan.Node{counted}, Keys: append([]*expr.Expr{byRows}, expr.Map(counted.Keys, (*expr.Expr).Ascending)...)}
-	result, err := query.Execute(s.Worker, a, &plan.Node{Op: plan.Limit, Children: []*plan.Node{sorted}, Count: commonestKeys})
+	groups := expr.Outputs(keys)
+	counted := plan.NewAggregate(plan.NewProject(input, keys), groups, append(expr.Outputs(keys), rows))
+	order := append([]*expr.Expr{byRows}, expr.Map(groups, (*expr.Expr).Ascending)...)
+	sorted := &plan.Sort{Unary: plan.Over(counted), Keys: order, Global: true}
+	result, err := query.Execute(s.Worker, a, plan.NewLimit(sorted, commonestKeys))
 	if err != nil {
 		return c, err
 	}
@@ -47,9 +48,9 @@ func takeCensus(s session.Session, program *scenario.Program, join *plan.Node, s
 	if err != nil {
 		return c, err
 	}
-	for _, node := range result.Final.Collect(func(n *physical.Node) bool { return n.Op == physical.Aggregate && n.Grouping.Partial }) {
-		if c.rows == 0 {
-			c.rows = result.Edge(node.Child()).Rows
+	for _, node := range physical.Collect[*physical.Aggregate](result.Final) {
+		if !node.IsFinal && c.rows == 0 {
+			c.rows = result.Edge(node.Child).Rows
 		}
 	}
 	c.keys, c.counts = table.Batch{Columns: top.Columns[:len(keys)], Rows: top.Rows}, table.Values[int64](top.Columns[len(keys)])

@@ -11,7 +11,6 @@ import (
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 	"joinlab/engine/sql/physical"
 	"joinlab/engine/sql/plan"
 )
@@ -28,7 +27,7 @@ type Comparison struct {
 type Variant struct {
 	Name              string            `json:"name"`
 	Scenario          scenario.Scenario `json:"scenario"`
-	Strategy          physical.Op       `json:"strategy"`
+	Strategy          physical.Strategy `json:"strategy"`
 	Remark            string            `json:"remark,omitempty"`
 	TaskRows          []int             `json:"taskRows"`
 	LargestTask       int               `json:"largestTask"`
@@ -43,7 +42,7 @@ type Variant struct {
 }
 
 // Compare runs a scenario plain, broadcast, salted and adaptive. With 0 buckets it salts with the suggested number.
-func Compare(s session.Session, written scenario.Scenario, buckets int) (*Comparison, error) {
+func Compare(s scenario.Runner, written scenario.Scenario, buckets int) (*Comparison, error) {
 	// By default Spark would plan a small table's skew away.
 	plain := written.Plain().With(conf.ThresholdKey, "-1").With(conf.AdaptiveKey, "false")
 	program, err := scenario.Build(plain, s.Loaded)
@@ -78,8 +77,8 @@ func Compare(s session.Session, written scenario.Scenario, buckets int) (*Compar
 }
 
 // findSkew gives the scenario's side with the commonest key.
-func findSkew(s session.Session, program *scenario.Program) (skewed plan.Side, largest census, _ error) {
-	analyzed, err := program.Analyzer.Analyze(program.Result)
+func findSkew(s scenario.Runner, program *scenario.Program) (skewed plan.Side, largest census, _ error) {
+	analyzed, err := program.AsJoins()
 	if err != nil {
 		return skewed, largest, err
 	}
@@ -115,7 +114,7 @@ func scaledForSplitting(plain scenario.Scenario, evenRows int) scenario.Scenario
 	return scaled
 }
 
-func (v *Variant) measure(s session.Session) error {
+func (v *Variant) measure(s scenario.Runner) error {
 	began := time.Now()
 	o, err := s.Run(v.Scenario)
 	if err != nil {
@@ -135,14 +134,14 @@ func (v *Variant) measure(s session.Session) error {
 	return err
 }
 
-func (v *Variant) explain(o *session.Outcome) {
-	joins := o.Result.Final.Collect((*physical.Node).IsMain)
-	if joins == nil {
+func (v *Variant) explain(o *scenario.Outcome) {
+	join := scenario.MainOperator(o.Result.Final)
+	if join == nil {
 		return
 	}
-	v.Strategy = joins[0].Op
+	v.Strategy = join.Strategy
 	for _, choice := range o.Planner.Choices {
-		if choice.Node == joins[0].ID && len(choice.IgnoredHints) > 0 {
+		if choice.Node == join.ID() && len(choice.IgnoredHints) > 0 {
 			v.Remark = choice.IgnoredHints[0]
 		}
 	}
@@ -153,9 +152,9 @@ func (v *Variant) explain(o *session.Outcome) {
 	}
 	switch {
 	case v.Name != "adaptive":
-	case joins[0].Skewed:
+	case join.Skewed:
 		v.Remark = "An estimate, with Spark's size thresholds lowered to suit this data."
-	case joins[0].Type == plan.FullOuter:
+	case join.Type == plan.FullOuter:
 		v.Remark = "Spark cannot split a partition of a full join."
 	default:
 		v.Remark = "Nothing was split. A partition must be over five times the median, come from several input partitions, and be on a side whose partner could be broadcast."

@@ -8,7 +8,6 @@ import (
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
@@ -45,20 +44,20 @@ type FlowRow struct {
 const listedRows, namedKeys = 200, 3
 
 // Flows follows both sides of the scenario's join through its initial plan, left table first.
-func Flows(s session.Session, program *scenario.Program) ([]Flow, error) {
+func Flows(s scenario.Runner, program *scenario.Program) ([]Flow, error) {
 	q, err := query.Of(program.Analyzer, program.Result)
 	if err != nil {
 		return nil, err
 	}
-	joins := q.Physical.Collect((*physical.Node).IsMain)
-	if joins == nil {
+	join := scenario.MainOperator(q.Physical.Root)
+	if join == nil {
 		return []Flow{}, nil
 	}
 	// Each part runs as planned, so that its partitions are those of the plan.
 	q.Planner.Settings.Adaptive = false
 	return expr.TryMap(plan.Sides[:], func(side plan.Side) (Flow, error) {
-		t := tracer{s.Worker, q.Planner, joins[0].Keys[program.JoinSide(side)]}
-		return t.flow(side, joins[0].Children[program.JoinSide(side)])
+		t := tracer{s.Worker, q.Planner, join.Keys[program.JoinSide(side)]}
+		return t.flow(side, join.Sides[program.JoinSide(side)])
 	})
 }
 
@@ -69,23 +68,24 @@ type tracer struct {
 	keys    []*expr.Expr
 }
 
-func (t tracer) run(node *physical.Node) (*exec.Result, error) {
-	return (&query.Query{Planner: t.planner, Physical: node}).Run(t.Worker, exec.Options{})
+func (t tracer) run(node physical.Node) (*exec.Result, error) {
+	return (&query.Query{Planner: t.planner, Physical: &physical.Plan{Root: node}}).Run(t.Worker, exec.Options{})
 }
 
-func (t tracer) flow(side plan.Side, arrival *physical.Node) (Flow, error) {
+func (t tracer) flow(side plan.Side, arrival physical.Node) (Flow, error) {
 	flow := Flow{Side: side.String(), Move: "stay", Keys: []string{}, To: []int{}, HotKeys: [][]HotKey{}}
 	for _, key := range t.keys {
 		flow.Keys = append(flow.Keys, query.WithoutIDs(key.String()))
 	}
-	if arrival.Op == physical.Sort {
-		arrival = arrival.Child()
+	if sort, isSort := arrival.(*physical.Sort); isSort {
+		arrival = sort.Child
 	}
 	source := arrival
-	if arrival.Op == physical.Broadcast {
-		flow.Move, source = "broadcast", arrival.Child()
-	} else if arrival.IsExchange() && arrival.Target.Scheme == physical.Hash && t.keys != nil {
-		flow.Move, source = "shuffle", arrival.Child()
+	shuffle, isShuffle := arrival.(*physical.ShuffleExchange)
+	if broadcast, isBroadcast := arrival.(*physical.BroadcastExchange); isBroadcast {
+		flow.Move, source = "broadcast", broadcast.Child
+	} else if isShuffle && shuffle.Target.Scheme == physical.Hash && t.keys != nil {
+		flow.Move, source = "shuffle", shuffle.Child
 	}
 	before, err := t.run(source)
 	if err != nil {
@@ -93,7 +93,7 @@ func (t tracer) flow(side plan.Side, arrival *physical.Node) (Flow, error) {
 	}
 	flow.From = before.Partitions()
 	if flow.Move == "shuffle" {
-		if flow.To, flow.HotKeys, err = t.shuffled(arrival); err != nil {
+		if flow.To, flow.HotKeys, err = t.shuffled(shuffle); err != nil {
 			return flow, err
 		}
 	}
@@ -103,11 +103,11 @@ func (t tracer) flow(side plan.Side, arrival *physical.Node) (Flow, error) {
 	return flow, err
 }
 
-func (t tracer) keysOf(node *physical.Node, rows table.Batch) (table.Batch, error) {
+func (t tracer) keysOf(node physical.Node, rows table.Batch) (table.Batch, error) {
 	return function.NewEvaluator(node.Output(), 0).EvalAll(t.keys, rows)
 }
 
-func (t tracer) list(before *exec.Result, source *physical.Node, flow Flow) ([]FlowRow, error) {
+func (t tracer) list(before *exec.Result, source physical.Node, flow Flow) ([]FlowRow, error) {
 	rows, err := before.Collect(t.Worker, 0, listedRows)
 	if err != nil || !t.Leads() {
 		return nil, err
@@ -131,7 +131,7 @@ func (t tracer) list(before *exec.Result, source *physical.Node, flow Flow) ([]F
 }
 
 // shuffled counts the rows and the commonest keys of each partition, each on the worker that holds it.
-func (t tracer) shuffled(exchange *physical.Node) ([]int, [][]HotKey, error) {
+func (t tracer) shuffled(exchange *physical.ShuffleExchange) ([]int, [][]HotKey, error) {
 	after, err := t.run(exchange)
 	if err != nil {
 		return nil, nil, err

@@ -18,10 +18,11 @@ func (b *builder) antiVia(form string) *frame.Frame {
 		unmatched := b.mainJoin(b.inputs, "left", keys, nil, true).Where(expr.Apply("isnull", expr.Named(right.Name, keys[0])))
 		return unmatched.Select(&expr.Expr{Kind: expr.Star, Path: []string{left.Name}})
 	}
-	return hinted(b.inputs[plan.Left], left).As(left.Name).Then(frame.Frame{
-		Op: frame.Exclude, Name: form, Names: keys, Exprs: b.keysFirst(keys), Main: true, Field: "join.on",
-		Inputs: []*frame.Frame{hinted(b.inputs[plan.Right], right).As(right.Name)},
-	})
+	call := frame.Exclude{Form: form, Keys: keys, List: b.keysFirst(keys)}
+	lookedUp := hinted(b.inputs[plan.Right], right).As(right.Name)
+	join := hinted(b.inputs[plan.Left], left).As(left.Name).Then(call, lookedUp).In("join.on")
+	join.Main = true
+	return join
 }
 
 // keysFirst selects the left table's columns in the order that an anti join by names gives them.

@@ -35,7 +35,7 @@ func (b *builder) audit() {
 	}
 	t, _ := plan.ParseJoinType(b.how)
 	if b.Scenario.Join.Position != "" {
-		b.assertPartners(MainJoin(root).Origin)
+		b.assertPartners(MainJoin(root).Origin())
 		return
 	}
 	plain, err := b.Analyzer.Analyze(b.rejoin(b.inputs, b.how))
@@ -79,7 +79,7 @@ func (b *builder) rejoin(sides [2]*frame.Frame, how string) *frame.Frame {
 }
 
 func (b *builder) assertPartners(join *frame.Frame) {
-	pairs := join.Inputs[plan.Left].Join(join.Inputs[plan.Right], "inner", join.Names, nil).Keep(b.freshVariable(plan.Left, "pairs"), "")
+	pairs := join.Inputs[plan.Left].Join(join.Inputs[plan.Right], "inner", join.Call.(frame.Join).Using, nil).Keep(b.freshVariable(plan.Left, "pairs"), "")
 	for _, side := range plan.Sides {
 		b.assert(Partnered, side, "Every row of "+b.tables[side].Name+" has a partner", pairs, "==", b.inputs[side])
 	}
@@ -87,17 +87,18 @@ func (b *builder) assertPartners(join *frame.Frame) {
 
 // assertPreserved follows tagged rows through the later filters, since duplicates could hide a loss from a plain count.
 // Rows have no identity after a step that merges them, so it looks no further.
-func (b *builder) assertPreserved(t plan.JoinType, side plan.Side, root *plan.Node) {
+func (b *builder) assertPreserved(t plan.JoinType, side plan.Side, root plan.Node) {
 	claim, steps := "Every row of "+b.tables[side].Name+" is still there", b.steps
-	merging := slices.IndexFunc(steps, func(call frame.Frame) bool {
-		return root.Find(func(node *plan.Node) bool {
-			return node.Origin.Field == call.Field && (node.Op == plan.Aggregate || node.Op == plan.Deduplicate)
+	merging := slices.IndexFunc(steps, func(call *frame.Frame) bool {
+		return plan.Find(root, func(node plan.Node) bool {
+			return node.Origin().Field == call.Field && (plan.Is[*plan.Aggregate](node) || plan.Is[*plan.Deduplicate](node))
 		}) != nil
 	})
 	if merging >= 0 {
 		steps = steps[:merging]
 	}
-	for len(steps) > 0 && steps[len(steps)-1].Op != frame.Where && steps[len(steps)-1].Op != frame.DropNa {
+	isFilter := func(f *frame.Frame) bool { return frame.Is[frame.Where](f) || frame.Is[frame.DropNa](f) }
+	for len(steps) > 0 && !isFilter(steps[len(steps)-1]) {
 		steps = steps[:len(steps)-1]
 	}
 	if len(steps) == 0 {
@@ -109,18 +110,17 @@ func (b *builder) assertPreserved(t plan.JoinType, side plan.Side, root *plan.No
 	tag, sides := expr.Named(b.freshColumn("row_id")), b.inputs
 	sides[side] = sides[side].WithColumn(tag.Path[0], expr.Apply(frame.MonotonicID))
 	kept := b.rejoin(sides, b.how)
-	for _, call := range steps {
-		if call.Op == frame.Select {
-			call.Exprs = append(slices.Clip(call.Exprs), tag)
-		}
-		if call.Op != frame.FillNa || call.Exprs != nil {
-			kept = kept.Then(call)
+	for _, step := range steps {
+		if call, selects := step.Call.(frame.Select); selects {
+			kept = kept.Select(append(slices.Clip(call.List), tag)...).In(step.Field)
+		} else {
+			kept = then(kept, step)
 		}
 	}
 	if kept = kept.Select(tag); t.Pads(side) {
-		kept = kept.Then(frame.Frame{Op: frame.DropNa})
+		kept = kept.Then(frame.DropNa{})
 	}
-	b.assert(Preserved, side, claim, kept.Then(frame.Frame{Op: frame.Distinct}).Keep(b.freshVariable(side, "kept"), ""), "==", b.inputs[side])
+	b.assert(Preserved, side, claim, kept.Then(frame.DropDuplicates{}).Keep(b.freshVariable(side, "kept"), ""), "==", b.inputs[side])
 }
 
 func (b *builder) assertNoFanOut(t plan.JoinType) {
@@ -129,7 +129,7 @@ func (b *builder) assertNoFanOut(t plan.JoinType) {
 		side = plan.Right
 	}
 	for i, table := range b.tables {
-		if b.condition != nil && isQualified(frame.Frame{Exprs: []*expr.Expr{b.condition}}) {
+		if b.condition.Any(hasQualifier) {
 			sides[i] = sides[i].As(table.Name)
 		}
 	}

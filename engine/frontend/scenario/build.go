@@ -10,6 +10,7 @@ import (
 	"joinlab/engine/sql/analyze"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/optimize"
 	"joinlab/engine/sql/parser"
 	"joinlab/engine/sql/plan"
 )
@@ -43,7 +44,8 @@ type builder struct {
 	tables    [2]*Table
 	inputs    [2]*frame.Frame
 	condition *expr.Expr
-	steps     []frame.Frame
+	// steps are calls that have no input yet.
+	steps []*frame.Frame
 	// helper is the column that a recipe joined on and dropped.
 	helper string
 }
@@ -93,8 +95,19 @@ func (p *Program) JoinSide(side plan.Side) plan.Side {
 }
 
 // MainJoin finds the scenario's own join in a plan, or nil if it was optimised away.
-func MainJoin(root *plan.Node) *plan.Node {
-	return root.Find(func(node *plan.Node) bool { return node.Op == plan.Join && node.Origin.Main })
+func MainJoin(root plan.Node) *plan.Join {
+	isMain := func(node plan.Node) bool { return plan.Is[*plan.Join](node) && node.Origin().Main }
+	join, _ := plan.Find(root, isMain).(*plan.Join)
+	return join
+}
+
+// AsJoins is the analysed plan, with a Join also where the scenario says NOT IN or NOT EXISTS.
+func (p *Program) AsJoins() (plan.Node, error) {
+	analyzed, err := p.Analyzer.Analyze(p.Result)
+	if err != nil {
+		return nil, err
+	}
+	return optimize.AsJoins(analyzed, p.Settings, p.Analyzer.NewID)
 }
 
 func (b *builder) note(kind, format string, args ...any) {
@@ -122,22 +135,9 @@ func (b *builder) check() error {
 	return nil
 }
 
-var hintSynonyms = map[string]string{
-	"broadcastjoin": plan.BroadcastHint, "mapjoin": plan.BroadcastHint, "shuffle_merge": plan.MergeHint, "mergejoin": plan.MergeHint,
-}
-
-// HintNamed gives a join hint its usual name, and tells whether Spark has it.
-func HintNamed(name string) (string, bool) {
-	name = strings.ToLower(name)
-	if usual, ok := hintSynonyms[name]; ok {
-		return usual, true
-	}
-	return name, slices.Contains([]string{plan.BroadcastHint, plan.MergeHint, plan.ShuffleHashHint, plan.ReplicateHint}, name)
-}
-
 func (b *builder) prepareInput(side plan.Side, loaded Loaded) (err error) {
 	t := b.Scenario.Table(side)
-	if _, known := HintNamed(t.Hint); t.Hint != "" && !known {
+	if t.Hint != "" && plan.HintNamed(t.Hint) == "" {
 		return invalid(side.String()+".hint", "A hint is broadcast, merge, shuffle_hash or shuffle_replicate_nl.")
 	}
 	if b.Tables[side], err = t.Frame(side.String(), loaded, b.Settings); err != nil {
@@ -149,36 +149,41 @@ func (b *builder) prepareInput(side plan.Side, loaded Loaded) (err error) {
 		if isQualified(call) {
 			input = input.As(t.Name)
 		}
-		input = input.Then(call)
+		input = then(input, call)
 	}
 	b.Inputs[side] = input.Keep(t.Name, "")
 	b.tables[b.JoinSide(side)], b.inputs[b.JoinSide(side)] = t, input
 	return err
 }
 
-func (b *builder) calls(steps []Step, field string) ([]frame.Frame, error) {
+func (b *builder) calls(steps []Step, field string) ([]*frame.Frame, error) {
 	if len(steps) > MaxSteps {
 		return nil, fault.In(fault.New(fault.LimitExceeded, "There may be at most %d steps in a row.", MaxSteps), field)
 	}
-	calls := make([]frame.Frame, len(steps))
+	var calls []*frame.Frame
 	for i, step := range steps {
-		var err error
-		if calls[i], err = b.step(step, fmt.Sprint(field, ".", i)); err != nil {
-			return nil, fault.In(err, calls[i].Field)
+		place := fmt.Sprint(field, ".", i)
+		call, err := b.step(step, place)
+		if err != nil {
+			return nil, fault.In(err, place)
+		}
+		// PySpark refuses a fillna of nothing.
+		if fill, fills := call.(frame.FillNa); !fills || fill.Columns != nil {
+			calls = append(calls, frame.New(call).In(place))
 		}
 	}
 	return calls, nil
 }
 
+// then gives a step its input.
+func then(input, step *frame.Frame) *frame.Frame { return input.Then(step.Call).In(step.Field) }
+
 func (b *builder) withSteps(joined *frame.Frame) *frame.Frame {
 	result, comment := joined, joined.Comment
 	for _, call := range b.steps {
-		if call.Op == frame.FillNa && call.Exprs == nil {
-			continue
-		}
-		result = result.Then(call)
+		result = then(result, call)
 		// A table's star brings back the keys that a join by names has hidden, the recipe's own among them.
-		if b.helper != "" && slices.ContainsFunc(call.Exprs, isQualifiedStar) {
+		if b.helper != "" && slices.ContainsFunc(call.Call.Expressions(), isQualifiedStar) {
 			result = result.Drop(b.helper)
 		}
 	}
@@ -204,7 +209,7 @@ func (b *builder) join() *frame.Frame {
 
 // mainJoin joins two frames under the tables' hints, and under their names if any expression needs those.
 func (b *builder) mainJoin(sides [2]*frame.Frame, how string, names []string, condition *expr.Expr, needsAliases bool) *frame.Frame {
-	needsAliases = needsAliases || condition != nil && isQualified(frame.Frame{Exprs: []*expr.Expr{condition}}) || slices.ContainsFunc(b.steps, isQualified)
+	needsAliases = needsAliases || condition.Any(hasQualifier) || slices.ContainsFunc(b.steps, isQualified)
 	for side, t := range b.tables {
 		if sides[side] = hinted(sides[side], t); needsAliases {
 			sides[side] = sides[side].As(t.Name)
@@ -219,8 +224,8 @@ func (b *builder) mainJoin(sides [2]*frame.Frame, how string, names []string, co
 }
 
 func hinted(input *frame.Frame, t *Table) *frame.Frame {
-	if hint, known := HintNamed(t.Hint); known {
-		return input.Then(frame.Frame{Op: frame.Hint, Name: hint})
+	if hint := plan.HintNamed(t.Hint); hint != "" {
+		return input.Then(frame.Hint{Name: hint})
 	}
 	return input
 }
@@ -242,24 +247,22 @@ func (b *builder) freshColumn(name string) string {
 		e.Visit(mention)
 	}
 	for _, call := range b.steps {
-		taken = append(append(taken, call.Name), call.Names...)
-		for _, e := range call.Exprs {
+		switch call := call.Call.(type) {
+		case frame.Rename:
+			taken = slices.Concat(taken, call.From, call.To)
+		case frame.Drop:
+			taken = append(taken, call.Names...)
+		case frame.DropDuplicates:
+			taken = append(taken, call.Names...)
+		}
+		for _, e := range call.Call.Expressions() {
 			e.Visit(mention)
 		}
 	}
-	return Fresh(name, taken)
+	return expr.Fresh(name, taken)
 }
 
 // freshVariable is a name in the code that neither table has.
 func (b *builder) freshVariable(side plan.Side, suffix string) string {
-	return Fresh(b.tables[side].Name+"_"+suffix, []string{b.tables[side.Other()].Name})
-}
-
-// Fresh numbers a name if it is taken, whatever the case.
-func Fresh(name string, taken []string) string {
-	candidate := name
-	for n := 2; slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, candidate) }); n++ {
-		candidate = fmt.Sprint(name, "_", n)
-	}
-	return candidate
+	return expr.Fresh(b.tables[side].Name+"_"+suffix, []string{b.tables[side.Other()].Name})
 }

@@ -38,7 +38,7 @@ func (g *Generator) frame(input *frame.Table, settings conf.Settings) (*frame.Fr
 	if err != nil {
 		return nil, err
 	}
-	numbers := &frame.Frame{Op: frame.Range, Table: input, Count: g.Rows, Field: field}
+	numbers := frame.New(frame.Range{Table: input, Series: frame.Series{End: int64(g.Rows), Step: 1}}).In(field)
 	return numbers.Select(key.As("key", 0), expr.Named("id").As(input.Name+"_id", 0)).Keep(input.Name, ""), nil
 }
 

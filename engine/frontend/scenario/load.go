@@ -1,6 +1,9 @@
 package scenario
 
-import "joinlab/engine/sql/physical"
+import (
+	"joinlab/engine/sql/physical"
+	"joinlab/engine/sql/plan"
+)
 
 // Load is the work that a run took, as counted.
 type Load struct {
@@ -25,21 +28,32 @@ func (o *Outcome) Load() Load {
 			load.TaskRows, load.LargestTask, read = append(load.TaskRows, rows), max(load.LargestTask, rows), read+rows
 		}
 	}
-	rowsOf := func(node *physical.Node) int {
+	rowsOf := func(node physical.Node) int {
 		if edge := o.Result.Edge(node); edge != nil {
 			return edge.Rows
 		}
 		return 0
 	}
-	for _, node := range o.Result.Final.Collect(func(*physical.Node) bool { return true }) {
-		switch {
-		case node.IsExchange():
-			load.Shuffled += rowsOf(node)
-		case node.IsMain():
-			load.Copied += max(0, read-rowsOf(node.Children[0])-rowsOf(node.Children[1]))
-		case node.Op == physical.Generate && node.Logical.Origin.Field == "salt":
-			load.Copied += rowsOf(node) - rowsOf(node.Child())
+	for _, exchange := range physical.Collect[*physical.ShuffleExchange](o.Result.Final) {
+		load.Shuffled += rowsOf(exchange)
+	}
+	if join := MainOperator(o.Result.Final); join != nil {
+		load.Copied = max(0, read-rowsOf(join.Sides[plan.Left])-rowsOf(join.Sides[plan.Right]))
+	}
+	for _, copies := range physical.Collect[*physical.Generate](o.Result.Final) {
+		if copies.Logical().Origin().Field == "salt" {
+			load.Copied += rowsOf(copies) - rowsOf(copies.Child)
 		}
 	}
 	return load
+}
+
+// MainOperator finds the scenario's own join in a physical plan, or nil if it was optimised away.
+func MainOperator(root physical.Node) *physical.Join {
+	for _, join := range physical.Collect[*physical.Join](root) {
+		if join.IsMain() {
+			return join
+		}
+	}
+	return nil
 }

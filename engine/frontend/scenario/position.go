@@ -14,7 +14,7 @@ func (b *builder) byPosition() *frame.Frame {
 	b.helper = b.freshColumn("row_index")
 	sides := b.inputs
 	if j.CheckCounts {
-		sides[plan.Left] = sides[plan.Left].Then(frame.Frame{Op: frame.CheckSameCount, Inputs: []*frame.Frame{sides[plan.Right]}})
+		sides[plan.Left] = sides[plan.Left].Then(frame.CheckSameCount{}, sides[plan.Right])
 	}
 	for _, side := range plan.Sides {
 		sides[side] = b.Numbered(sides[side], b.JoinSide(side), b.helper)
@@ -29,11 +29,11 @@ func (b *builder) byPosition() *frame.Frame {
 
 // Numbered adds the index of the scenario's method to the rows of one of its sides.
 func (p *Program) Numbered(input *frame.Frame, side plan.Side, name string) *frame.Frame {
-	call := frame.Frame{Op: frame.WithIndex, Method: p.Scenario.Join.Position, Name: name, Field: side.String() + ".orderBy"}
+	call := frame.WithIndex{Method: p.Scenario.Join.Position, Name: name}
 	if call.Method == frame.RowNumber {
-		call.Exprs = expr.Map(p.Scenario.Table(side).OrderBy, func(column string) *expr.Expr { return expr.Named(column) })
+		call.OrderBy = expr.Map(p.Scenario.Table(side).OrderBy, func(column string) *expr.Expr { return expr.Named(column) })
 	}
-	return input.Then(call)
+	return input.Then(call).In(side.String() + ".orderBy")
 }
 
 // brought keeps the right table's chosen columns, under names that do not clash if that is asked for.
@@ -50,8 +50,8 @@ func (b *builder) brought(right *frame.Frame) *frame.Frame {
 	taken := slices.Concat(lefts, rights)
 	for _, name := range rights {
 		if j.RenameClashes && slices.ContainsFunc(lefts, func(left string) bool { return b.Settings.SameName(left, name) }) {
-			taken = append(taken, Fresh(name+"_"+b.Scenario.Right.Name, taken))
-			right = right.Then(frame.Frame{Op: frame.Rename, Names: []string{name}, Name: taken[len(taken)-1]})
+			taken = append(taken, expr.Fresh(name+"_"+b.Scenario.Right.Name, taken))
+			right = right.Then(frame.Rename{From: []string{name}, To: []string{taken[len(taken)-1]}})
 		}
 	}
 	return right

@@ -10,7 +10,6 @@ import (
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
-	"joinlab/engine/frontend/scenario"
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -18,15 +17,15 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// Session is one worker's part in answering about scenarios.
-type Session struct {
+// Runner is one worker's part in answering about scenarios.
+type Runner struct {
 	*cluster.Worker
-	Loaded scenario.Loaded
+	Loaded Loaded
 }
 
 // Outcome is a scenario that has run.
 type Outcome struct {
-	*scenario.Program
+	*Program
 	*query.Query
 	// Result holds only the first rows if there is an Explosion.
 	Result    *exec.Result
@@ -50,8 +49,8 @@ type GuiltyKey struct {
 const previewRows = 10_000
 
 // Run builds and runs a scenario. A failure carries its code, if that can be printed.
-func (s Session) Run(written scenario.Scenario) (*Outcome, error) {
-	program, err := scenario.Build(written, s.Loaded)
+func (s Runner) Run(written Scenario) (*Outcome, error) {
+	program, err := Build(written, s.Loaded)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +63,7 @@ func (s Session) Run(written scenario.Scenario) (*Outcome, error) {
 	return outcome, nil
 }
 
-func (s Session) run(program *scenario.Program) (_ *Outcome, err error) {
+func (s Runner) run(program *Program) (_ *Outcome, err error) {
 	o := &Outcome{Program: program}
 	if o.Query, err = query.Of(program.Analyzer, program.Result); err != nil {
 		return nil, err
@@ -87,7 +86,7 @@ func (s Session) run(program *scenario.Program) (_ *Outcome, err error) {
 }
 
 // Execute runs any frame of a program.
-func (s Session) Execute(program *scenario.Program, f *frame.Frame) (*exec.Result, error) {
+func (s Runner) Execute(program *Program, f *frame.Frame) (*exec.Result, error) {
 	analyzed, err := program.Analyzer.Analyze(f)
 	if err != nil {
 		return nil, err
@@ -95,7 +94,7 @@ func (s Session) Execute(program *scenario.Program, f *frame.Frame) (*exec.Resul
 	return query.Execute(s.Worker, program.Analyzer, analyzed)
 }
 
-func (s Session) checkCounts(program *scenario.Program) error {
+func (s Runner) checkCounts(program *Program) error {
 	counts, err := expr.TryMap(program.Inputs[:], func(input *frame.Frame) (int, error) {
 		result, err := s.Execute(program, input.Select())
 		if err != nil {
@@ -110,9 +109,9 @@ func (s Session) checkCounts(program *scenario.Program) error {
 }
 
 // foresee counts the join's rows from its keys. Past the limits, the outcome becomes an explosion or an error.
-func (s Session) foresee(o *Outcome) error {
+func (s Runner) foresee(o *Outcome) error {
 	// A sort-merge join that is not split has all rows of a key in one place.
-	program, err := scenario.Build(o.Scenario.Plain().With(conf.ThresholdKey, "-1").With(conf.AdaptiveKey, "false"), s.Loaded)
+	program, err := Build(o.Scenario.Plain().With(conf.ThresholdKey, "-1").With(conf.AdaptiveKey, "false"), s.Loaded)
 	if err != nil {
 		return err
 	}
@@ -128,7 +127,7 @@ func (s Session) foresee(o *Outcome) error {
 	for _, count := range census.Keys {
 		explosion.Keys = append(explosion.Keys, GuiltyKey{count.Key, count.Rows[o.JoinSide(plan.Left)], count.Rows[o.JoinSide(plan.Right)]})
 	}
-	switch join := scenario.MainJoin(q.Optimized); {
+	switch join := MainJoin(q.Optimized); {
 	case join == nil || join.Type.IsExistence():
 	case !census.Tested && census.Rows > exec.MaxRows && onlyProjects(q.Optimized, join):
 		o.Result, o.RowCount, o.Explosion = preview, census.Rows, explosion
@@ -139,8 +138,8 @@ func (s Session) foresee(o *Outcome) error {
 }
 
 // onlyProjects tells whether each row of a join gives just one row of the result.
-func onlyProjects(node, join *plan.Node) bool {
-	return node == join || node.Op == plan.Project && onlyProjects(node.Child(), join)
+func onlyProjects(node, join plan.Node) bool {
+	return node == join || plan.Is[*plan.Project](node) && onlyProjects(node.Children()[0], join)
 }
 
 func (e *Explosion) blame() string {
@@ -172,18 +171,20 @@ func (o *Outcome) Cells(rows table.Batch) [][]*string {
 
 // Origins names, for each column of the result, the one table that it is made from, or else "".
 func (o *Outcome) Origins() []string {
-	join, sides := scenario.MainJoin(o.Analyzed), map[int]string{}
-	for side, child := range join.Children {
+	// These are some of the rules that have already optimised the plan, so they cannot fail.
+	root, _ := o.AsJoins()
+	join, sides := MainJoin(root), map[int]string{}
+	for side, child := range join.Sides {
 		for _, column := range child.Output() {
 			sides[column.ID] = o.JoinSide(plan.Side(side)).String()
 		}
 	}
-	var above []*plan.Node
-	for node := o.Analyzed; node != join; node = node.Child() {
+	var above []plan.Node
+	for node := root; node != join; node = node.Children()[0] {
 		above = append(above, node)
 	}
 	for _, node := range slices.Backward(above) {
-		for id, value := range expr.Definitions(node.Exprs) {
+		for id, value := range expr.Definitions(plan.Expressions(node)) {
 			if sources := expr.Columns(value); len(sources) == 1 {
 				sides[id] = sides[sources[0].ID]
 			}

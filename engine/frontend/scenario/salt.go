@@ -52,7 +52,7 @@ type salting struct {
 	*builder
 	*Salt
 	// plain is the analysed join without salt.
-	plain          *plan.Node
+	plain          *plan.Join
 	skewed, copied plan.Side
 }
 
@@ -68,7 +68,7 @@ func (b *builder) salted() *frame.Frame {
 	switch equalities, _ := s.plain.Equalities(); {
 	case equalities == nil:
 		b.declineSalt("It has no equality key, so its rows are not shuffled by key and no partition is hot.")
-	case slices.ContainsFunc(s.plain.Children, b.repeatsNames):
+	case slices.ContainsFunc(s.plain.Children(), b.repeatsNames):
 		b.declineSalt("A table has two columns of one name. Rename one first.")
 	case slices.ContainsFunc(b.steps, passesStarToFunction):
 		b.declineSalt("A later step passes a table's star to a function, which would take in the salt too.")
@@ -80,7 +80,7 @@ func (b *builder) salted() *frame.Frame {
 	return nil
 }
 
-func (b *builder) repeatsNames(node *plan.Node) bool {
+func (b *builder) repeatsNames(node plan.Node) bool {
 	for i, column := range node.Output() {
 		if slices.ContainsFunc(node.Output()[:i], func(other *expr.Expr) bool { return b.Settings.SameName(column.Name, other.Name) }) {
 			return true
@@ -89,14 +89,14 @@ func (b *builder) repeatsNames(node *plan.Node) bool {
 	return false
 }
 
-func passesStarToFunction(call frame.Frame) bool {
-	return anyPart(call.Exprs, func(e *expr.Expr) bool { return slices.ContainsFunc(e.Args, isQualifiedStar) })
+func passesStarToFunction(step *frame.Frame) bool {
+	return expr.AnyIn(step.Call.Expressions(), func(e *expr.Expr) bool { return slices.ContainsFunc(e.Args, isQualifiedStar) })
 }
 
 // distinctKeys is the skewed table with just the columns that the join reads, each combination once.
 func (s salting) distinctKeys() *frame.Frame {
-	read := expr.Keep(s.plain.Children[s.skewed].Output(), expr.References(s.plain.Condition).Has)
-	return s.inputs[s.skewed].Select(named(read)...).Then(frame.Frame{Op: frame.Distinct}).Keep(s.freshVariable(s.skewed, "keys"), "")
+	read := expr.Keep(s.plain.Sides[s.skewed].Output(), expr.References(s.plain.Condition).Has)
+	return s.inputs[s.skewed].Select(named(read)...).Then(frame.DropDuplicates{}).Keep(s.freshVariable(s.skewed, "keys"), "")
 }
 
 func (s salting) withDistinctKeys() *frame.Frame {
@@ -116,7 +116,7 @@ func (s salting) join() *frame.Frame {
 
 	sides := s.withSalt()
 	if repairs {
-		sides[s.copied] = sides[s.copied].Then(frame.Frame{Op: frame.Union, Inputs: []*frame.Frame{s.unmatched()}})
+		sides[s.copied] = sides[s.copied].Then(frame.UnionByName{}, s.unmatched())
 	}
 	names, condition := s.Scenario.Join.On, s.condition
 	if names != nil {
@@ -162,7 +162,7 @@ func (s salting) unmatched() *frame.Frame {
 	copied, keys := s.inputs[s.copied], s.distinctKeys()
 	var names []string
 	for _, name := range s.Scenario.Join.On {
-		if Fresh(name, names) == name || s.Settings.CaseSensitive && !slices.Contains(names, name) {
+		if expr.Fresh(name, names) == name || s.Settings.CaseSensitive && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

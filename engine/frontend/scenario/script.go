@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"joinlab/engine/codegen/pyspark"
+	"joinlab/engine/codegen/sparksql"
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
@@ -41,10 +42,15 @@ func (p *Program) Script() pyspark.Script {
 	return pyspark.Print(p.Result, options)
 }
 
+// SQL prints the program as one query. It is empty if there is a mistake, or SQL cannot say the same.
+func (p *Program) SQL() string { return sparksql.Print(p.Analyzer, p.Result, p.Tables[:]) }
+
 // computes tells whether some part of some expression or column passes a test. If analysis fails, any might.
 func (p *Program) computes(test func(*expr.Expr) bool) bool {
 	root, err := p.Analyzer.Analyze(p.Result)
-	return err != nil || root.Find(func(node *plan.Node) bool { return anyPart(slices.Concat(node.Expressions(), node.Output()), test) }) != nil
+	return err != nil || plan.Find(root, func(node plan.Node) bool {
+		return expr.AnyIn(slices.Concat(plan.Expressions(node), node.Output()), test)
+	}) != nil
 }
 
 func dependsOnANSI(e *expr.Expr) bool {
@@ -66,8 +72,8 @@ func (p *Program) dependsOnSlicing() (depends bool) {
 			strings.HasPrefix(key, "spark.sql.files.")
 	}
 	p.Result.Walk(func(call *frame.Frame) {
-		isGenerator := len(call.Inputs) == 1 && call.Inputs[0].Op == frame.Range
-		depends = depends || ReadsPlacement(call) && !isGenerator || call.Op == frame.Coalesce
+		isGenerator := len(call.Inputs) == 1 && frame.Is[frame.Range](call.Inputs[0])
+		depends = depends || ReadsPlacement(call) && !isGenerator || frame.Is[frame.Coalesce](call)
 	})
 	return depends
 }

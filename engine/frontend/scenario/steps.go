@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"joinlab/engine/data/conf"
@@ -59,45 +58,43 @@ func (s Step) fieldsSet() (count int) {
 	return count
 }
 
-// step makes a step's call, which has no input yet.
-func (b *builder) step(s Step, field string) (call frame.Frame, err error) {
-	parse := func(sources ...string) ([]*expr.Expr, error) {
-		return expr.TryMap(sources, func(source string) (*expr.Expr, error) { return parser.Expression(source, field) })
-	}
+// step makes a step's call.
+func (b *builder) step(s Step, field string) (frame.Call, error) {
+	parse := func(source string) (*expr.Expr, error) { return parser.Expression(source, field) }
 	switch {
 	case s.fieldsSet() != 1:
-		err = invalid(field, "A step has exactly one key, such as select, where or withColumn.")
+		return nil, invalid(field, "A step has exactly one key, such as select, where or withColumn.")
 	case s.Select != nil:
-		call.Op = frame.Select
-		call.Exprs, err = parse(s.Select...)
+		list, err := expr.TryMap(s.Select, parse)
+		return frame.Select{List: list}, err
 	case s.Where != nil:
-		call.Op = frame.Where
-		call.Exprs, err = parse(*s.Where)
+		condition, err := parse(*s.Where)
+		return frame.Where{Condition: condition}, err
 	case s.WithColumn != nil:
-		call.Op, call.Name = frame.WithColumn, s.WithColumn.Name
-		call.Exprs, err = parse(s.WithColumn.Expr)
+		value, err := parse(s.WithColumn.Expr)
+		if err != nil {
+			return nil, err
+		}
+		return frame.WithColumns{Aliases: []*expr.Expr{value.Unaliased().As(s.WithColumn.Name, 0)}}, nil
 	case s.Rename != nil:
-		call = frame.Frame{Op: frame.Rename, Names: []string{s.Rename.From}, Name: s.Rename.To}
+		return frame.Rename{From: []string{s.Rename.From}, To: []string{s.Rename.To}}, nil
 	case s.Drop != nil:
-		call = frame.Frame{Op: frame.Drop, Names: s.Drop}
+		return frame.Drop{Names: s.Drop}, nil
 	case s.FillNa != nil:
-		call.Op = frame.FillNa
-		call.Exprs, err = b.replacements(s.FillNa, field)
+		return b.fillNa(s.FillNa, field)
 	case s.DropNa != nil:
-		call = frame.Frame{Op: frame.DropNa, Exprs: b.columns(s.DropNa)}
+		return frame.DropNa{Columns: b.columns(s.DropNa)}, nil
 	case s.CountBy != nil:
-		call = frame.Frame{Op: frame.CountBy, Exprs: b.columns(s.CountBy)}
+		return frame.CountBy{Keys: b.columns(s.CountBy)}, nil
 	case s.Repartition != nil:
-		call = frame.Frame{Op: frame.Repartition, Count: s.Repartition.Partitions, Exprs: b.columns(s.Repartition.Columns)}
-		err = conf.CheckPartitions(call.Count, "repartition")
+		call := frame.Repartition{Count: s.Repartition.Partitions, Keys: b.columns(s.Repartition.Columns)}
+		return call, conf.CheckPartitions(call.Count, "repartition")
 	case s.Coalesce != nil:
-		call = frame.Frame{Op: frame.Coalesce, Count: *s.Coalesce}
-		err = conf.CheckPartitions(call.Count, "coalesce")
-	default:
-		call = frame.Frame{Op: frame.Distinct, Names: s.DropDuplicates}
+		return frame.Coalesce{Count: *s.Coalesce}, conf.CheckPartitions(*s.Coalesce, "coalesce")
+	case len(s.DropDuplicates) > 0:
+		return frame.DropDuplicates{Names: s.DropDuplicates}, nil
 	}
-	call.Field = field
-	return call, err
+	return frame.DropDuplicates{}, nil
 }
 
 // column reads a name as PySpark does if it has backquotes or starts with a table's name. Any other dot is part of it.
@@ -113,10 +110,13 @@ func (b *builder) column(name string) *expr.Expr {
 	return expr.Named(name)
 }
 
-func (b *builder) columns(names []string) []*expr.Expr { return expr.Map(names, b.column) }
+// columns is nil for an empty list, which means every column.
+func (b *builder) columns(names []string) []*expr.Expr {
+	return append([]*expr.Expr(nil), expr.Map(names, b.column)...)
+}
 
-// replacements pairs each column with the literal that Python would make of its value.
-func (b *builder) replacements(values map[string]any, field string) (pairs []*expr.Expr, _ error) {
+// fillNa pairs each column with the literal that Python would make of its value.
+func (b *builder) fillNa(values map[string]any, field string) (call frame.FillNa, _ error) {
 	for _, name := range table.SortedKeys(values) {
 		var literal *expr.Expr
 		switch value := values[name].(type) {
@@ -129,20 +129,16 @@ func (b *builder) replacements(values map[string]any, field string) (pairs []*ex
 				literal = expr.Integer(int64(value))
 			}
 		default:
-			return nil, invalid(field, "fillna takes text, a number or a boolean for %s.", name)
+			return call, invalid(field, "fillna takes text, a number or a boolean for %s.", name)
 		}
-		pairs = append(pairs, b.column(name), literal)
+		call.Columns, call.Values = append(call.Columns, b.column(name)), append(call.Values, literal)
 	}
-	return pairs, nil
-}
-
-func anyPart(list []*expr.Expr, test func(*expr.Expr) bool) bool {
-	return slices.ContainsFunc(list, func(e *expr.Expr) bool { return e.Any(test) })
+	return call, nil
 }
 
 func isQualifiedStar(e *expr.Expr) bool { return e.Kind == expr.Star && e.Path != nil }
 
-// isQualified tells whether a call needs its tables to have aliases.
-func isQualified(call frame.Frame) bool {
-	return anyPart(call.Exprs, func(e *expr.Expr) bool { return len(e.Path) > 1 || isQualifiedStar(e) })
-}
+func hasQualifier(e *expr.Expr) bool { return len(e.Path) > 1 || isQualifiedStar(e) }
+
+// isQualified tells whether a step needs its tables to have aliases.
+func isQualified(step *frame.Frame) bool { return expr.AnyIn(step.Call.Expressions(), hasQualifier) }

@@ -40,7 +40,7 @@ func (t *Table) Frame(side string, loaded Loaded, settings conf.Settings) (_ *fr
 	default:
 		input.Source, err = loaded(t.Ref)
 	}
-	return &frame.Frame{Op: frame.Read, Table: input, Variable: t.Name, Field: side}, fault.In(err, side)
+	return frame.New(frame.Read{Table: input}).Keep(t.Name, "").In(side), fault.In(err, side)
 }
 
 func (t *Table) source(side string) (*table.Source, error) {

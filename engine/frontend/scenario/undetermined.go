@@ -17,9 +17,13 @@ const Undetermined = "undetermined"
 func (p *Program) Shuffles(side plan.Side) bool { return hasShuffle(p.Inputs[side]) }
 
 func hasShuffle(f *frame.Frame) (found bool) {
-	f.Walk(func(call *frame.Frame) {
-		isWindow := anyPart(call.Exprs, func(e *expr.Expr) bool { return e.Kind == expr.Over })
-		found = found || isWindow || slices.Contains([]frame.Op{frame.Repartition, frame.Distinct, frame.CountBy, frame.Join, frame.Exclude}, call.Op)
+	f.Walk(func(f *frame.Frame) {
+		switch f.Call.(type) {
+		case frame.Repartition, frame.DropDuplicates, frame.CountBy, frame.Join, frame.Exclude:
+			found = true
+		default:
+			found = found || expr.AnyIn(f.Call.Expressions(), expr.OfKind(expr.Over))
+		}
 	})
 	return found
 }
@@ -29,7 +33,7 @@ var placeDependent = strings.Fields(`rand random monotonically_increasing_id spa
 
 // ReadsPlacement tells whether a call's values depend on which partition a row is in, or where in it.
 func ReadsPlacement(call *frame.Frame) bool {
-	return call.Op == frame.WithIndex || anyPart(call.Exprs, func(e *expr.Expr) bool {
+	return frame.Is[frame.WithIndex](call) || expr.AnyIn(call.Call.Expressions(), func(e *expr.Expr) bool {
 		return e.Is(placeDependent...) || e.Frame != nil && e.Frame.ByRows
 	})
 }
@@ -38,21 +42,24 @@ func ReadsPlacement(call *frame.Frame) bool {
 func (b *builder) noteUndetermined() {
 	b.Result.Walk(func(call *frame.Frame) {
 		var text string
-		isFile := call.Op == frame.Read && call.Table.Source.File != nil
+		isFile := frame.Is[frame.Read](call) && call.Table().Source.File != nil
+		repartition, _ := call.Call.(frame.Repartition)
+		duplicates, _ := call.Call.(frame.DropDuplicates)
+		index, _ := call.Call.(frame.WithIndex)
 		switch {
-		case call.Op == frame.Repartition && len(call.Exprs) == 0 && call.Count > 1:
+		case len(repartition.Keys) == 0 && repartition.Count > 1:
 			text = "repartition without columns deals the rows out evenly, but which row goes where is not determined. The placement here is our own."
-		case call.Op == frame.Distinct && len(call.Names) > 0:
+		case duplicates.Names != nil:
 			text = "dropDuplicates keeps one row for each key, but which one is not determined."
-		case anyPart(call.Exprs, func(e *expr.Expr) bool { return e.Is("rand", "random") && len(e.Args) == 0 }):
+		case expr.AnyIn(call.Call.Expressions(), func(e *expr.Expr) bool { return e.Is("rand", "random") && len(e.Args) == 0 }):
 			text = "rand() without a seed gives other numbers on each run of Spark. Give it one, as in rand(42)."
-		case isFile && call.Table.Partitions > 0:
-			text = "Spark cuts a file into partitions by its bytes, so it will not give " + call.Table.Name +
+		case isFile && call.Table().Partitions > 0:
+			text = "Spark cuts a file into partitions by its bytes, so it will not give " + call.Table().Name +
 				" the partitions that are set here."
-		case isFile && physical.HasTies(call.Table.Source.File, b.Settings) && b.dependsOnSlicing():
-			text = "Some files of " + call.Table.Name + " are cut into equally large pieces. Spark takes those in the " +
+		case isFile && physical.HasTies(call.Table().Source.File, b.Settings) && b.dependsOnSlicing():
+			text = "Some files of " + call.Table().Name + " are cut into equally large pieces. Spark takes those in the " +
 				"order that the file system lists them, so which partition each is in is not determined."
-		case ReadsPlacement(call) && call.Field != "salt" && hasShuffle(call.Inputs[0]) && (call.Op != frame.WithIndex || len(call.Exprs) == 0):
+		case ReadsPlacement(call) && call.Field != "salt" && hasShuffle(call.Inputs[0]) && len(index.OrderBy) == 0:
 			text = "Spark promises no order of rows after a shuffle, so what depends on a row's place is not determined."
 		}
 		if note := (Note{Undetermined, text}); text != "" && !slices.Contains(b.Notes, note) {
