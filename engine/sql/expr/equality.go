@@ -26,6 +26,9 @@ func (e *Expr) Key() string {
 	case Literal:
 		return e.Type.String() + either(e.Value == nil, "", strconv.Quote(table.Format(e.Type, e.Value)))
 	case RuntimeReplaceable:
+		if args == nil {
+			return name // It is Verbatim.
+		}
 		return args[0]
 	case Cast:
 		name = e.castName() + e.Type.String()
