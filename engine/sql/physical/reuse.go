@@ -40,6 +40,9 @@ func particulars(node Node) string {
 		return fmt.Sprint("broadcast ", node.NullAware)
 	case *RDDScan, *FileScan, *LocalTableScan, *InMemoryTableScan:
 		return "scan " + plan.SourceOf(node.Logical())
+	case *Aggregate:
+		modes := expr.Map(node.Calls, func(call Call) Mode { return call.Mode })
+		return fmt.Sprint("aggregate ", len(node.Keys), modes, node.IsFinal)
 	default:
 		name, detail := mapSlots(node, true, func(*expr.Expr) *expr.Expr { return expr.Bool(true) }).Describe()
 		return name + detail
