@@ -41,19 +41,16 @@ linters:
         session:
           list-mode: lax
           files: ["**/engine/session/**", "!$test"]
-          # It still takes a scenario where it should take a plan.
           allow:
             - joinlab/engine/data
             - joinlab/engine/sql
             - joinlab/engine/io
             - joinlab/engine/exec
             - joinlab/engine/session
-            - joinlab/engine/frontend/scenario
           deny: *later
         codegen:
           list-mode: lax
           files: ["**/engine/codegen/**", "!$test"]
-          # It still takes a scenario where it should take a plan.
           allow:
             - joinlab/engine/data
             - joinlab/engine/sql
@@ -61,12 +58,10 @@ linters:
             - joinlab/engine/exec
             - joinlab/engine/session
             - joinlab/engine/codegen
-            - joinlab/engine/frontend/scenario
           deny: *later
         diagnose:
           list-mode: lax
           files: ["**/engine/diagnose/**", "!$test"]
-          # It still takes a scenario where it should take a plan.
           allow:
             - joinlab/engine/data
             - joinlab/engine/sql
