@@ -4,7 +4,6 @@
 package sqltest
 
 import (
-	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,7 +11,11 @@ import (
 	"github.com/cockroachdb/datadriven"
 
 	"joinlab/engine/data/fault"
-	"joinlab/engine/frontend/script"
+	"joinlab/engine/data/table"
+	"joinlab/engine/session"
+	"joinlab/engine/sql/analyze"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/parser"
 	"joinlab/engine/sql/plan"
 )
 
@@ -26,41 +29,42 @@ var tables = [][2]string{
 
 // Query is the analysed query of a case, and the session that has its settings.
 type Query struct {
-	Session *script.Session
-	Plan    *plan.Node
+	Session *session.Session
+	Plan    plan.Node
 }
 
 // Analyze runs a case's input in a new session. Any statements before the query, such as SET, end their line with a
 // semicolon. The error is that of the query itself.
 func Analyze(t *testing.T, d *datadriven.TestData) (Query, error) {
 	t.Helper()
-	session := script.New(script.Files{})
-	must := func(r request) json.RawMessage {
-		value, err := serve(session, r)
-		if err != nil {
+	s := session.New()
+	for _, definition := range tables {
+		if err := addTable(s, definition[0], definition[1]); err != nil {
 			d.Fatalf(t, "%v", err)
 		}
-		return value
-	}
-	for _, table := range tables {
-		schema := must(request{"op": "parseType", "name": table[1], "flag": true})
-		frame := must(request{"op": "createDataFrame", "type": schema})
-		must(request{"op": "createView", "name": table[0], "frame": frame})
 	}
 	statements := strings.Split(d.Input, ";\n")
 	last := len(statements) - 1
 	for _, statement := range statements[:last] {
-		must(request{"op": "sql", "name": statement})
+		if _, err := s.SQL(statement, nil, 0); err != nil {
+			d.Fatalf(t, "%v", err)
+		}
 	}
-	value, err := serve(session, request{"op": "sql", "name": statements[last]})
+	f, err := s.SQL(statements[last], nil, 0)
+	return Query{s, s.Analyzed(f)}, err
+}
+
+func addTable(s *session.Session, name, columns string) error {
+	row, err := parser.ScriptType(columns, true)
 	if err != nil {
-		return Query{}, err
+		return err
 	}
-	var frame int
-	if err := json.Unmarshal(value, &frame); err != nil {
-		d.Fatalf(t, "%v", err)
+	source := &table.Source{Schema: row.Fields, Held: table.Empty(row.Fields.Types())}
+	rows, err := s.Analyze(frame.New(frame.Read{Table: &frame.Table{Source: source}}))
+	if err != nil {
+		return err
 	}
-	return Query{session, session.Analyzed(frame)}, nil
+	return s.Catalog.AddTemporary(&analyze.Relation{Path: []string{name}, Plan: rows}, false)
 }
 
 // MustAnalyze is Analyze for a query that has to be valid.
@@ -71,26 +75,6 @@ func MustAnalyze(t *testing.T, d *datadriven.TestData) Query {
 		d.Fatalf(t, "%v", err)
 	}
 	return q
-}
-
-type request map[string]any
-
-func serve(session *script.Session, r request) (json.RawMessage, error) {
-	message, err := json.Marshal(r)
-	if err != nil {
-		return nil, err
-	}
-	var reply struct {
-		Value json.RawMessage
-		Error *fault.Error
-	}
-	if err := json.Unmarshal(session.Serve(message), &reply); err != nil {
-		return nil, err
-	}
-	if reply.Error != nil {
-		return nil, reply.Error
-	}
-	return reply.Value, nil
 }
 
 var ids = regexp.MustCompile(`#\d+L?|, \[plan_id=\d+\]`)

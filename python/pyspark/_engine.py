@@ -18,10 +18,12 @@ def connect(send: Callable[[str], str]) -> None:
     _send = send
 
 
-def call(op: str, **fields: object) -> Any:
+def call(op: str, /, *inputs: int, **args: object) -> Any:
+    """The inputs are the ids of the DataFrames that the call is on."""
     frame = script_frame()
     assert _send, "the host connects before a script runs"
-    reply = json.loads(_send(json.dumps({"op": op, "line": frame.f_lineno if frame else 0, **fields})))
+    request = {"op": op, "line": frame.f_lineno if frame else 0, "inputs": inputs, "args": args}
+    reply = json.loads(_send(json.dumps(request)))
     if "error" in reply:
         raise _conditions.exception_for(reply["error"]["condition"], reply["error"]["message"])
     return reply["value"]

@@ -38,7 +38,7 @@ class SparkContext(Partial):
         self.appName = settings["spark.app.name"] = appName or settings.get("spark.app.name", "pyspark-shell")
         self._conf = SparkConf().setAll(settings.items())
         self.defaultParallelism = int(settings.get(_PARALLELISM, _cores(self.master)))
-        _engine.call("start", options=settings, count=self.defaultParallelism)
+        _engine.call("start", settings=settings, parallelism=self.defaultParallelism)
         SparkContext._active = self
 
     @classmethod

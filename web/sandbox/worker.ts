@@ -18,7 +18,7 @@ function ask<T>(request: object): T {
 
 function copy(index: number): SentCopy {
   type Blocks = Record<string, { fields: BlockField[]; content: string }>;
-  const { blocks, ...rest } = ask<JoinCopy & { blocks: Blocks }>({ op: "scenario", count: index });
+  const { blocks, ...rest } = ask<JoinCopy & { blocks: Blocks }>({ op: "scenario", args: { index } });
   const files = Object.entries(blocks).map(([name, { fields, content }]) => {
     const block = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
     return [name, writeArrow(fields, block)] as const;
@@ -28,7 +28,7 @@ function copy(index: number): SentCopy {
 
 async function answer(request: Request, post: (message: Message) => void): Promise<unknown> {
   if (request.op === "snapshot") return makeSnapshot(request.runtime);
-  if (request.op === "joins") return ask({ op: "joins", flag: request.failed });
+  if (request.op === "joins") return ask({ op: "joins", args: { withLast: request.failed } });
   if (request.op === "copy") return copy(request.index);
   serve = await startSession(request.runtime.session, request.files, request.code);
   const output = new Output(post);

@@ -103,3 +103,25 @@ func Sequence(from, to int) []int32 {
 	}
 	return rows
 }
+
+// BatchOf takes rows of values in the form that columns give.
+func BatchOf(schema Schema, rows [][]any) Batch {
+	batch := Batch{Rows: len(rows)}
+	for i, field := range schema {
+		column := NewBuilder(field.Type, len(rows))
+		for _, row := range rows {
+			column.Append(row[i])
+		}
+		batch.Columns = append(batch.Columns, column.Finish())
+	}
+	return batch
+}
+
+// BoundsOf gives where each of several runs of rows starts, and then where the last ends.
+func BoundsOf(sizes []int) []int {
+	bounds := []int{0}
+	for i, size := range sizes {
+		bounds = append(bounds, bounds[i]+size)
+	}
+	return bounds
+}

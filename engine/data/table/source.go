@@ -28,6 +28,8 @@ type File struct {
 	Options []Option `json:"options"`
 	// Remark, if set, stands as a comment above the code that reads the file.
 	Remark string `json:"remark"`
+	// IsEstimated marks a table of the catalog, whose files were never written and so have no true size.
+	IsEstimated bool `json:"-"`
 }
 
 // Part is one file, with what decides how Spark cuts it.

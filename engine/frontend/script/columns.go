@@ -1,120 +1,128 @@
 package script
 
-import (
-	"math"
-	"slices"
-	"strconv"
-
-	"joinlab/engine/data/fault"
-	"joinlab/engine/data/table"
-	"joinlab/engine/sql/expr"
-	"joinlab/engine/sql/function"
-	"joinlab/engine/sql/parser"
-)
-
 // column is a Python Column. Its Kind says which other fields are in use.
 type column struct {
-	Kind  string
-	Name  string
-	Names []string
-	Args  []column
+	Kind string
+	Name string
+	Args []column
+	// Frame is the DataFrame that a column was taken from, or that is a subquery.
+	Frame int
+	// Type belongs to a literal and a cast.
 	Type  wireType
 	Value any
-	// Frame is the DataFrame that a column was taken from.
-	Frame int
-	// Flag is DISTINCT for a call, TRY for a cast, descending for an order, and ROWS for a window frame.
-	Flag, NullsLast bool
-	Ends            []int64
-	// bound is the column of an enclosing query that an outer name was found to mean.
-	bound *expr.Expr
+	Tries bool
+	// Names and Metadata belong to an alias.
+	Names    []string
+	Metadata string
+
+	Distinct, Descending, NullsLast bool
+	// Ends and ByRows are a window's frame.
+	Ends   []int64
+	ByRows bool
 }
 
-func (c column) any(test func(column) bool) bool {
-	return test(c) || slices.ContainsFunc(c.Args, func(arg column) bool { return arg.any(test) })
-}
-
-func isStar(c column) bool { return c.Kind == "name" && c.Name == "*" }
-
-// decodeAll gives expressions whose names are not yet resolved. The star of a DataFrame gives all its columns.
-func (s *Session) decodeAll(columns []column) (list []*expr.Expr, _ error) {
-	for _, c := range columns {
-		if c.Kind == "all" && s.frames[c.Frame].plan == nil {
-			return nil, errDeferred
-		}
-		if c.Kind == "all" {
+// columns gives expressions whose names are not yet resolved. The star of a DataFrame gives all its columns.
+func (r *request) columns(sent []column) (list []*expr.Expr) {
+	for _, c := range sent {
+		switch {
+		case c.Kind != "all":
+			list = append(list, r.column(c))
+		case r.dataFrames[c.Frame].plan == nil:
+			r.fail(errLazy)
+		default:
 			// These do not remember their DataFrame, so no self-join makes them ambiguous.
-			list = append(list, s.frames[c.Frame].plan.Output()...)
-			continue
+			list = append(list, r.dataFrames[c.Frame].plan.Output()...)
 		}
-		e, err := s.decode(c)
-		if err != nil {
-			return nil, err
-		}
-		list = append(list, e)
 	}
-	return list, nil
+	return list
 }
 
-func (s *Session) decode(c column) (*expr.Expr, error) {
-	args, err := s.decodeAll(c.Args)
-	if err != nil {
-		return nil, err
+// names keeps nil apart from an empty list.
+func (r *request) names(names []string) []*expr.Expr {
+	if names == nil {
+		return nil
 	}
+	named := func(name string) *expr.Expr { return r.column(column{Kind: "name", Name: name}) }
+	return append([]*expr.Expr{}, expr.Map(names, named)...)
+}
+
+func (r *request) allOf(conditions []column) (all *expr.Expr) {
+	for _, condition := range r.columns(conditions) {
+		if all != nil {
+			condition = expr.Apply("and", all, condition)
+		}
+		all = condition
+	}
+	return all
+}
+
+// column gives a NULL in place of one that fails.
+func (r *request) column(c column) *expr.Expr {
+	args := r.columns(c.Args)
+	if r.err == nil {
+		var e *expr.Expr
+		if e, r.err = r.decode(c, args); r.err == nil {
+			return e
+		}
+	}
+	return expr.Null(table.NullType)
+}
+
+var subqueryForms = map[string]expr.Form{"scalar": expr.ScalarSubquery, "exists": expr.Exists, "in": expr.InSubquery}
+
+func (r *request) decode(c column, args []*expr.Expr) (*expr.Expr, error) {
 	switch c.Kind {
 	case "name", "outer":
-		if c.bound != nil {
-			return c.bound, nil
+		name, err := parser.ColumnName(c.Name)
+		if err == nil {
+			name.Lazy, name.Source = c.Kind == "outer", ""
 		}
-		return parser.ColumnName(c.Name)
+		return name, err
+	case "all":
+		return &expr.Expr{Kind: expr.Star}, nil
 	case "sql":
 		return parser.ScriptExpression(c.Name)
 	case "column":
-		return s.columnOf(s.frames[c.Frame].plan, c.Name)
+		return r.columnOf(r.dataFrames[c.Frame].plan, c.Name)
 	case "subquery":
-		return &expr.Expr{Kind: expr.Subquery, Name: c.Name, Args: structParts(args), Value: s.frames[c.Frame]}, nil
+		if len(args) == 1 && args[0].Is("struct") {
+			args = args[0].Args
+		}
+		return expr.NewSubquery(subqueryForms[c.Name], r.dataFrames[c.Frame].Frame, args...), nil
 	case "literal":
 		return decodeLiteral(c)
 	case "cast":
 		t, err := c.Type.decode()
 		cast := args[0].Unaliased().CastTo(t)
-		if c.Flag {
+		if c.Tries {
 			cast.Mode = expr.Try
 		}
 		return cast, err
 	case "alias":
 		alias := args[0].Unaliased().As(c.Names[0], 0)
-		if len(c.Names) > 1 {
-			alias.Value = c.Names
-		} else if text, has := c.Value.(string); has {
-			alias.Value = metadata(text)
+		if alias.Metadata = c.Metadata; len(c.Names) > 1 {
+			alias.Names = c.Names
 		}
 		return alias, nil
 	case "order":
 		key := args[0].Ascending()
-		key.Descending, key.NullsLast = c.Flag, c.NullsLast
+		key.Descending, key.NullsLast = c.Descending, c.NullsLast
 		return key, nil
 	case "over":
 		window := &expr.Expr{Kind: expr.Over, Args: args}
 		if c.Ends != nil {
-			window.Frame = &expr.Frame{ByRows: c.Flag, Lower: c.Ends[0], Upper: c.Ends[1]}
+			window.Frame = &expr.Frame{ByRows: c.ByRows, Lower: c.Ends[0], Upper: c.Ends[1]}
 		}
 		return window, nil
 	}
 	if c.Name == "negative" {
 		c.Name = function.Negative
 	}
-	if c.Name == "count" && len(c.Args) == 1 && c.Args[0].Kind == "all" && !c.Flag {
+	if c.Name == "count" && len(c.Args) == 1 && c.Args[0].Kind == "all" && !c.Distinct {
 		args = []*expr.Expr{expr.Integer(1)}
 	}
-	call := &expr.Expr{Kind: expr.Call, Name: c.Name, Args: args, Distinct: c.Flag}
+	call := &expr.Expr{Kind: expr.Call, Name: c.Name, Args: args, Distinct: c.Distinct}
 	return call, call.CheckSize()
-}
-
-func structParts(args []*expr.Expr) []*expr.Expr {
-	if len(args) == 1 && args[0].Is("struct") {
-		return args[0].Args
-	}
-	return args
 }
 
 func decodeLiteral(c column) (*expr.Expr, error) {
@@ -126,33 +134,54 @@ func decodeLiteral(c column) (*expr.Expr, error) {
 	return expr.NewLiteral(t, value), err
 }
 
-func namePath(name string) ([]string, error) {
+// columnOf is df[name].
+func (s *Session) columnOf(node plan.Node, name string) (*expr.Expr, error) {
 	e, err := parser.ColumnName(name)
+	if err != nil || e.Kind == expr.Star {
+		return e, err
+	}
+	if e, err = s.ColumnOf(node, e); err == nil {
+		e.Source = ""
+	}
+	return e, err
+}
+
+// findColumn checks df[name], and gives the name that it is shown by.
+type findColumn struct{ Name string }
+
+func (f findColumn) answer(r *request) (any, error) {
+	e, err := r.columnOf(r.input(), f.Name)
 	if err != nil {
 		return nil, err
 	}
-	return e.Path, nil
+	return strings.Join(append(slices.Clip(e.Path), e.Name), "."), nil
 }
 
-// wholeNumber reads a literal that is one.
-func wholeNumber(e *expr.Expr) (int, bool) {
-	number, ok := e.Value.(int64)
-	return int(number), ok && e.Kind == expr.Literal && e.Type.IsIntegral() && number <= math.MaxInt32
+// numericColumns checks the columns of groupBy().sum() and the like. Without Names it lists all that are numeric.
+type numericColumns struct {
+	Function string
+	Names    []string
 }
 
-func null(t table.Type) *expr.Expr { return expr.NewLiteral(t, nil) }
-
-func numbered(prefix string, number int) string { return prefix + strconv.Itoa(number) }
-
-func conditionIs(err error, conditions ...string) bool {
-	for _, condition := range conditions {
-		if err != nil && fault.From(err).Condition == condition {
-			return true
+func (n numericColumns) answer(r *request) (any, error) {
+	if len(n.Names) == 0 {
+		numeric := expr.Keep(r.input().Output(), func(column *expr.Expr) bool { return column.Type.IsNumeric() })
+		return expr.Map(numeric, func(column *expr.Expr) string { return expr.Quote(column.Name) }), nil
+	}
+	for _, name := range r.names(n.Names) {
+		column, err := r.Resolve(name, r.input())
+		if err = cmp.Or(r.err, err); err != nil {
+			return nil, err
+		}
+		if !column.Type.IsNumeric() {
+			return nil, fault.New("_LEGACY_ERROR_TEMP_1323", "%s needs a numeric column, and %s is %s.",
+				n.Function, column.SQL(), column.Type.SQL())
 		}
 	}
-	return false
+	return n.Names, nil
 }
 
-func isUnresolved(err error) bool {
-	return conditionIs(err, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION")
-}
+// mapOrder orders names as the keys of a Scala map.
+type mapOrder struct{ Names []string }
+
+func (m mapOrder) answer(*request) (any, error) { return analyze.InSetOrder(m.Names), nil }

@@ -52,13 +52,34 @@ func (s *Session) file(written string) (*File, string, error) {
 	}
 }
 
-func (s *Session) givenSchema(r *request) (table.Schema, error) {
-	if r.Type.Name == "" {
+// read is spark.read. Its Schema has no Name unless the script gives one.
+type read struct {
+	Format, Path string
+	Schema       wireType
+	Options      map[string]string
+}
+
+func (w read) open(r *request) (*frame.Frame, error) {
+	switch w.Format {
+	case "csv":
+		return r.readText(w, func(file *File, schema table.Schema) (sparkcsv.Table, error) {
+			return sparkcsv.Read(file.Payload, file.Parts, schema, w.Options, r.Settings.CaseSensitive)
+		})
+	case "json":
+		return r.readText(w, func(file *File, schema table.Schema) (sparkcsv.Table, error) {
+			return sparkjson.Read(file.Payload, file.Parts, schema, w.Options)
+		})
+	}
+	return r.readParquet(w)
+}
+
+func (s *Session) givenSchema(r read) (table.Schema, error) {
+	if r.Schema.Name == "" {
 		return nil, nil
 	}
-	t, err := r.Type.decode()
+	t, err := r.Schema.decode()
 	if err == nil {
-		err = s.checkUnique(s.NewColumns(t.Fields))
+		err = s.CheckUnique(s.NewColumns(t.Fields))
 	}
 	return t.Fields, err
 }
@@ -67,8 +88,8 @@ func (s *Session) givenSchema(r *request) (table.Schema, error) {
 type formatReader func(file *File, name string, schema table.Schema) (*table.Source, error)
 
 // readFiles adds the partition columns, for which a given schema only names the types.
-func (s *Session) readFiles(r *request, read formatReader) (*plan.Node, error) {
-	file, name, err := s.file(r.Name)
+func (s *Session) readFiles(r read, readFormat formatReader) (*frame.Frame, error) {
+	file, name, err := s.file(r.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -86,46 +107,33 @@ func (s *Session) readFiles(r *request, read formatReader) (*plan.Node, error) {
 			schema = slices.Delete(schema, at, at+1)
 		}
 	}
-	source, err := read(file, name, schema)
+	source, err := readFormat(file, name, schema)
 	if err != nil {
 		return nil, err
 	}
 	if err := partitioning.Attach(source, s.Settings.SameName); err != nil {
 		return nil, err
 	}
-	return s.Read(&frame.Table{Source: source}), nil
+	return frame.New(frame.Read{Table: &frame.Table{Source: source}}), nil
 }
 
 func (s *Session) placeIn(schema table.Schema, name string) int {
 	return slices.IndexFunc(schema, func(field table.Field) bool { return s.Settings.SameName(field.Name, name) })
 }
 
-func (s *Session) readCSV(r *request) (*plan.Node, error) {
-	return s.readText(r, func(file *File, schema table.Schema) (sparkcsv.Table, error) {
-		return sparkcsv.Read(file.Payload, file.Parts, schema, r.Options, s.Settings.CaseSensitive)
-	})
-}
-
-func (s *Session) readJSON(r *request) (*plan.Node, error) {
-	return s.readText(r, func(file *File, schema table.Schema) (sparkcsv.Table, error) {
-		return sparkjson.Read(file.Payload, file.Parts, schema, r.Options)
-	})
-}
-
-// readText takes the format from the name of the request.
-func (s *Session) readText(r *request, parse func(*File, table.Schema) (sparkcsv.Table, error)) (*plan.Node, error) {
+func (s *Session) readText(r read, parse func(*File, table.Schema) (sparkcsv.Table, error)) (*frame.Frame, error) {
 	return s.readFiles(r, func(file *File, name string, schema table.Schema) (*table.Source, error) {
 		for _, part := range file.Parts {
 			if own := cmp.Or(part.Path, name); part.Fields != nil || !part.OpensAs(own) {
-				return nil, fault.Unsupported("Reading %s as %s", own, strings.ToUpper(r.Op))
+				return nil, fault.Unsupported("Reading %s as %s", own, strings.ToUpper(r.Format))
 			}
 		}
 		read, err := parse(file, schema)
 		if err != nil {
 			return nil, err
 		}
-		stored := &table.File{Name: name, Format: r.Op, Parts: read.Parts}
-		return &table.Source{Schema: read.Schema, Held: batchOf(read.Schema, read.Rows), File: stored}, nil
+		stored := &table.File{Name: name, Format: r.Format, Parts: read.Parts}
+		return &table.Source{Schema: read.Schema, Held: table.BatchOf(read.Schema, read.Rows), File: stored}, nil
 	})
 }
 
@@ -143,12 +151,12 @@ func blockSchema(fields []BlockField) (table.Schema, error) {
 }
 
 // readParquet takes its columns from the first file, as Spark does unless it is told to merge them all.
-func (s *Session) readParquet(r *request) (*plan.Node, error) {
+func (s *Session) readParquet(r read) (*frame.Frame, error) {
 	return s.readFiles(r, func(file *File, name string, schema table.Schema) (*table.Source, error) {
 		if file.Obstacle != "" {
 			return nil, fault.Unsupported("Reading %s, because of %s,", name, file.Obstacle)
 		}
-		merges := schema == nil && strings.EqualFold(r.Options["mergeschema"], "true")
+		merges := schema == nil && strings.EqualFold(r.Formattions["mergeschema"], "true")
 		schemas := make([]table.Schema, len(file.Parts))
 		for i, part := range file.Parts {
 			if part.Bytes > 0 && (part.Fields == nil || part.Gzip) {

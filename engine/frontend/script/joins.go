@@ -9,90 +9,81 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// joinCall is a join as it was written.
-type joinCall struct {
-	left, right *plan.Node
+// joinRecord is a join that ran or failed, kept so that it can be explained afterwards.
+type joinRecord struct {
+	origin      *frame.Frame
+	left, right plan.Node
 	how         string
 	keys        []string
 	condition   *expr.Expr
 	variables   [2]string
-	// scope is what a subquery in the condition can see.
-	scope *scope
-}
-
-// joinRecord is a join that the script wrote, kept so that it can be explained afterwards.
-type joinRecord struct {
-	joinCall
-	line     int
-	settings map[string]string
+	settings    map[string]string
 	// node is nil if the call failed.
-	node *plan.Node
-	// ran is the first action that had the join in it. It has no plans if it failed.
-	ran     *outcome
+	node *plan.Join
+	// ran is the first action that had the join in it, or nil if there was none or it failed.
+	ran     *query.Query
 	failure error
 }
 
-// join takes key Names, or a condition as its one column, or neither.
-func (s *Session) join(r *request) (*plan.Node, error) {
-	conditions, err := s.decodeAll(r.Columns)
-	if err != nil {
-		return nil, err
+// noteJoin keeps a call of join.
+func (s *Session) noteJoin(f *frame.Frame, variables [2]string, failure error) {
+	call := f.Call.(frame.Join)
+	record := &joinRecord{
+		origin: f, left: s.Analyzed(f.Inputs[plan.Left]), right: s.Analyzed(f.Inputs[plan.Right]), how: call.How,
+		keys: call.Using, condition: call.Condition, variables: variables, settings: s.Conf(), failure: failure,
 	}
-	return s.makeJoin(joinCall{r.input, r.other, r.Name, r.Names, s.lower(allOf(conditions)), r.Variables, nil})
+	if record.left != nil && record.right != nil {
+		s.joins = append(s.joins, record)
+	}
 }
 
-func (s *Session) makeJoin(call joinCall) (node *plan.Node, err error) {
-	written := call.right
-	s.tagOf(call.left)
-	s.tagOf(written)
-	call.right = s.Apart(written, call.left)
-	t, err := plan.ParseJoinType(call.how)
-	switch {
-	case err != nil:
-	case hasSubquery(call.condition):
-		return s.joinOnSubqueries(call, t, written)
-	case call.keys != nil:
-		node, err = s.JoinByNames(call.left, call.right, t, call.keys)
-	case call.condition != nil:
-		if call.condition, err = s.selfJoinCondition(call.condition, call.left, written, call.right); err != nil {
-			return nil, err
+// noteFailedStatement keeps the join at which the analysis of some SQL failed, if it did at one.
+func (s *Session) noteFailedStatement(met []*frame.Frame, failure error) {
+	for _, f := range met {
+		if frame.Is[frame.Join](f) && s.Analyzed(f) == nil {
+			s.noteJoin(f, [2]string{}, failure)
+			return
 		}
-		fallthrough
-	default:
-		node, err = s.Join(call.left, call.right, t, call.condition)
 	}
+}
+
+// noteRun marks the joins of an action as run. Those of SQL and of subqueries are first met here.
+func (s *Session) noteRun(analyzed plan.Node, e *session.Execution, failure error) {
+	joined, err := optimize.AsJoins(analyzed, s.Settings, s.NewID)
 	if err != nil {
-		s.joins = append(s.joins, &joinRecord{joinCall: call, line: s.line, settings: maps.Clone(s.values), failure: err})
-		return nil, err
+		joined = analyzed
 	}
-	s.record(node, call)
-	return node, nil
-}
-
-// record keeps the topmost join of a plan. A subquery's has no call of its own.
-func (s *Session) record(node *plan.Node, call joinCall) {
-	join := node.Find(isJoin)
-	if call.left == nil {
-		call = joinCall{how: string(join.Type), condition: join.Condition}
-	}
-	// The inputs may have been widened for the condition.
-	call.left, call.right = join.Children[plan.Left], join.Children[plan.Right]
-	record := &joinRecord{joinCall: call, line: s.line, settings: maps.Clone(s.values), node: join}
-	s.joins, s.tagOf(join).join = append(s.joins, record), record
-}
-
-// noteRun marks the joins of an action as run.
-func (s *Session) noteRun(analyzed *plan.Node, e *execution, failure error) {
-	ran := &outcome{}
-	if e != nil {
-		ran = &outcome{e.Query, e.result.Final}
-	}
-	analyzed.Find(func(node *plan.Node) bool {
-		if t := s.tags[node.Origin]; t != nil && t.join != nil && (t.join.ran == nil || failure != nil) {
-			t.join.ran, t.join.failure, t.join.settings = ran, failure, maps.Clone(s.values)
+	var joins []*plan.Join
+	plan.Visit(joined, func(node plan.Node) {
+		if join, isJoin := node.(*plan.Join); isJoin && !plan.IsCorrelated(join) {
+			joins = append(joins, join)
 		}
-		return false
 	})
+	slices.SortStableFunc(joins, func(a, b *plan.Join) int { return a.Origin().ID - b.Origin().ID })
+	for _, join := range joins {
+		if record := s.recordOf(join); record.node == nil || failure != nil {
+			record.node, record.left, record.right = join, join.Left(), join.Right()
+			if record.failure, record.settings = failure, s.Conf(); e != nil {
+				record.ran = e.Query
+			}
+			if record.keys == nil {
+				record.condition = join.Condition
+			}
+		}
+	}
+}
+
+func (s *Session) recordOf(join *plan.Join) *joinRecord {
+	at := slices.IndexFunc(s.joins, func(record *joinRecord) bool { return record.origin == join.Origin() })
+	if at >= 0 {
+		return s.joins[at]
+	}
+	record := &joinRecord{origin: join.Origin(), how: string(join.Type)}
+	if call, isJoin := join.Origin().Call.(frame.Join); isJoin {
+		record.keys = call.Using
+	}
+	s.joins = append(s.joins, record)
+	return record
 }
 
 // joinSummary names a join in a list.
@@ -109,16 +100,18 @@ type joinSummary struct {
 // MaxListed is the most joins that are offered. Those that a loop makes after that are left out.
 const MaxListed = 100
 
-// listJoins lists those that ran or failed. With Flag it adds the last that was made, which an error may be about.
-func (s *Session) listJoins(r *request) (any, error) {
+// listJoins lists those that ran or failed. WithLast adds the last that was made, which an error may be about.
+type listJoins struct{ WithLast bool }
+
+func (l listJoins) answer(s *request) (any, error) {
 	summaries := []joinSummary{}
 	for index, record := range s.joins {
-		isWanted := record.failure != nil || record.ran != nil && len(summaries) < MaxListed || r.Flag && index == len(s.joins)-1
+		isWanted := record.failure != nil || record.ran != nil && len(summaries) < MaxListed || l.WithLast && index == len(s.joins)-1
 		if !isWanted {
 			continue
 		}
 		names := record.tableNames()
-		summary := joinSummary{Index: index, Line: record.line, Left: names[plan.Left], Right: names[plan.Right], How: record.spelling()}
+		summary := joinSummary{Index: index, Line: record.origin.Line, Left: names[plan.Left], Right: names[plan.Right], How: record.spelling()}
 		if record.failure != nil {
 			summary.Failure = fault.From(record.failure).Condition
 		}
@@ -141,15 +134,16 @@ func (j *joinRecord) spelling() string {
 
 // tableNames prefers the script's variables, then aliases.
 func (j *joinRecord) tableNames() (names [2]string) {
-	for side, input := range []*plan.Node{j.left, j.right} {
-		for input.Op == plan.Hint || input.Op == plan.Filter || input.Op == plan.Project {
-			input = input.Child()
+	for side, input := range []plan.Node{j.left, j.right} {
+		for plan.Is[*plan.ResolvedHint](input) || plan.Is[*plan.Filter](input) || plan.Is[*plan.Project](input) {
+			input = input.Children()[0]
 		}
+		alias, isAlias := input.(*plan.SubqueryAlias)
 		switch isPlain := func(name string) bool { return name != "" && expr.QuoteIfNeeded(name) == name && name[0] != '_' }; {
 		case isPlain(j.variables[side]):
 			names[side] = j.variables[side]
-		case input.Op == plan.Alias && isPlain(input.Name):
-			names[side] = input.Name
+		case isAlias && isPlain(alias.Name()):
+			names[side] = alias.Name()
 		default:
 			names[side] = plan.Side(side).String() + "_side"
 		}
@@ -161,13 +155,14 @@ func (j *joinRecord) tableNames() (names [2]string) {
 }
 
 // strategy finds how the script's own plan was to run the join, or nil if the optimiser removed or moved it.
-func (j *joinRecord) strategy() *physical.Node {
-	if j.ran == nil || j.ran.Query == nil {
+func (j *joinRecord) strategy() *physical.Join {
+	if j.ran == nil {
 		return nil
 	}
-	joins := j.ran.Physical.Collect(func(n *physical.Node) bool { return n.IsJoin() && n.Logical.Origin == j.node.Origin })
-	if len(joins) == 0 {
-		return nil
+	for _, join := range physical.Collect[*physical.Join](j.ran.Physical.Root) {
+		if join.Logical().Origin() == j.origin {
+			return join
+		}
 	}
-	return joins[0]
+	return nil
 }

@@ -36,16 +36,18 @@ const adaptiveThresholdKey = "spark.sql.adaptive.autoBroadcastJoinThreshold"
 // mostWritten is the most cells of a table that is written out, and so can be edited.
 const mostWritten = 5000
 
-func (s *Session) joinScenario(r *request) (any, error) {
-	record := s.joins[*r.Count]
-	settings, err := conf.Parse(engineSettings(record.settings))
+type joinScenario struct{ Index int }
+
+func (j joinScenario) answer(s *request) (any, error) {
+	record := s.joins[j.Index]
+	settings, err := conf.Parse(record.settings)
 	if err != nil {
 		return nil, err
 	}
 	view := joinView{Notes: []string{}, Blocks: map[string]block{}, Scenario: scenario.Scenario{
 		Version: scenario.Version, Join: scenario.Join{How: new(record.spelling()), On: record.keys}, Conf: map[string]scenario.Scalar{},
 	}}
-	for key, value := range engineSettings(record.settings) {
+	for key, value := range record.settings {
 		view.Scenario.Conf[key] = scenario.Scalar(value)
 	}
 	condition, err := s.withColumnsFound(record)
@@ -53,7 +55,7 @@ func (s *Session) joinScenario(r *request) (any, error) {
 		return nil, err
 	}
 	references := map[int]string{}
-	for side, input := range []*plan.Node{record.left, record.right} {
+	for side, input := range []plan.Node{record.left, record.right} {
 		spec := view.Scenario.Table(plan.Side(side))
 		spec.Name = record.tableNames()[side]
 		isKey := func(column *expr.Expr) bool {
@@ -71,11 +73,9 @@ func (s *Session) joinScenario(r *request) (any, error) {
 		view.Scenario = view.Scenario.With(conf.ThresholdKey, "-1").With(adaptiveThresholdKey, fmt.Sprint(settings.AdaptiveBroadcastThreshold))
 		view.note("Large tables are loaded as files, with broadcasting by size turned off.")
 	}
-	if record.ran != nil && record.ran.Query != nil {
-		// A plan that would not be Spark's is left out.
-		if text, err := s.physicalText(&dataFrame{plan: record.ran.Analyzed, collected: &outcome{Query: record.ran.Query}}, false); err == nil {
-			view.Plan = text
-		}
+	// A plan that would not be Spark's is left out.
+	if record.ran != nil && session.CheckShown(record.ran) == nil {
+		view.Plan = record.ran.Physical.Explain()
 	}
 	return view, nil
 }
@@ -93,11 +93,11 @@ func (s *Session) withColumnsFound(record *joinRecord) (_ *expr.Expr, err error)
 }
 
 // tabulate runs one input of a join, and writes its rows as a scenario's table.
-func (s *Session) tabulate(view *joinView, spec *scenario.Table, input *plan.Node, settings conf.Settings, isKey func(*expr.Expr) bool, references map[int]string) error {
+func (s *Session) tabulate(view *joinView, spec *scenario.Table, input plan.Node, settings conf.Settings, isKey func(*expr.Expr) bool, references map[int]string) error {
 	if len(input.Output()) == 0 {
 		return fault.Unsupported("Explaining a join of a table without columns")
 	}
-	e, err := s.execute(input, settings, MaxCollected)
+	e, err := s.Execute(input, settings, session.MaxCollected)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (s *Session) tabulate(view *joinView, spec *scenario.Table, input *plan.Nod
 		if t.IsNested() && isKey(column) {
 			return fault.Unsupported("Explaining a join on an array or a struct")
 		} else if t.IsNested() {
-			t, e.rows.Columns[i] = table.StringType, asText(e.rows.Columns[i])
+			t, e.Rows.Columns[i] = table.StringType, asText(e.Rows.Columns[i])
 			view.note("The column %s of %s is shown as text.", name, spec.Name)
 		}
 		definition := expr.QuoteIfNeeded(name) + " " + t.String()
@@ -126,26 +126,26 @@ func (s *Session) tabulate(view *joinView, spec *scenario.Table, input *plan.Nod
 			references[column.ID] = spec.Name + "." + expr.QuoteIfNeeded(name)
 		}
 	}
-	isLarge := e.rows.Rows*len(fields) > mostWritten
+	isLarge := e.Rows.Rows*len(fields) > mostWritten
 	if isLarge {
-		view.Blocks[spec.Name] = block{fields, table.Encode(e.rows.Types(), []table.Span{e.rows.All()})}
+		view.Blocks[spec.Name] = block{fields, table.Encode(e.Rows.Types(), []table.Span{e.Rows.All()})}
 	} else {
-		spec.Schema, spec.Rows = strings.Join(definitions, ", "), expr.Map(e.rows.Cells(), func(row []*string) []*scenario.Scalar {
+		spec.Schema, spec.Rows = strings.Join(definitions, ", "), expr.Map(e.Rows.Cells(), func(row []*string) []*scenario.Scalar {
 			return expr.Map(row, func(cell *string) *scenario.Scalar { return (*scenario.Scalar)(cell) })
 		})
 	}
-	sizes := e.result.Partitions()
+	sizes := e.Result.Partitions()
 	count := min(max(len(sizes), 1), conf.MaxPartitions)
 	if count != settings.Parallelism || isLarge {
 		spec.Partitions = &count
 	}
 	cut := map[bool]func(rows, parts int) []int{true: table.EvenBounds, false: physical.ListBounds}[isLarge]
-	if !slices.Equal(boundsOf(sizes), cut(e.rows.Rows, count)) && e.rows.Rows > 0 {
+	if !slices.Equal(table.BoundsOf(sizes), cut(e.Rows.Rows, count)) && e.Rows.Rows > 0 {
 		view.note("The rows of %s start out in other partitions than in the script.", spec.Name)
 	}
-	for ; len(input.Children) == 1 && spec.Hint == ""; input = input.Child() {
-		if input.Op == plan.Hint {
-			spec.Hint = input.Name
+	for ; len(input.Children()) == 1 && spec.Hint == ""; input = input.Children()[0] {
+		if hint, isHint := input.(*plan.ResolvedHint); isHint {
+			spec.Hint = hint.Strategy
 		}
 	}
 	return nil
@@ -175,7 +175,7 @@ func (view *joinView) matchStrategy(record *joinRecord) {
 	}
 	if join.Type != record.node.Type {
 		view.note("In the script, a later filter lets Spark run this as %s.", join.Type.Words())
-	} else if built := view.Scenario.Table(join.Build); join.Op == physical.BroadcastHashJoin && !join.NullAware && built.Hint != plan.BroadcastHint {
+	} else if built := view.Scenario.Table(join.Build); join.Strategy == physical.BroadcastHashJoin && !join.NullAware && built.Hint != plan.BroadcastHint {
 		built.Hint = plan.BroadcastHint
 		view.note("Spark broadcasts %s because it knows it to be small. Here a hint has that effect.", built.Name)
 	}

@@ -1,76 +1,60 @@
-// Package script is the session behind a Python script. The pyspark package sends it one request for each call.
-// It resolves the call at once, as Spark does, and runs actions within the process.
+// Package script serves a Python script. The pyspark package sends one request for each call. A call that gives a
+// DataFrame becomes a frame, which is analysed at once, as in Spark.
 package script
-
-import (
-	"bytes"
-	"encoding/json"
-	"slices"
-	"time"
-
-	"joinlab/engine/data/conf"
-	"joinlab/engine/data/fault"
-	"joinlab/engine/sql/analyze"
-	"joinlab/engine/sql/expr"
-	"joinlab/engine/sql/frame"
-	"joinlab/engine/sql/parser"
-	"joinlab/engine/sql/plan"
-)
 
 // Session is the state of one script.
 type Session struct {
-	*analyze.Analyzer
-	files  Files
-	paths  boundPaths
-	began  time.Time
-	values map[string]string
-	frames []*dataFrame
-	views  map[string]*view
-	// tags has what is known of each plan node. A node's Origin is its identity, since copies keep it.
-	tags      map[*frame.Frame]*tag
-	joins     []*joinRecord
-	isStopped bool
-	// outerNames has the names of the subquery being resolved that mean columns of the query around it.
-	outerNames map[*expr.Expr]*expr.Expr
-	// line is where the script is, during a request.
-	line int
+	*session.Session
+	files      Files
+	paths      boundPaths
+	dataFrames []*dataFrame
+	joins      []*joinRecord
+	isStopped  bool
 }
 
-// New starts a session with the playground's default settings.
+// New starts a session that can read the given files.
 func New(files Files) *Session {
-	return &Session{
-		Analyzer: analyze.New(conf.Default()), files: files, paths: boundPaths{}, began: time.Now(),
-		values: map[string]string{}, views: map[string]*view{}, tags: map[*frame.Frame]*tag{}, outerNames: map[*expr.Expr]*expr.Expr{},
-	}
+	return &Session{Session: session.New(), files: files, paths: boundPaths{}}
 }
 
-// request is one call. Each operation reads only some of the fields.
+// dataFrame is what Python holds by its place in the session.
+type dataFrame struct {
+	*frame.Frame
+	// plan is nil if the frame has an outer() column, or comes from one that has. It waits to be a subquery.
+	plan plan.Node
+	// collected is set once collect has run on this very DataFrame, which makes its adaptive plan final.
+	collected *query.Query
+}
+
+// envelope is what every request has. Its Op says of which type the Args are.
+type envelope struct {
+	Op   string
+	Line int
+	// Inputs has the DataFrames that the call is on.
+	Inputs []int
+	Args   json.RawMessage
+}
+
+// request is a call that is being served.
 type request struct {
-	Op            string
-	Line          int
-	Frame, Other  *int
-	Name          string
-	Names         []string
-	Columns, Keys []column
-	Count         *int
-	Numbers       []int64
-	Flag          bool
-	Type          wireType
-	Rows          [][]any
-	Options       map[string]string
-	// Variables has the script's names for Frame and Other.
-	Variables [2]string
-
-	input, other *plan.Node
-	statement    *parser.Relation
+	*Session
+	line   int
+	inputs []*dataFrame
+	// err is the first failure in making sense of the arguments.
+	err error
 }
 
-func (r *request) count(otherwise int) int {
-	if r.Count == nil {
-		return otherwise
-	}
-	return *r.Count
-}
+func (r *request) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+// input is the plan of the DataFrame that the call is on.
+func (r *request) input() plan.Node { return r.inputs[0].plan }
+
+// A transformation gives a DataFrame from its inputs, a source gives one from elsewhere, and an action anything else.
+type (
+	transformation interface{ call(*request) frame.Call }
+	source         interface{ open(*request) (*frame.Frame, error) }
+	action         interface{ answer(*request) (any, error) }
+)
 
 type reply struct {
 	Value any          `json:"value"`
@@ -98,171 +82,89 @@ func (s *Session) answer(message []byte) (_ any, err error) {
 			err = fault.New(fault.Internal, "The playground failed: %v.", problem)
 		}
 	}()
-	r := &request{}
-	decoder := json.NewDecoder(bytes.NewReader(message))
-	decoder.UseNumber()
-	if err := decoder.Decode(r); err != nil {
+	sent, args, err := decodeRequest(message)
+	if err != nil {
 		return nil, fault.Unsupported("An argument of this kind (%v)", err)
 	}
-	if s.line = r.Line; s.isStopped && slices.Contains(needContext, r.Op) {
-		return nil, fault.Unsupported("Using a session after stop()")
+	r := &request{Session: s, line: sent.Line, inputs: expr.Map(sent.Inputs, func(id int) *dataFrame { return s.dataFrames[id] })}
+	if _, isSource := args.(source); isSource && s.isStopped {
+		return nil, errStopped
 	}
-	if r.Frame != nil {
-		r.input = s.frames[*r.Frame].plan
+	switch args := args.(type) {
+	case transformation:
+		return r.transform(args)
+	case source:
+		f, err := args.open(r)
+		if err = cmp.Or(r.err, err); err != nil {
+			return nil, err
+		}
+		return r.keep(f)
 	}
-	if r.Other != nil {
-		r.other = s.frames[*r.Other].plan
+	if r.isLazy() {
+		return nil, errLazy
 	}
-	transform := transformations[r.Op]
-	switch isDeferred := s.isDeferred(r); {
-	case isDeferred && !slices.Contains(deferrable, r.Op):
-		return nil, errDeferred
-	case isDeferred:
-		s.frames = append(s.frames, &dataFrame{call: r})
-		return len(s.frames) - 1, nil
-	case transform == nil:
-		return actions[r.Op](s, r)
-	}
-	node, err := transform(s, r)
-	if err != nil {
-		return nil, err
-	}
-	return s.keep(node, r)
+	return args.(action).answer(r)
 }
 
-// transformations give a new DataFrame, and actions anything else.
+func decodeRequest(message []byte) (sent envelope, args any, _ error) {
+	if err := json.Unmarshal(message, &sent); err != nil {
+		return sent, nil, err
+	}
+	args = requests[sent.Op]()
+	decoder := json.NewDecoder(bytes.NewReader(sent.Args))
+	decoder.UseNumber()
+	decoder.DisallowUnknownFields()
+	return sent, args, decoder.Decode(args)
+}
+
 var (
-	transformations map[string]func(*Session, *request) (*plan.Node, error)
-	actions         map[string]func(*Session, *request) (any, error)
+	errStopped = fault.Unsupported("Using a session after stop()")
+	errLazy    = fault.Unsupported("This call on a DataFrame that has an outer() column")
 )
 
-// A subquery makes calls of its own, so these cannot be set where they are declared.
-func init() {
-	transformations = map[string]func(*Session, *request) (*plan.Node, error){
-		"createDataFrame": (*Session).createDataFrame,
-		"range":           (*Session).series,
-		"table":           (*Session).table,
-		"sql":             (*Session).sql,
-		"csv":             (*Session).readCSV,
-		"json":            (*Session).readJSON,
-		"parquet":         (*Session).readParquet,
-		"alias":           (*Session).alias,
-		"hint":            (*Session).hint,
-		"select":          (*Session).selectColumns,
-		"filter":          (*Session).filter,
-		"withColumns":     (*Session).withColumns,
-		"rename":          (*Session).rename,
-		"toDF":            (*Session).toDF,
-		"drop":            (*Session).drop,
-		"fill":            (*Session).fill,
-		"fillColumns":     (*Session).fillColumns,
-		"dropna":          (*Session).dropna,
-		"replace":         (*Session).replace,
-		"distinct":        (*Session).distinct,
-		"agg":             (*Session).agg,
-		"pivot":           (*Session).pivot,
-		"aggNumbers":      (*Session).aggNumbers,
-		"sort":            (*Session).orderBy,
-		"limit":           (*Session).limit,
-		"offset":          (*Session).offset,
-		"repartition":     (*Session).repartition,
-		"coalesce":        (*Session).coalesce,
-		"join":            (*Session).join,
-		"combine":         (*Session).setOperation,
-		"unionByName":     (*Session).unionByName,
+func (r *request) isLazy() bool {
+	return slices.ContainsFunc(r.inputs, func(input *dataFrame) bool { return input.plan == nil })
+}
+
+func (r *request) transform(args transformation) (int, error) {
+	f := frame.New(args.call(r), expr.Map(r.inputs, func(input *dataFrame) *frame.Frame { return input.Frame })...)
+	if f.Line = r.line; r.err != nil {
+		return 0, r.err
 	}
-	actions = map[string]func(*Session, *request) (any, error){
-		"start":       (*Session).start,
-		"stop":        (*Session).stop,
-		"set":         (*Session).set,
-		"get":         (*Session).get,
-		"parseType":   (*Session).parseType,
-		"metadata":    (*Session).metadata,
-		"mapOrder":    (*Session).mapOrder,
-		"schema":      (*Session).schema,
-		"printSchema": (*Session).printSchema,
-		"column":      (*Session).findColumn,
-		"createView":  (*Session).createView,
-		"dropView":    (*Session).dropView,
-		"views":       (*Session).listViews,
-		"cache":       (*Session).cache,
-		"clearCache":  (*Session).clearCache,
-		"count":       (*Session).countRows,
-		"collect":     (*Session).collect,
-		"partitions":  (*Session).partitions,
-		"show":        (*Session).show,
-		"explain":     (*Session).explain,
-		"joins":       (*Session).listJoins,
-		"scenario":    (*Session).joinScenario,
+	if r.isLazy() || expr.AnyIn(f.Call.Expressions(), func(e *expr.Expr) bool { return e.Lazy }) {
+		if !canWait(f.Call) {
+			return 0, errLazy
+		}
+		return r.hold(&dataFrame{Frame: f}), nil
+	}
+	id, err := r.keep(f)
+	if written, isJoin := args.(*join); isJoin {
+		r.noteJoin(f, written.Variables, err)
+	}
+	return id, err
+}
+
+// canWait is true of the calls that Spark makes without looking at their input's columns.
+func canWait(call frame.Call) bool {
+	switch call.(type) {
+	case frame.Where, frame.Select, frame.WithColumns, frame.Alias, frame.Sort, frame.Limit, frame.Offset,
+		frame.SetOperation:
+		return true
+	default:
+		return false
 	}
 }
 
-var needContext = []string{
-	"createDataFrame", "range", "sql", "csv", "json", "parquet", "count", "collect", "partitions", "show",
-}
-
-// dataFrame is a resolved plan that Python holds by its place in the session.
-type dataFrame struct {
-	// plan is nil if the call is deferred.
-	plan *plan.Node
-	// call made it, and is what explain shows as the parsed plan.
-	call *request
-	// collected is set once collect has run on this very DataFrame, which makes its adaptive plan final.
-	collected *outcome
-}
-
-// tag is what the session knows of a plan node.
-type tag struct {
-	// standsFor names what the node helps to compute by other operators than Spark's. Such a plan is not shown.
-	standsFor string
-	// isRewritten marks operators that Spark has only after it has optimised the plan.
-	isRewritten bool
-	// These bear on how the logical plan is printed.
-	isView, hidesSplits, isSelectDistinct bool
-	// cache is set on a cached plan, and cached on a scan that reads one.
-	cache, cached *cacheEntry
-	join          *joinRecord
-}
-
-// MaxOperators limits a plan, counting a DataFrame each time that it is used.
-const MaxOperators = 5000
-
-func (s *Session) keep(node *plan.Node, call *request) (int, error) {
-	operators := 0
-	if node.Find(func(*plan.Node) bool { operators++; return operators > MaxOperators }) != nil {
-		return 0, fault.New(fault.LimitExceeded, "A plan may have at most %d operators.", MaxOperators)
-	}
-	if err := analyze.CheckMaps(node); err != nil {
+func (r *request) keep(f *frame.Frame) (int, error) {
+	f.Line = r.line
+	analyzed, err := r.Analyze(f)
+	if err != nil {
 		return 0, err
 	}
-	s.tagOf(node)
-	call.Rows = nil
-	s.frames = append(s.frames, &dataFrame{plan: node, call: call})
-	return len(s.frames) - 1, nil
+	return r.hold(&dataFrame{Frame: f, plan: analyzed}), nil
 }
 
-// tagOf gives a node, and any new ones below it, an identity.
-func (s *Session) tagOf(node *plan.Node) *tag {
-	if node.Origin == nil {
-		node.Origin = &frame.Frame{}
-		s.tags[node.Origin] = &tag{}
-		for _, child := range node.Children {
-			s.tagOf(child)
-		}
-	}
-	return s.tags[node.Origin]
-}
-
-// standIn marks a plan that gives Spark's rows by other operators than Spark's.
-func (s *Session) standIn(node *plan.Node, what string) *plan.Node {
-	if node.Origin != nil {
-		node = node.Project(node.Output())
-	}
-	s.tagOf(node).standsFor = what
-	return node
-}
-
-func over(child *plan.Node, node plan.Node) *plan.Node {
-	node.Children = []*plan.Node{child}
-	return &node
+func (s *Session) hold(held *dataFrame) int {
+	s.dataFrames = append(s.dataFrames, held)
+	return len(s.dataFrames) - 1
 }

@@ -50,14 +50,6 @@ func (w wireType) decode() (table.Type, error) {
 	return table.Type{Kind: kind, Fields: fields}, err
 }
 
-func structOf(schema table.Schema) table.Type { return table.Type{Kind: table.Struct, Fields: schema} }
-
-// parseType reads a type, or with Flag a list of columns too.
-func (s *Session) parseType(r *request) (any, error) {
-	t, err := parser.ScriptType(r.Name, r.Flag)
-	return describeType(t), err
-}
-
 // Values travel as JSON. Dates are days and timestamps microseconds since 1970. Fractions are text, which loses nothing.
 
 func decodeValue(t table.Type, value any) (any, error) {
@@ -110,15 +102,3 @@ func encodeRows(batch table.Batch) [][]any {
 	return rows
 }
 
-// batchOf takes rows of values in the form that columns give.
-func batchOf(schema table.Schema, rows [][]any) table.Batch {
-	batch := table.Batch{Rows: len(rows)}
-	for i, field := range schema {
-		column := table.NewBuilder(field.Type, len(rows))
-		for _, row := range rows {
-			column.Append(row[i])
-		}
-		batch.Columns = append(batch.Columns, column.Finish())
-	}
-	return batch
-}

@@ -87,6 +87,24 @@ func (Use) isStatement()            {}
 func (ShowTables) isStatement()     {}
 func (ShowDatabases) isStatement()  {}
 
+// QueryOf gives the query within a statement, or nil.
+func QueryOf(statement Statement) *frame.Frame {
+	switch statement := statement.(type) {
+	case Query:
+		return statement.Frame
+	case Explain:
+		return statement.Query
+	case CreateView:
+		return statement.Query
+	case CreateTable:
+		return statement.Query
+	case Insert:
+		return statement.Query
+	default:
+		return nil
+	}
+}
+
 // GlobalDatabase holds the global temporary views.
 const GlobalDatabase = "global_temp"
 

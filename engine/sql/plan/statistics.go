@@ -2,7 +2,9 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"strings"
 
 	"joinlab/engine/sql/frame"
 )
@@ -104,4 +106,32 @@ func rowWidth(node Node) float64 {
 		width += column.Type.Width()
 	}
 	return float64(width)
+}
+
+// String is what explain("cost") adds to an operator.
+func (s Statistics) String() string {
+	rows := ""
+	switch {
+	case s.Rows == nil:
+	case *s.Rows < 1000:
+		rows = fmt.Sprint(", rowCount=", *s.Rows)
+	default:
+		rows = ", rowCount=" + scientific(*s.Rows)
+	}
+	return "Statistics(sizeInBytes=" + inBytes(s.Bytes) + rows + ")"
+}
+
+func scientific(number float64) string {
+	return strings.Replace(fmt.Sprintf("%.2E", number), "+0", "+", 1)
+}
+
+func inBytes(size float64) string {
+	if size >= 1<<71 {
+		return scientific(size) + " B"
+	}
+	units := strings.Fields("B KiB MiB GiB TiB PiB EiB")
+	for size >= 2048 {
+		size, units = size/1024, units[1:]
+	}
+	return fmt.Sprintf("%.1f %s", math.Floor(size*10+0.5)/10, units[0])
 }

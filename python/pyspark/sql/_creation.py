@@ -42,7 +42,7 @@ def create(data: RDD | Iterable[Any], schema: Any, verifies: bool) -> DataFrame:
             raise
         raise Py4JJavaError(f"A task failed with {error}") from error
     sizes = None if partitions is None else list(map(len, partitions))
-    return DataFrame("createDataFrame", type=schema._wire(), rows=sent, numbers=sizes)
+    return DataFrame("createDataFrame", schema=schema._wire(), rows=sent, sizes=sizes)
 
 
 def _infer(rows: list[Any], names: list[str]) -> T.StructType:

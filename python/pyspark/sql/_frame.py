@@ -22,16 +22,16 @@ class Frame(Partial):
 
     isStreaming = False
 
-    def __init__(self, op: str, **fields: object) -> None:
-        self._id: int = _engine.call(op, **fields)
+    def __init__(self, op: str, /, *inputs: int, **args: object) -> None:
+        self._id: int = _engine.call(op, *inputs, **args)
         self.is_cached = False
         self.storageLevel = StorageLevel.NONE
 
-    def _then(self, op: str, **fields: object) -> Self:
-        return type(self)(op, frame=self._id, **fields)
+    def _then(self, op: str, /, *others: int, **args: object) -> Self:
+        return type(self)(op, self._id, *others, **args)
 
-    def _ask(self, op: str, **fields: object) -> Any:
-        return _engine.call(op, frame=self._id, **fields)
+    def _ask(self, op: str, /, **args: object) -> Any:
+        return _engine.call(op, self._id, **args)
 
     @property
     def sparkSession(self) -> "SparkSession":
@@ -74,7 +74,7 @@ class Frame(Partial):
             width = 20 if truncate is True else int(truncate)
         except ValueError:
             raise PySparkTypeError("truncate must be a bool or an int.", "NOT_BOOL") from None
-        print(self._ask("show", numbers=[n, width], flag=vertical))
+        print(self._ask("show", rows=n, truncate=width, vertical=vertical))
 
     def explain(self, extended: bool | str | None = None, mode: str | None = None) -> None:
         if extended is not None and mode is not None:
@@ -82,7 +82,7 @@ class Frame(Partial):
         if not isinstance(extended, bool | str | None):
             raise PySparkTypeError("extended must be a bool or the name of a mode.", "NOT_BOOL_OR_STR")
         name = extended if isinstance(extended, str) else mode or ("extended" if extended else "simple")
-        print(self._ask("explain", name=name.lower()))
+        print(self._ask("explain", mode=name.lower()))
 
     def count(self) -> int:
         return int(self._ask("count"))
@@ -123,19 +123,19 @@ class Frame(Partial):
             rows = iter(self._rows(answer["rows"]))
             return [[next(rows) for _ in range(size)] for size in answer["sizes"]]
 
-        return RDD(compute, lambda: len(self._ask("partitions", flag=True)["sizes"]))
+        return RDD(compute, lambda: int(self._ask("partitionCount")))
 
     def cache(self) -> Self:
         return self.persist()
 
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK_DESER) -> Self:
         if storageLevel != StorageLevel.NONE:
-            self._ask("cache", flag=True, name=storageLevel._in_plans())
+            self._ask("persist", storageLevel=storageLevel._in_plans())
         self.storageLevel, self.is_cached = self.storageLevel if self.is_cached else storageLevel, True
         return self
 
     def unpersist(self, blocking: bool = False) -> Self:
-        self._ask("cache", flag=False)
+        self._ask("unpersist")
         self.storageLevel, self.is_cached = StorageLevel.NONE, False
         return self
 
@@ -143,12 +143,12 @@ class Frame(Partial):
         self._ask("createView", name=name)
 
     def createOrReplaceTempView(self, name: str) -> None:
-        self._ask("createView", name=name, flag=True)
+        self._ask("createView", name=name, replaces=True)
 
     registerTempTable = createOrReplaceTempView
 
     def createGlobalTempView(self, name: str) -> None:
-        self.createTempView(f"global_temp.{name}")
+        self._ask("createView", name=name, isGlobal=True)
 
     def createOrReplaceGlobalTempView(self, name: str) -> None:
-        self.createOrReplaceTempView(f"global_temp.{name}")
+        self._ask("createView", name=name, isGlobal=True, replaces=True)

@@ -1,21 +1,30 @@
 from pyspark import _engine
-from pyspark._missing import Partial, refuse
+from pyspark._missing import Partial
 from pyspark.sql.dataframe import DataFrame
 
 
+def _quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
 class Catalog(Partial):
-    """Only temporary views."""
+    """The databases, tables and views that the script has made."""
 
     def dropTempView(self, viewName: str) -> bool:
         return bool(_engine.call("dropView", name=viewName))
 
     def dropGlobalTempView(self, viewName: str) -> bool:
-        return self.dropTempView(f"global_temp.{viewName}")
+        return bool(_engine.call("dropView", name=viewName, isGlobal=True))
 
     def tableExists(self, tableName: str, dbName: str | None = None) -> bool:
-        if dbName is not None:
-            refuse("A database")
-        return tableName.lower() in map(str.lower, _engine.call("views"))
+        name = tableName if dbName is None else f"{_quoted(dbName)}.{_quoted(tableName)}"
+        return bool(_engine.call("tableExists", name=name))
+
+    def currentDatabase(self) -> str:
+        return str(_engine.call("currentDatabase"))
+
+    def setCurrentDatabase(self, dbName: str) -> None:
+        DataFrame("sql", text=f"USE {_quoted(dbName)}")
 
     def cacheTable(self, tableName: str) -> None:
         DataFrame("table", name=tableName).cache()

@@ -45,7 +45,7 @@ def _ordering(descending: bool, nulls_last: bool) -> Callable[["Column"], "Colum
         if self._node["kind"] == "order":
             refuse("Giving a sort key two directions, for which Spark fails in a task,")
         text = f"{self._text} {'DESC' if descending else 'ASC'} NULLS {'LAST' if nulls_last else 'FIRST'}"
-        return Column(text, kind="order", args=[self._node], flag=descending, nullsLast=nulls_last)
+        return Column(text, kind="order", args=[self._node], descending=descending, nullsLast=nulls_last)
 
     return order
 
@@ -147,8 +147,8 @@ class Column(Partial):
         if not alias or not all(isinstance(name, str) for name in alias):
             refuse("An alias that is not text")
         names = alias[0] if len(alias) == 1 else f"({', '.join(alias)})"
-        value = json.dumps(metadata) if metadata else None
-        return Column(f"{self._text} AS {names}", kind="alias", names=alias, args=[self._node], value=value)
+        sent = json.dumps(metadata) if metadata else None
+        return Column(f"{self._text} AS {names}", kind="alias", names=alias, args=[self._node], metadata=sent)
 
     name = alias
 
@@ -161,11 +161,11 @@ class Column(Partial):
         return self._cast(dataType, tries=True)
 
     def _cast(self, to: T.DataType | str, tries: bool) -> "Column":
-        kind = T._from_wire(_engine.call("parseType", name=to)) if isinstance(to, str) else to
+        kind = T._from_wire(_engine.call("parseType", text=to)) if isinstance(to, str) else to
         if not isinstance(kind, T.DataType):
             raise PySparkTypeError("A cast needs a DataType or its name.", "NOT_DATATYPE_OR_STR")
         text = f"{'TRY_' * tries}CAST({self._text} AS {kind.simpleString().upper()})"
-        return Column(text, kind="cast", type=kind._wire(), flag=tries, args=[self._node])
+        return Column(text, kind="cast", type=kind._wire(), tries=tries, args=[self._node])
 
     def when(self, condition: "Column", value: Any) -> "Column":
         return self._branch("when", f"WHEN {checked(condition)._text} THEN", condition, literal(value))
@@ -222,7 +222,7 @@ def nodes(columns: Iterable[Column]) -> list[dict[str, Any]]:
 
 def call(name: str, *args: Column, distinct: bool = False) -> Column:
     text = f"{_SHOWN_NAMES.get(name, name)}({', '.join(arg._text for arg in args)})"
-    return Column(text, kind="call", name=name, args=nodes(args), flag=distinct)
+    return Column(text, kind="call", name=name, args=nodes(args), distinct=distinct)
 
 
 def checked(value: object) -> Column:

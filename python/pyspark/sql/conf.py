@@ -21,11 +21,11 @@ class RuntimeConfig(Partial):
             raise IllegalArgumentException(f"requirement failed: value cannot be null for key: {key}")
         if not isinstance(value, str | int):
             raise Py4JError(f"A setting cannot be a {type(value).__name__}. Give it as text.")
-        _engine.call("set", names=[key, setting_text(value)])
+        _engine.call("set", key=key, value=setting_text(value))
 
     def get(self, key: str, default: str | None = _NO_DEFAULT) -> str | None:
-        value: str | None = _engine.call("get", name=key, flag=default is not _NO_DEFAULT)
+        value: str | None = _engine.call("get", key=key, hasDefault=default is not _NO_DEFAULT)
         return default if value is None else value
 
     def unset(self, key: str) -> None:
-        _engine.call("set", names=[key])
+        _engine.call("unset", key=key)

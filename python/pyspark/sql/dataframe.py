@@ -52,15 +52,17 @@ class DataFrame(Frame):
         if on is not None and isinstance(keys[0], str):
             if not all(isinstance(key, str) for key in keys):
                 refuse("A list of both names and Columns as `on`")
-            call["names"] = keys
+            call["using"] = keys
         elif on is not None:
             assert isinstance(keys[0], Column), "on should be Column or list of Column"
-            call["columns"] = nodes(map(literal, keys))
+            call["conditions"] = nodes(map(literal, keys))
         assert how is None or isinstance(how, str), "how should be a string"
         variables = [_engine.variable_of(self), _engine.variable_of(other)]
-        return self._then(
-            "join", other=_frame_id(other), name="inner" if how is None else how, variables=variables, **call
-        )
+        return self._then("join", _frame_id(other), how="inner" if how is None else how, variables=variables, **call)
+
+    def lateralJoin(self, other: "DataFrame", on: Column | None = None, how: str | None = None) -> "DataFrame":
+        conditions = [] if on is None else nodes([checked(on)])
+        return self._then("lateralJoin", right=_frame_id(other), how=how or "inner", conditions=conditions)
 
     def _as_subquery(self, name: str, *values: Column) -> Column:
         try:
@@ -83,7 +85,7 @@ class DataFrame(Frame):
         if not isinstance(name, str):
             raise PySparkTypeError("A hint's name must be text.", "NOT_STR")
         values = parameters[0] if len(parameters) == 1 and isinstance(parameters[0], list) else parameters
-        return self._then("hint", name=name, columns=nodes(map(literal, values)))
+        return self._then("hint", name=name, parameters=nodes(map(literal, values)))
 
     def alias(self, alias: str) -> "DataFrame":
         assert isinstance(alias, str), "alias should be a string"
@@ -96,9 +98,8 @@ class DataFrame(Frame):
         return self.select(*map(_sql, expr[0] if len(expr) == 1 and isinstance(expr[0], list) else expr))
 
     def filter(self, condition: ColumnOrName) -> "DataFrame":
-        return self._then(
-            "filter", columns=nodes([_sql(condition) if isinstance(condition, str) else column(condition)])
-        )
+        written = _sql(condition) if isinstance(condition, str) else column(condition)
+        return self._then("filter", condition=written._node)
 
     where = filter
 
@@ -109,7 +110,7 @@ class DataFrame(Frame):
         assert len(colsMap) == 1
         if not isinstance(colsMap[0], dict):
             raise PySparkTypeError("withColumns takes a dict.", "NOT_DICT")
-        return self._then("withColumns", columns=nodes(column(value).alias(name) for name, value in colsMap[0].items()))
+        return self._then("withColumns", aliases=nodes(column(value).alias(name) for name, value in colsMap[0].items()))
 
     def withColumnRenamed(self, existing: str, new: str) -> "DataFrame":
         return self.withColumnsRenamed({existing: new})
@@ -117,7 +118,7 @@ class DataFrame(Frame):
     def withColumnsRenamed(self, colsMap: dict[str, str]) -> "DataFrame":
         if not isinstance(colsMap, dict):
             raise PySparkTypeError("withColumnsRenamed takes a dict.", "NOT_DICT")
-        return self._then("rename", names=[name for pair in colsMap.items() for name in pair])
+        return self._then("rename", existing=list(colsMap), new=list(colsMap.values()))
 
     def toDF(self, *cols: str) -> "DataFrame":
         if not all(isinstance(name, str) for name in cols):
@@ -156,7 +157,7 @@ class DataFrame(Frame):
             raise PySparkTypeError("subset must be a list of names.", "NOT_LIST_OR_TUPLE")
         if not all(isinstance(name, str) for name in subset or ()):
             raise PySparkTypeError("subset must hold names, not Columns.", "NOT_STR")
-        return self._then("distinct", names=subset)
+        return self._then("dropDuplicates", subset=subset)
 
     drop_duplicates = dropDuplicates
 
@@ -168,62 +169,74 @@ class DataFrame(Frame):
             raise PySparkIndexError("The places of columns count from 1.", "INDEX_NOT_POSITIVE")
         return column(self[key - 1])
 
-    def groupBy(self, *cols: Any) -> GroupedData:
+    def _grouped(self, cols: tuple[Any, ...], grouping: str = "") -> GroupedData:
         keys = cols[0] if len(cols) == 1 and isinstance(cols[0], list) else cols
-        return GroupedData(self, [self._by_place(key) for key in keys])
+        return GroupedData(self, [self._by_place(key) for key in keys], grouping)
+
+    def groupBy(self, *cols: Any) -> GroupedData:
+        return self._grouped(cols)
 
     groupby = groupBy
+
+    def rollup(self, *cols: Any) -> GroupedData:
+        return self._grouped(cols, "rollup")
+
+    def cube(self, *cols: Any) -> GroupedData:
+        return self._grouped(cols, "cube")
 
     def agg(self, *exprs: Any) -> "DataFrame":
         return self.groupBy().agg(*exprs)
 
-    def orderBy(self, *cols: Any, **kwargs: Any) -> "DataFrame":
+    def _sort_keys(self, cols: tuple[Any, ...], ascending: Any) -> list[dict[str, Any]]:
         if not cols:
             raise PySparkValueError("At least one column must be specified.", "CANNOT_BE_EMPTY")
         written = cols[0] if len(cols) == 1 and isinstance(cols[0], list) else cols
         if not all(isinstance(key, Column | int | str) for key in written):
             raise PySparkTypeError("A sort key must be a Column, a name or a place.", "NOT_COLUMN_OR_INT_OR_STR")
         keys = [self._by_place(-k).desc() if isinstance(k, int) and k < 0 else self._by_place(k) for k in written]
-        ascending = kwargs.get("ascending", True)
         if not isinstance(ascending, int | list):
             raise PySparkTypeError("ascending must be a bool or a list.", "NOT_BOOL_OR_LIST")
         directions = ascending if isinstance(ascending, list) else [ascending] * len(keys)
-        return self._then(
-            "sort", columns=nodes(key if up else key.desc() for up, key in zip(directions, keys, strict=False))
-        )
+        return nodes(key if up else key.desc() for up, key in zip(directions, keys, strict=False))
+
+    def orderBy(self, *cols: Any, **kwargs: Any) -> "DataFrame":
+        return self._then("sort", keys=self._sort_keys(cols, kwargs.get("ascending", True)))
 
     sort = orderBy
+
+    def sortWithinPartitions(self, *cols: Any, **kwargs: Any) -> "DataFrame":
+        return self._then("sort", keys=self._sort_keys(cols, kwargs.get("ascending", True)), withinPartitions=True)
 
     def offset(self, num: int) -> "DataFrame":
         return self._then("offset", count=num)
 
-    def _combine(self, name: str, other: "DataFrame", distinct: bool) -> "DataFrame":
-        return self._then("combine", name=name, other=_frame_id(other), flag=distinct)
+    def _combine(self, operator: str, other: "DataFrame", distinct: bool) -> "DataFrame":
+        return self._then("setOperation", _frame_id(other), operator=operator, all=not distinct)
 
     def union(self, other: "DataFrame") -> "DataFrame":
-        return self._combine("union", other, distinct=False)
+        return self._combine("Union", other, distinct=False)
 
     unionAll = union
 
     def unionByName(self, other: "DataFrame", allowMissingColumns: bool = False) -> "DataFrame":
-        return self._then("unionByName", other=_frame_id(other), flag=allowMissingColumns)
+        return self._then("unionByName", _frame_id(other), allowsMissing=allowMissingColumns)
 
     def intersect(self, other: "DataFrame") -> "DataFrame":
-        return self._combine("intersect", other, distinct=True)
+        return self._combine("Intersect", other, distinct=True)
 
     def intersectAll(self, other: "DataFrame") -> "DataFrame":
-        return self._combine("intersect", other, distinct=False)
+        return self._combine("Intersect", other, distinct=False)
 
     def subtract(self, other: "DataFrame") -> "DataFrame":
-        return self._combine("except", other, distinct=True)
+        return self._combine("Except", other, distinct=True)
 
     def exceptAll(self, other: "DataFrame") -> "DataFrame":
-        return self._combine("except", other, distinct=False)
+        return self._combine("Except", other, distinct=False)
 
     def repartition(self, numPartitions: int | ColumnOrName, *cols: Any) -> "DataFrame":
         if isinstance(numPartitions, int):
-            return self._then("repartition", count=numPartitions, columns=nodes(columns(cols)))
-        return self._then("repartition", columns=nodes(map(column, (numPartitions, *cols))))
+            return self._then("repartition", count=numPartitions, keys=nodes(columns(cols)))
+        return self._then("repartition", keys=nodes(map(column, (numPartitions, *cols))))
 
     def coalesce(self, numPartitions: int) -> "DataFrame":
         return self._then("coalesce", count=numPartitions)

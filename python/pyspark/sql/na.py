@@ -31,19 +31,18 @@ class DataFrameNaFunctions:
         names = _names(subset, "NOT_LIST_OR_STR_OR_TUPLE")
         names = self.df.columns if names is None else names
         needed = thresh if thresh is not None else len(names) if how == "any" else 1
-        return self.df._then("dropna", columns=nodes(map(column, names)), count=needed)
+        return self.df._then("dropna", columns=nodes(map(column, names)), least=needed)
 
     def fill(self, value: Any, subset: Any = None) -> "DataFrame":
         if isinstance(value, dict):
-            pairs = [part for name, filler in value.items() for part in (column(name), literal(filler))]
-            return self.df._then("fillColumns", columns=nodes(pairs))
+            fillers = nodes(map(literal, value.values()))
+            return self.df._then("fillColumns", columns=nodes(map(column, value)), values=fillers)
         if not isinstance(value, bool | int | float | str):
             raise PySparkTypeError(
                 f"A {type(value).__name__} cannot fill NULLs.", "NOT_BOOL_OR_DICT_OR_FLOAT_OR_INT_OR_STR"
             )
-        return self.df._then(
-            "fill", columns=nodes([literal(_as_double(value))]), names=_names(subset, "NOT_LIST_OR_TUPLE")
-        )
+        names = _names(subset, "NOT_LIST_OR_TUPLE")
+        return self.df._then("fillAll", value=literal(_as_double(value))._node, subset=names)
 
     def replace(self, to_replace: Any, value: Any = NO_VALUE, subset: Any = None) -> "DataFrame":
         changes = to_replace if isinstance(to_replace, dict) else _pairs(to_replace, value)
@@ -51,8 +50,8 @@ class DataFrameNaFunctions:
         values = [*changes, *(new for new in changes.values() if new is not None)]
         if not any(all(isinstance(v, kind) for v in values) for kind in (str, int | float)):
             raise PySparkValueError("The values must be all numbers, all text or all bools.", "MIXED_TYPE_REPLACEMENT")
-        pairs = [literal(_as_double(part)) for pair in changes.items() for part in pair]
-        return self.df._then("replace", columns=nodes(pairs), names=names)
+        old, new = (nodes(literal(_as_double(part)) for part in side) for side in (changes, changes.values()))
+        return self.df._then("replace", old=old, new=new, subset=names)
 
 
 def _pairs(old: Any, new: Any) -> dict[Any, Any]:

@@ -52,7 +52,7 @@ class DataFrameReader(Partial):
         if self._format == "parquet" and (unknown := self._options.keys() - _IDLE_IN_PARQUET):
             refuse(f"The Parquet option {min(unknown)}")
         wire = {} if self._schema is None else self._schema._wire()
-        return DataFrame(self._format, name=paths[0], options=self._options, type=wire)
+        return DataFrame("read", format=self._format, path=paths[0], options=self._options, schema=wire)
 
     def csv(
         self, path: Any, schema: T.StructType | str | None = None, sep: str | None = None, **options: object

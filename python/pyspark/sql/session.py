@@ -51,7 +51,7 @@ class Builder(Partial):
         context = SparkContext.getOrCreate(SparkConf().setAll(self._options.items()))
         for key, value in self._options.items():
             if key != "spark.default.parallelism":
-                _engine.call("set", names=[key, value])
+                _engine.call("set", key=key, value=value)
         return SparkSession.getActiveSession() or SparkSession(context)
 
 
@@ -100,8 +100,8 @@ class SparkSession(Partial):
         return _creation.create(data, schema, verifySchema)
 
     def range(self, start: int, end: int | None = None, step: int = 1, numPartitions: int | None = None) -> DataFrame:
-        numbers = [0, start, step] if end is None else [start, end, step]
-        return DataFrame("range", numbers=list(map(int, numbers)), count=numPartitions)
+        start, end = (0, start) if end is None else (start, end)
+        return DataFrame("range", start=int(start), end=int(end), step=int(step), partitions=numPartitions)
 
     def table(self, tableName: str) -> DataFrame:
         if not isinstance(tableName, str):
@@ -118,7 +118,7 @@ class SparkSession(Partial):
         try:
             text = formatter.format(sqlQuery, **kwargs) if kwargs else sqlQuery
             names = list(args) if isinstance(args, dict) else None
-            return DataFrame("sql", name=text, names=names, columns=nodes(map(literal, values)))
+            return DataFrame("sql", text=text, names=names, values=nodes(map(literal, values)))
         finally:
             for view in formatter.views.values():
                 self.catalog.dropTempView(view)

@@ -17,7 +17,7 @@ class DataType(_missing.Partial):
 
     @classmethod
     def fromDDL(cls, ddl: str) -> "DataType":
-        parsed: DataType = _from_wire(_engine.call("parseType", name=ddl, flag=True))
+        parsed: DataType = _from_wire(_engine.call("parseType", text=ddl, takesColumns=True))
         return parsed
 
     def simpleString(self) -> str:
@@ -231,7 +231,7 @@ class StructType(DataType):
         return f"struct<{','.join(field.simpleString() for field in self)}>"
 
     def treeString(self, maxDepth: int = 0) -> str:
-        return str(_engine.call("printSchema", type=self._wire(), count=maxDepth))
+        return str(_engine.call("printSchema", schema=self._wire(), depth=maxDepth))
 
     def jsonValue(self) -> Any:
         return {"type": "struct", "fields": [field.jsonValue() for field in self]}

@@ -35,7 +35,7 @@ class WindowSpec:
         clauses = {"PARTITION BY": self._partition, "ORDER BY": self._order}
         text = " ".join(f"{lead} {', '.join(key._text for key in keys)}" for lead, keys in clauses.items() if keys)
         args = nodes([function, *self._partition, *self._order])
-        return Column(f"{function._text} OVER ({text})", kind="over", args=args, flag=self._by_rows, ends=self._ends)
+        return Column(f"{function._text} OVER ({text})", kind="over", args=args, byRows=self._by_rows, ends=self._ends)
 
 
 class Window:

@@ -1,0 +1,49 @@
+package script
+
+// temporaryView names one.
+type temporaryView struct {
+	Name     string
+	IsGlobal bool
+}
+
+func (v temporaryView) path(name string) []string {
+	if v.IsGlobal {
+		return []string{parser.GlobalDatabase, name}
+	}
+	return []string{name}
+}
+
+type createView struct {
+	temporaryView
+	Replaces bool
+}
+
+func (c createView) answer(r *request) (any, error) {
+	path, err := namePath(c.Name)
+	switch {
+	case err != nil || path[0] == c.Name && strings.ContainsAny(c.Name, " -"):
+		return nil, fault.New("_LEGACY_ERROR_TEMP_1321", "%s cannot be the name of a view.", c.Name)
+	case len(path) > 1:
+		return nil, fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "The name of a temporary view has one part, unlike %s.", c.Name)
+	}
+	return nil, r.Catalog.AddTemporary(&analyze.Relation{Path: c.path(path[0]), Plan: r.input()}, c.Replaces)
+}
+
+type dropView struct{ temporaryView }
+
+func (d dropView) answer(r *request) (any, error) { return r.Catalog.DropTemporary(d.path(d.Name)), nil }
+
+type tableExists struct{ Name string }
+
+func (t tableExists) answer(r *request) (any, error) {
+	path, err := namePath(t.Name)
+	if err != nil {
+		return nil, err
+	}
+	found, _ := r.Lookup(path)
+	return found != nil, nil
+}
+
+type currentDatabase struct{}
+
+func (currentDatabase) answer(r *request) (any, error) { return r.Catalog.Current, nil }

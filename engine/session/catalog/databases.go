@@ -1,0 +1,64 @@
+package catalog
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/parser"
+)
+
+func errNoDatabase(name string) error {
+	return fault.New("SCHEMA_NOT_FOUND", "There is no database called %s.", expr.Quote(name))
+}
+
+// Databases lists their names in order.
+func (c *Catalog) Databases() []string { return slices.Sorted(maps.Keys(c.databases)) }
+
+// CreateDatabase adds an empty one.
+func (c *Catalog) CreateDatabase(create parser.CreateDatabase) error {
+	name, err := c.databaseName(create.Path)
+	switch err = cmp.Or(err, checkName(name)); {
+	case err != nil:
+		return err
+	case name == parser.GlobalDatabase:
+		return fault.New("_LEGACY_ERROR_TEMP_1066", "Spark keeps the name %s for global temporary views.", name)
+	case c.databases[name] == nil:
+		c.databases[name] = namespace{}
+	case !create.IfNotExists:
+		return fault.New("SCHEMA_ALREADY_EXISTS", "There is already a database called %s.", expr.Quote(name))
+	}
+	return nil
+}
+
+// DropDatabase removes one. As in Spark, it may be the current one.
+func (c *Catalog) DropDatabase(drop parser.DropDatabase) error {
+	name, err := c.databaseName(drop.Path)
+	switch {
+	case err != nil:
+		return err
+	case c.databases[name] == nil && !drop.IfExists:
+		return errNoDatabase(name)
+	case len(c.databases[name]) > 0 && !drop.Cascades:
+		return fault.New("SCHEMA_NOT_EMPTY", "The database %s is not empty. Add CASCADE to drop it all.", expr.Quote(name))
+	case name == defaultDatabase:
+		return fault.New("UNSUPPORTED_FEATURE.DROP_DATABASE", "The default database cannot be dropped.")
+	}
+	delete(c.databases, name)
+	return nil
+}
+
+// Use makes a database the current one.
+func (c *Catalog) Use(path []string) error {
+	name, err := c.databaseName(path)
+	switch {
+	case err != nil:
+		return err
+	case c.databases[name] == nil:
+		return errNoDatabase(name)
+	}
+	c.Current = name
+	return nil
+}

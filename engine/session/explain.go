@@ -1,0 +1,98 @@
+package session
+
+import (
+	"cmp"
+	"fmt"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/session/query"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/physical"
+	"joinlab/engine/sql/plan"
+)
+
+// Explain prints a DataFrame's plan in one of Spark's modes, but only if the text would be Spark's. Ran is nil unless
+// this very DataFrame has been collected.
+func (s *Session) Explain(f *frame.Frame, ran *query.Query, mode string) (_ string, err error) {
+	if ran == nil {
+		if ran, err = s.Plan(s.Analyzed(f)); err != nil {
+			return "", err
+		}
+	}
+	if err := CheckShown(ran); err != nil {
+		return "", err
+	}
+	switch mode {
+	case "simple":
+		return ran.Physical.Explain() + "\n", nil
+	case "extended":
+		return s.extended(f, ran)
+	case "cost":
+		return cost(ran)
+	case "formatted":
+		return formatted(ran)
+	case "codegen", "logical":
+		return "", fault.Unsupported("explain in the mode %s", mode)
+	}
+	return "", fault.New("IllegalArgumentException", "Unknown explain mode: %s.", mode)
+}
+
+// CheckShown refuses a physical plan that Spark prints with operators which the engine does not have.
+func CheckShown(q *query.Query) (err error) {
+	plan.Visit(q.Analyzed, func(node plan.Node) {
+		if frame.Is[frame.CommandResult](node.Origin()) {
+			err = fault.Unsupported("explain of a plan with a command")
+		}
+	})
+	for _, c := range cachesIn(q) {
+		if c.Plan.IsAdaptive && c.Rows != nil || q.Physical.IsAdaptive && q.Physical.Final != nil {
+			return fault.Unsupported("explain of a plan with a cache that an adaptive query has filled or read")
+		}
+	}
+	return err
+}
+
+func cachesIn(q *query.Query) (caches []*physical.Cache) {
+	plan.Visit(q.Optimized, func(node plan.Node) {
+		if relation, isCached := node.(*plan.InMemoryRelation); isCached {
+			caches = append(caches, relation.Cache.(*physical.Cache))
+		}
+	})
+	return caches
+}
+
+func formatted(q *query.Query) (string, error) {
+	switch {
+	case q.Physical.IsAdaptive && q.Physical.Final != nil:
+		return "", fault.Unsupported("explain in the mode formatted, of an adaptive plan that has run,")
+	case cachesIn(q) != nil:
+		return "", fault.Unsupported("explain in the mode formatted, of a plan with a cache,")
+	}
+	return q.Physical.ExplainFormatted(), nil
+}
+
+func (s *Session) extended(f *frame.Frame, q *query.Query) (_ string, err error) {
+	isRewritten := func(e *expr.Expr) bool { return e.Kind == expr.RuntimeReplaceable && e.Shown == "" }
+	plan.Visit(q.Analyzed, func(node plan.Node) {
+		if expr.AnyIn(plan.Expressions(node), isRewritten) {
+			err = fault.Unsupported("explain in the mode extended, of a function that Spark rewrites into others,")
+		}
+	})
+	p := &parsedPrinter{Session: s}
+	const layout = "== Parsed Logical Plan ==\n%s\n== Analyzed Logical Plan ==\n%s\n%s\n== Optimized Logical Plan ==\n%s\n%s"
+	text := fmt.Sprintf(layout,
+		p.plan(f), plan.SchemaLine(q.Analyzed), plan.Text(q.Analyzed), plan.Text(q.Optimized), q.Physical.ExplainVerbosely())
+	return text, cmp.Or(err, p.err)
+}
+
+// cost is the optimised plan with Spark's estimate of each operator's size, which decides what is broadcast.
+func cost(q *query.Query) (_ string, err error) {
+	logical := plan.Lines(q.Optimized, func(node plan.Node) string {
+		if scan, isScan := node.(*plan.Scan); isScan && scan.Table.Source.File != nil && scan.Table.Source.File.IsEstimated {
+			err = fault.Unsupported("explain in the mode cost, of a table whose files were never written,")
+		}
+		return node.Describe() + ", " + plan.Estimate(node).String()
+	})
+	return fmt.Sprintf("== Optimized Logical Plan ==\n%s\n%s\n", logical, q.Physical.Explain()), err
+}

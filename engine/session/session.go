@@ -1,0 +1,107 @@
+// Package session is Spark's SparkSession: settings, a catalog and caches, and the statements and actions that use
+// them. It runs within one process.
+package session
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"joinlab/engine/data/conf"
+	"joinlab/engine/data/fault"
+	"joinlab/engine/data/table"
+	"joinlab/engine/exec"
+	"joinlab/engine/exec/cluster"
+	"joinlab/engine/session/catalog"
+	"joinlab/engine/session/query"
+	"joinlab/engine/sql/analyze"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/plan"
+)
+
+// Session is the state of one script.
+type Session struct {
+	*analyze.Analyzer
+	Catalog *catalog.Catalog
+	// values has the settings as they were written.
+	values map[string]string
+	caches []*cache
+	// parsed has the frames that were written as SQL.
+	parsed map[*frame.Frame]bool
+}
+
+// New starts a session with the playground's default settings.
+func New() *Session {
+	s := &Session{Analyzer: analyze.New(conf.Default()), values: map[string]string{}, parsed: map[*frame.Frame]bool{}}
+	s.Analyzer.Catalog, s.Moment = s, &analyze.Moment{Time: time.Now(), Seed: rand.Int64}
+	s.Reset()
+	return s
+}
+
+// Reset forgets all tables, views and caches.
+func (s *Session) Reset() { s.Catalog, s.caches = catalog.New(&s.Settings), nil }
+
+// Lookup finds a table or a view for the analyzer.
+func (s *Session) Lookup(path []string) (*analyze.Relation, error) { return s.Catalog.Lookup(path) }
+
+// MaxCollected is the most cells that a script may take at once.
+const MaxCollected = 5_000_000
+
+// Execution is a query that has run.
+type Execution struct {
+	*query.Query
+	Result *exec.Result
+	Rows   table.Batch
+}
+
+// Plan optimises and plans, with a scan in place of anything that is cached.
+func (s *Session) Plan(analyzed plan.Node) (*query.Query, error) {
+	cached, _ := s.useCaches(analyzed)
+	return s.planCached(analyzed, cached, s.Settings)
+}
+
+func (s *Session) planCached(analyzed, cached plan.Node, settings conf.Settings) (*query.Query, error) {
+	defer func(current conf.Settings) { s.Settings = current }(s.Settings)
+	s.Settings = settings
+	q, err := query.New(s.Analyzer, cached)
+	if err != nil {
+		return nil, err
+	}
+	q.Analyzed = analyzed
+	return q, nil
+}
+
+// Execute runs a plan, and takes all its rows if there are at most that many cells.
+func (s *Session) Execute(analyzed plan.Node, settings conf.Settings, maxCells int) (*Execution, error) {
+	cached, used := s.useCaches(analyzed)
+	if err := s.fill(used); err != nil {
+		return nil, err
+	}
+	q, err := s.planCached(analyzed, cached, settings)
+	if err != nil {
+		return nil, err
+	}
+	return run(q, maxCells)
+}
+
+func run(q *query.Query, maxCells int) (*Execution, error) {
+	return cluster.Local(1, func(w *cluster.Worker) (_ *Execution, err error) {
+		e := &Execution{Query: q}
+		if e.Result, err = q.Run(w, exec.Options{Order: exec.SparksOrder{}}); err != nil {
+			return nil, err
+		}
+		rows, columns := e.Result.RowCount(), len(q.Analyzed.Output())
+		if rows*max(1, columns) > maxCells {
+			return nil, fault.New(fault.LimitExceeded,
+				"At most %d cells can be taken at once, and this has %d rows of %d.", maxCells, rows, columns)
+		}
+		e.Rows, err = e.Result.Collect(w, 0, rows)
+		return e, err
+	})
+}
+
+// Ran is the query without its rows, and with the plan that it ended up with.
+func (e *Execution) Ran() *query.Query {
+	ran := *e.Query
+	ran.Physical = e.Physical.After(e.Result.Final)
+	return &ran
+}

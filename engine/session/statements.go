@@ -1,0 +1,97 @@
+package session
+
+import (
+	"strings"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/data/table"
+	"joinlab/engine/session/catalog"
+	"joinlab/engine/sql/analyze"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/parser"
+)
+
+// SQL runs a command at once, and only analyses a query. The line is where a script has the statement.
+func (s *Session) SQL(text string, parameters parser.Parameters, line int) (*frame.Frame, error) {
+	if strings.Contains(text, "${") && s.Settings.SubstitutesVariables {
+		return nil, fault.Unsupported("A variable written ${…} in SQL")
+	}
+	statement, err := parser.SQL(text, parameters)
+	if err != nil {
+		return nil, err
+	}
+	if query := parser.QueryOf(statement); query != nil {
+		query.Walk(func(f *frame.Frame) { f.Line, s.parsed[f] = line, true })
+	}
+	result, err := s.perform(statement)
+	if err != nil {
+		return nil, err
+	}
+	if result == nil {
+		result = commandResult(nil, nil)
+	}
+	_, err = s.Analyze(result)
+	return result, err
+}
+
+// perform gives nil for a command that answers nothing.
+func (s *Session) perform(statement parser.Statement) (result *frame.Frame, err error) {
+	switch statement := statement.(type) {
+	case parser.Query:
+		result = statement.Frame
+	case parser.Explain:
+		result, err = s.explainStatement(statement)
+	case parser.Set:
+		err = s.Set(statement.Key, statement.Value)
+		result = commandResult(table.Schema{textField("key"), textField("value")}, [][]any{{statement.Key, statement.Value}})
+	case parser.Reset:
+		err = s.Unset(statement.Key)
+	case parser.CreateView:
+		err = s.createView(statement)
+	case parser.CreateTable:
+		err = s.createTable(statement)
+	case parser.Insert:
+		err = s.insert(statement)
+	case parser.Truncate:
+		err = s.truncate(statement.Path)
+	case parser.Drop:
+		err = s.Catalog.Drop(statement)
+	case parser.CreateDatabase:
+		err = s.Catalog.CreateDatabase(statement)
+	case parser.DropDatabase:
+		err = s.Catalog.DropDatabase(statement)
+	case parser.Use:
+		err = s.Catalog.Use(statement.Path)
+	case parser.ShowTables:
+		result, err = s.showTables(statement.Path)
+	case parser.ShowDatabases:
+		rows := expr.Map(s.Catalog.Databases(), func(name string) []any { return []any{name} })
+		result = commandResult(table.Schema{textField("namespace")}, rows)
+	}
+	return result, err
+}
+
+func textField(name string) table.Field { return table.Field{Name: name, Type: table.StringType} }
+
+func commandResult(schema table.Schema, rows [][]any) *frame.Frame {
+	return frame.New(frame.CommandResult{Schema: schema, Rows: table.BatchOf(schema, rows)})
+}
+
+func (s *Session) explainStatement(explain parser.Explain) (*frame.Frame, error) {
+	if _, err := s.Analyze(explain.Query); err != nil {
+		// Spark answers with the text of its own error.
+		return nil, fault.Unsupported("EXPLAIN of a query that fails (%s)", fault.From(err).Condition)
+	}
+	text, err := s.Explain(explain.Query, nil, explain.Mode)
+	return commandResult(table.Schema{{Name: "plan", Type: table.StringType, Nullable: true}}, [][]any{{text}}), err
+}
+
+func (s *Session) showTables(database []string) (*frame.Frame, error) {
+	relations, err := s.Catalog.Relations(database)
+	schema := table.Schema{textField("namespace"), textField("tableName"), {Name: "isTemporary", Type: table.BooleanType}}
+	return commandResult(schema, expr.Map(relations, func(relation *analyze.Relation) []any {
+		path := append([]string{""}, relation.Path...)
+		return []any{path[len(path)-2], path[len(path)-1], catalog.IsTemporary(relation)}
+	})), err
+}
