@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/hack-pad/safejs"
+
+	"joinlab/engine/data/message"
 )
 
 // portLink reaches the other workers through the host's message ports.
@@ -42,7 +44,10 @@ func (l *portLink) await(method string, args ...any) []safejs.Value {
 func (l *portLink) Rank() int { return l.rank }
 func (l *portLink) Size() int { return l.size }
 
-func (l *portLink) Report(label string, done float64) { must(l.host.Call("report", label, done)) }
+func (l *portLink) Report(label message.Message, done float64) {
+	text, _ := label.MarshalJSON() // A message holds nothing that JSON cannot.
+	must(l.host.Call("reportJSON", string(text), done))
+}
 
 // deafFor is how long the engine computes before it yields, so that the host can receive a cancellation.
 const deafFor = 25 * time.Millisecond

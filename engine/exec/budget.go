@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
@@ -27,7 +28,7 @@ const FanOut = "FAN_OUT"
 
 func checkHeld(held Edge) error {
 	if held.Rows > MaxRows || held.Bytes > maxBytes {
-		return fault.New(fault.LimitExceeded, "A step of this query gives more than the limit of %d rows, or 1.5 GiB on one worker.", MaxRows)
+		return fault.New(fault.LimitExceeded, "exec.tooManyRows", "limit", MaxRows)
 	}
 	return nil
 }
@@ -65,16 +66,16 @@ func (r *run) admit(j *joiner, c candidates, pairs int) (bool, error) {
 	r.budget.surplus += max(0, pairs-len(c.rows)-len(c.others))
 	switch {
 	case r.Wary && r.budget.surplus > waryPairs:
-		return false, fault.New(FanOut, "A join multiplies its rows.")
+		return false, fault.New(FanOut, "exec.fanOut")
 	case r.budget.pairs > MaxPairs && !j.node.Type.IsExistence():
-		return false, TooManyPairs("more than that")
+		return false, TooManyPairs(message.New("exec.morePairs"))
 	}
 	return true, nil
 }
 
 // TooManyPairs refuses a join, of which the caller knows how many pairs it has.
-func TooManyPairs(count string) error {
-	return fault.New(fault.LimitExceeded, "A join may go through at most %d pairs of rows, and this one has %s. Join on an equality, or on fewer rows.", MaxPairs, count)
+func TooManyPairs(count message.Message) error {
+	return fault.New(fault.LimitExceeded, "exec.tooManyPairs", "limit", MaxPairs, "pairs", count)
 }
 
 func (j *joiner) isCounted() bool { return j.run.Census > 0 && j.node.IsMain() }

@@ -91,7 +91,8 @@ func (r *run) cartesianProduct(node *physical.Join) ([]task, error) {
 		return nil, err
 	}
 	if count := len(left.maps) * len(right.maps); count > conf.MaxPartitions {
-		return nil, fault.New(fault.LimitExceeded, "This cartesian product has %d partitions, and the limit is %d. Use fewer input partitions.", count, conf.MaxPartitions)
+		return nil, fault.New(fault.LimitExceeded, "exec.tooManyCartesianPartitions",
+			"partitions", count, "limit", conf.MaxPartitions)
 	}
 	rights, err := right.copyToAll(r.Worker)
 	var tasks []task

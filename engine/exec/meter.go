@@ -3,6 +3,7 @@ package exec
 import (
 	"time"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
@@ -29,9 +30,9 @@ type Task struct {
 
 // Stage is the record of tasks that ran together.
 type Stage struct {
-	Name  string `json:"name"`
-	Node  int    `json:"node"`
-	Joins bool   `json:"joins"`
+	Name  message.Message `json:"name,omitzero"`
+	Node  int             `json:"node"`
+	Joins bool            `json:"joins"`
 	// Counts marks a pass that only counts rows.
 	Counts bool   `json:"counts,omitempty"`
 	Tasks  []Task `json:"tasks"`
@@ -154,16 +155,16 @@ func isMainJoin(node physical.Node) bool {
 	return isJoin && join.IsMain()
 }
 
-func stageName(node physical.Node) string {
+func stageName(node physical.Node) message.Message {
 	switch name, _ := node.Describe(); {
 	case physical.Is[*physical.Join](node):
-		return name
+		return message.Verbatim(name)
 	case len(node.Children()) > 0:
-		return "Shuffle read"
+		return message.New("exec.stage.shuffleRead")
 	case physical.TableOf(node) != nil:
-		return "Scan " + physical.TableOf(node).Name
+		return message.New("exec.stage.scan", "table", physical.TableOf(node).Name)
 	default:
-		return name
+		return message.Verbatim(name)
 	}
 }
 

@@ -3,6 +3,7 @@ package exec
 import (
 	"slices"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
@@ -84,7 +85,7 @@ func (r *run) offsets(node physical.Node, tasks []task) ([]int, error) {
 		return nil, err
 	}
 	stage := r.meter.stage()
-	stage.Name, stage.Joins, stage.Counts = stage.Name+" (count)", false, true
+	stage.Name, stage.Joins, stage.Counts = message.New("exec.stage.counting", "stage", stage.Name), false, true
 	counts, err = cluster.Sum(r.Worker, counts)
 	for i, count := range counts {
 		offsets[i+1] = offsets[i] + int(count)

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/physical"
@@ -10,7 +11,7 @@ import (
 type Result struct {
 	// Final is the plan that ran, and Changes says how adaptive execution came to it.
 	Final   physical.Node
-	Changes []string
+	Changes []message.Message
 	Stages  []Stage
 	// Exchanges has the rows in each partition of each exchange, by node id.
 	Exchanges map[int][]int

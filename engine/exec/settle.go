@@ -6,8 +6,7 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-var errSecondRow = fault.New("SCALAR_SUBQUERY_TOO_MANY_ROWS",
-	"A subquery that stands for a value gave more than one row.")
+var errSecondRow = fault.New("SCALAR_SUBQUERY_TOO_MANY_ROWS", "exec.subqueryGaveManyRows")
 
 // settle keeps the listed pairs that meet the condition, and the lone rows that the join type wants.
 func (j *joiner) settle() error {

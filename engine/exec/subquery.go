@@ -57,7 +57,7 @@ func (r *run) subquery(e *expr.Expr) (*expr.Expr, error) {
 }
 
 // errSecondValue has no condition in PySpark, since Spark meets it in another thread.
-var errSecondValue = fault.New("Py4JJavaError", "A subquery that stands for a value gave more than one row.")
+var errSecondValue = fault.New("Py4JJavaError", "exec.subqueryGaveManyRows")
 
 // resultOf is one value for a scalar subquery, which is NULL if it has no row. For IN it has a value for each row.
 func resultOf(subquery *expr.Expr, rows table.Batch) *table.Column {

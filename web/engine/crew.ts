@@ -1,4 +1,5 @@
 /** One generation of workers. They depend on each other, so when one is lost all are. */
+import { parseReply } from "../messages/reply.ts";
 import type { Assets } from "./assets.ts";
 import type { EngineError, Progress } from "./engine.ts";
 import { engineError } from "./errors.ts";
@@ -120,7 +121,9 @@ export class Crew {
       if (roll.patience.size === 0) roll.resolve(roll.reply);
     } else {
       roll.patience.set(rank, message.kind === "waiting" ? PATIENCE.waiting : PATIENCE.busy);
-      if (rank === 0 && message.kind === "progress") roll.onProgress?.({ label: message.label, done: message.done });
+      if (rank === 0 && message.kind === "progress") {
+        roll.onProgress?.({ label: parseReply(message.labelJSON) as string, done: message.done });
+      }
     }
   }
 }

@@ -1,5 +1,4 @@
 /** The messages between the page and its workers. */
-import type { Progress } from "./engine.ts";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -39,7 +38,7 @@ export type FromWorker =
   | { kind: "locked"; lock: string }
   /** `waiting` comes every second of a job. `busy` says that the next one may be late. */
   | { kind: "waiting" | "busy" }
-  | ({ kind: "progress" } & Progress)
+  | { kind: "progress"; labelJSON: string; done: number }
   | ({ kind: "reply" } & Reply)
   | { kind: "crash"; cause: string };
 

@@ -1,16 +1,36 @@
 /** The engine's messages in English, in ICU MessageFormat. Each file is an area of the engine. */
+import adaptive from "./en/adaptive.json";
+import analyze from "./en/analyze.json";
 import api from "./en/api.json";
 import data from "./en/data.json";
+import exec from "./en/exec.json";
+import expr from "./en/expr.json";
+import functions from "./en/function.json";
 import io from "./en/io.json";
+import optimize from "./en/optimize.json";
+import parser from "./en/parser.json";
+import physical from "./en/physical.json";
+import plan from "./en/plan.json";
 import reader from "./en/reader.json";
+import regex from "./en/regex.json";
 import type { Catalogue } from "./wording.ts";
 
 export const english: Catalogue = {
   locale: "en",
   patterns: {
+    ...adaptive,
+    ...analyze,
     ...api,
     ...data,
+    ...exec,
+    ...expr,
+    ...functions,
     ...io,
+    ...optimize,
+    ...parser,
+    ...physical,
+    ...plan,
     ...reader,
+    ...regex,
   },
 };

@@ -94,7 +94,12 @@ export class Host {
   }
 
   report(label: string, done: number): void {
-    this.post({ kind: "progress", label, done });
+    this.reportJSON(JSON.stringify(label), done);
+  }
+
+  /** The engine's label is a message, which is worded where replies are. */
+  reportJSON(labelJSON: string, done: number): void {
+    this.post({ kind: "progress", labelJSON, done });
   }
 
   crash(cause: string): void {

@@ -40,6 +40,9 @@ func Verbatim(text string) Message {
 // IsZero tells whether the message says nothing.
 func (m Message) IsZero() bool { return m.ID == "" }
 
+// Equal tells whether two messages have the same id and arguments.
+func (m Message) Equal(other Message) bool { return reflect.DeepEqual(m, other) }
+
 // String is for tests and logs: reader.longRow(cells=3, first=2).
 func (m Message) String() string {
 	switch {

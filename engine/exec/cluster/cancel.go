@@ -26,7 +26,7 @@ func ServeCancellable[T any](link Link, work func(*Worker) (T, error)) (_ T, err
 			if !cause.isKnownToAll {
 				link.Swap(slices.Repeat([][]byte{{holdsInterruption}}, link.Size()))
 			}
-			err = fault.New(fault.Cancelled, "The call was cancelled.")
+			err = fault.New(fault.Cancelled, "exec.cancelled")
 		default:
 			panic(cause)
 		}

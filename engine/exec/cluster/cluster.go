@@ -6,9 +6,11 @@ package cluster
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -21,7 +23,7 @@ type Link interface {
 	// Received messages start at an address that is a multiple of 8.
 	Swap(out [][]byte) [][]byte
 	// Report tells whoever waits how far the request has come, from 0 to 1.
-	Report(label string, done float64)
+	Report(label message.Message, done float64)
 	// IsCancelled tells whether the request is no longer wanted. Workers may hear of that at different times.
 	IsCancelled() bool
 }
@@ -63,7 +65,7 @@ func guard[T any](w *Worker, work func(*Worker) (T, error)) (answer T, err error
 		case interruption:
 			panic(cause)
 		default:
-			err = fault.New(fault.Internal, "The engine failed: %v", cause)
+			err = fault.New(fault.Internal, "exec.engineFailed", "cause", fmt.Sprint(cause))
 		}
 	}()
 	return work(w)

@@ -1,6 +1,10 @@
 package cluster
 
-import "sync"
+import (
+	"sync"
+
+	"joinlab/engine/data/message"
+)
 
 // localLink joins goroutines. mail[to][from] carries messages in order.
 type localLink struct {
@@ -8,10 +12,10 @@ type localLink struct {
 	mail [][]chan []byte
 }
 
-func (l localLink) Rank() int            { return l.rank }
-func (l localLink) Size() int            { return len(l.mail) }
-func (localLink) Report(string, float64) {}
-func (localLink) IsCancelled() bool      { return false }
+func (l localLink) Rank() int                     { return l.rank }
+func (l localLink) Size() int                     { return len(l.mail) }
+func (localLink) Report(message.Message, float64) {}
+func (localLink) IsCancelled() bool               { return false }
 
 func (l localLink) Swap(out [][]byte) [][]byte {
 	for to, message := range out {

@@ -3,6 +3,7 @@ package query
 import (
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/exec"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -33,9 +34,9 @@ type Plan struct {
 
 // AdaptivePlan is what adaptive execution made of a query.
 type AdaptivePlan struct {
-	Root    PlanNode `json:"root"`
-	Explain string   `json:"explain"`
-	Changes []string `json:"changes"`
+	Root    PlanNode          `json:"root"`
+	Explain string            `json:"explain"`
+	Changes []message.Message `json:"changes"`
 }
 
 // Report describes a query. Either field may be nil.

@@ -6,9 +6,9 @@
 package adaptive
 
 import (
-	"fmt"
 	"slices"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/physical"
 	"joinlab/engine/sql/plan"
 )
@@ -19,16 +19,16 @@ type Adapter struct {
 	// Shuffles has each finished exchange by its id.
 	Shuffles map[int]*Shuffle
 	// Changes says what was changed, and why.
-	Changes []string
+	Changes []message.Message
 }
 
 // New starts with no shuffle finished.
 func New(planner *physical.Planner) *Adapter {
-	return &Adapter{Planner: planner, Shuffles: map[int]*Shuffle{}, Changes: []string{}}
+	return &Adapter{Planner: planner, Shuffles: map[int]*Shuffle{}, Changes: []message.Message{}}
 }
 
-func (a *Adapter) note(format string, args ...any) {
-	a.Changes = append(a.Changes, fmt.Sprintf(format, args...))
+func (a *Adapter) note(id string, args ...any) {
+	a.Changes = append(a.Changes, message.New(id, args...))
 }
 
 // Reoptimize reconsiders each join whose inputs have been shuffled. Spark's AQEOptimizer goes back to the logical plan
@@ -40,7 +40,7 @@ func (a *Adapter) Reoptimize(root physical.Node) physical.Node {
 		}
 		if replacement, why := a.reconsider(join); replacement != nil {
 			if changed, ok := a.replaceUnlessCostlier(root, join, replacement); ok {
-				a.note("%s", why)
+				a.Changes = append(a.Changes, why)
 				return a.Reoptimize(changed)
 			}
 		}
@@ -49,11 +49,11 @@ func (a *Adapter) Reoptimize(root physical.Node) physical.Node {
 }
 
 // reconsider gives a better operator for a join and a sentence that says why, or nil.
-func (a *Adapter) reconsider(join *physical.Join) (physical.Node, string) {
+func (a *Adapter) reconsider(join *physical.Join) (physical.Node, message.Message) {
 	inputs := withoutSorts(join)
 	for _, side := range plan.Sides {
 		if shuffle := a.Shuffles[inputs[side].ID()]; shuffle != nil && shuffle.Rows == 0 && join.Type != plan.Existence {
-			why := fmt.Sprintf("No row of %s reached the join, so the join was dropped.", physical.SideName(join, side))
+			why := message.New("adaptive.joinDropped", "table", physical.SideName(join, side))
 			return propagateEmptyRelation(join, inputs, side), why
 		}
 	}

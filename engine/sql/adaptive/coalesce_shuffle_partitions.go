@@ -3,7 +3,7 @@ package adaptive
 import (
 	"slices"
 
-	"joinlab/engine/data/table"
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/physical"
 )
 
@@ -123,8 +123,8 @@ func (a *Adapter) NoteCoalescing(root physical.Node) {
 			partitions += read.ToPartition - read.FromPartition
 		}
 		if !node.IsLocal && partitions > len(whole) {
-			a.note("%d small partitions were coalesced into %s.", partitions, table.Count(len(whole), "task"))
+			a.note("adaptive.coalesced", "partitions", partitions, "tasks", len(whole))
 		}
 	}
-	a.Changes = slices.Compact(a.Changes)
+	a.Changes = slices.CompactFunc(a.Changes, message.Message.Equal)
 }

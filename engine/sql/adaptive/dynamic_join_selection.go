@@ -1,9 +1,9 @@
 package adaptive
 
 import (
-	"fmt"
 	"slices"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/physical"
 	"joinlab/engine/sql/plan"
 )
@@ -16,19 +16,16 @@ import (
 //	:  +- Exchange        =>   +- BroadcastExchange
 //	+- Sort                       +- Exchange
 //	   +- Exchange
-func (a *Adapter) dynamicJoinSelection(join *physical.Join, inputs [2]physical.Node) (physical.Node, string) {
+func (a *Adapter) dynamicJoinSelection(join *physical.Join, inputs [2]physical.Node) (physical.Node, message.Message) {
 	if join.Strategy != physical.SortMergeJoin || slices.Contains(join.Plan().Hints[:], plan.MergeHint) {
-		return nil, ""
+		return nil, message.Message{}
 	}
 	for _, option := range []struct {
 		strategy physical.Strategy
 		suits    func(join *physical.Join, side plan.Side) bool
-		why      string
 	}{
-		{physical.BroadcastHashJoin, a.canBroadcast,
-			"Once shuffled, %s measured %s, so it was broadcast and the sort-merge join became a hash join."},
-		{physical.ShuffledHashJoin, a.prefersShuffledHashJoin,
-			"Once shuffled, %s measured %s, so each partition of it was hashed, not sorted."},
+		{physical.BroadcastHashJoin, a.canBroadcast},
+		{physical.ShuffledHashJoin, a.prefersShuffledHashJoin},
 	} {
 		sides := slices.DeleteFunc([]plan.Side{plan.Right, plan.Left}, func(side plan.Side) bool {
 			return a.measured(inputs[side]) == nil || !option.suits(join, side)
@@ -43,9 +40,13 @@ func (a *Adapter) dynamicJoinSelection(join *physical.Join, inputs [2]physical.N
 			join.Strategy, join.Build, join.Sides = option.strategy, build, inputs
 		})
 		size := physical.Bytes(float64(a.measured(inputs[build]).Bytes))
-		return replacement, fmt.Sprintf(option.why, physical.SideName(join, build), size)
+		name := physical.SideName(join, build)
+		if option.strategy == physical.BroadcastHashJoin {
+			return replacement, message.New("adaptive.broadcast", "table", name, "size", size)
+		}
+		return replacement, message.New("adaptive.hashed", "table", name, "size", size)
 	}
-	return nil, ""
+	return nil, message.Message{}
 }
 
 // hasManyEmptyPartitions tells whether few of a side's partitions hold rows. Most tasks of a shuffled join then end at

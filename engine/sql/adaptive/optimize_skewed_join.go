@@ -37,8 +37,8 @@ func (a *Adapter) splitSkewedPartitions(root physical.Node, join *physical.Join)
 		for p, bounds := range pieces[side] {
 			if len(bounds) > 2 {
 				notes = append(notes, func() {
-					a.note("Partition %d of %s was skewed, so it was split among %s.",
-						p, physical.SideName(join, side), table.Count(len(bounds)-1, "task"))
+					a.note("adaptive.skewSplit",
+						"partition", p, "table", physical.SideName(join, side), "tasks", len(bounds)-1)
 				})
 			}
 		}
@@ -54,7 +54,7 @@ func (a *Adapter) splitSkewedPartitions(root physical.Node, join *physical.Join)
 	}
 	changed, isFree := a.replaceUnlessCostlier(root, join, split)
 	if !isFree && !a.Settings.ForceSkewJoin {
-		a.note("A skewed partition was left whole, since splitting it would need another shuffle afterwards.")
+		a.note("adaptive.skewLeftWhole")
 		return root
 	}
 	if !isFree {

@@ -19,7 +19,7 @@ func (a *Analyzer) aggregate(input plan.Node, writtenKeys, written []*expr.Expr)
 		return nil, err
 	}
 	if slices.ContainsFunc(writtenKeys, isStar) {
-		return nil, fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "A star cannot be a grouping key. List the columns instead.")
+		return nil, fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "analyze.starAsGroupingKey")
 	}
 	results, err := a.selectList(input, written)
 	if err != nil {
@@ -62,12 +62,12 @@ func (g groupingKeys) key(written *expr.Expr) (*expr.Expr, error) {
 		sets, err := expr.TryMap(written.Args, g.set)
 		return written.WithArgs(sets...), err
 	case isPlace && g.hasStar:
-		return nil, fault.New("STAR_GROUP_BY_POS", "GROUP BY cannot use places when the select list has a star.")
+		return nil, fault.New("STAR_GROUP_BY_POS", "analyze.groupByPlaceWithStar")
 	case isPlace && (place < 1 || place > len(g.results)):
-		return nil, fault.New("GROUP_BY_POS_OUT_OF_RANGE", "GROUP BY %d is outside the select list, which has %s.",
-			place, table.Count(len(g.results), "item"))
+		return nil, fault.New("GROUP_BY_POS_OUT_OF_RANGE", "analyze.groupByPlaceOutside",
+			"place", place, "items", len(g.results))
 	case isPlace && usesAggregate(g.results[place-1]):
-		return nil, fault.New("GROUP_BY_POS_AGGREGATE", "GROUP BY %d is an aggregate.", place)
+		return nil, fault.New("GROUP_BY_POS_AGGREGATE", "analyze.groupByPlaceIsAggregate", "place", place)
 	case isPlace:
 		return g.meaning(g.results[place-1])
 	}
@@ -93,7 +93,7 @@ func (g groupingKeys) set(written *expr.Expr) (*expr.Expr, error) {
 func (g groupingKeys) meaning(item *expr.Expr) (*expr.Expr, error) {
 	if slices.ContainsFunc(expr.Columns(item), lateralReferences(g.results).Has) {
 		return nil, fault.New("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY",
-			"A grouping key cannot use another column of the same select.")
+			"analyze.lateralAliasInGroupingKey")
 	}
 	return item.Unaliased(), nil
 }
@@ -202,7 +202,7 @@ func (a *Analyzer) pullOutNondeterministic(
 func checkGrouping(keys, results []*expr.Expr, lateral expr.Set) (err error) {
 	known := map[string]bool{}
 	for _, key := range keys {
-		err = cmp.Or(err, checkRowWise(key, "GROUP_BY_AGGREGATE", "a grouping key"))
+		err = cmp.Or(err, checkRowWise(key, "GROUP_BY_AGGREGATE", "analyze.in.groupingKey"))
 		known[key.Key()] = true
 	}
 	var check func(e *expr.Expr) error
@@ -219,7 +219,7 @@ func checkGrouping(keys, results []*expr.Expr, lateral expr.Set) (err error) {
 			return fault.At(errUngrouped(e, len(keys)), e.Place)
 		case e.IsSubquery(expr.ScalarSubquery) && e.IsCorrelated() && len(keys) > 0:
 			return fault.New("SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION",
-				"A subquery that uses its outer query must be a grouping key, or inside an aggregate.")
+				"analyze.correlatedSubqueryNotGrouped")
 		}
 		for _, arg := range args {
 			err = cmp.Or(err, check(arg))
@@ -236,21 +236,20 @@ func checkAggregateCall(call *expr.Expr, lateral expr.Set) error {
 	switch {
 	case slices.ContainsFunc(expr.Columns(call), lateral.Has):
 		return fault.New("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC",
-			"An aggregate cannot use another column of the same select.")
+			"analyze.lateralAliasInAggregate")
 	case slices.ContainsFunc(call.Args, usesAggregate):
-		return fault.New("NESTED_AGGREGATE_FUNCTION", "An aggregate cannot be the argument of another.")
+		return fault.New("NESTED_AGGREGATE_FUNCTION", "analyze.nestedAggregate")
 	case expr.AnyIn(call.Args, expr.OfKind(expr.Over)):
-		return fault.New("_LEGACY_ERROR_TEMP_1033", "An aggregate cannot take a window function. Make that a column first.")
+		return fault.New("_LEGACY_ERROR_TEMP_1033", "analyze.windowInAggregate")
 	case !expr.All(call.Args, (*expr.Expr).Deterministic):
-		return fault.New("AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION",
-			"An aggregate cannot take a random value. Make that a column first.")
+		return fault.New("AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", "analyze.randomInAggregate")
 	}
 	return nil
 }
 
 func errUngrouped(column *expr.Expr, keys int) error {
 	if keys == 0 {
-		return fault.New("MISSING_GROUP_BY", "%s stands beside an aggregate, but there is no grouping.", column.Name)
+		return fault.New("MISSING_GROUP_BY", "analyze.missingGroupBy", "column", column.Name)
 	}
-	return fault.New("MISSING_AGGREGATION", "%s is neither a grouping key nor inside an aggregate.", column.Name)
+	return fault.New("MISSING_AGGREGATION", "analyze.missingAggregation", "column", column.Name)
 }

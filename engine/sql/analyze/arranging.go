@@ -7,6 +7,7 @@ import (
 
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -35,13 +36,13 @@ func (a *Analyzer) sort(input plan.Node, call frame.Sort) (plan.Node, error) {
 		resolved, err := a.resolve(key.Args[0], visible(input))
 		switch place, isPlace := ordinal(key.Args[0]); {
 		case isPlace && (place < 1 || place > len(output)):
-			return nil, fault.New("ORDER_BY_POS_OUT_OF_RANGE", "ORDER BY %d is outside the select list, which has %s.",
-				place, table.Count(len(output), "item"))
+			return nil, fault.New("ORDER_BY_POS_OUT_OF_RANGE", "analyze.orderByPlaceOutside",
+				"place", place, "items", len(output))
 		case isPlace:
 			keys[i] = key.WithArgs(output[place-1])
 		case err == nil && aggregatesResult(resolved, input):
 			return nil, fault.New("MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_APPEAR_IN_OPERATION",
-				"In %s, a name means the result of the grouping, not its input.", resolved.SQL())
+				"analyze.nameMeansGroupingResult", "expression", resolved.SQL())
 		}
 	}
 	return a.overGrouping(input, keys, false, func(input plan.Node, keys []*expr.Expr) (plan.Node, error) {
@@ -59,8 +60,7 @@ func aggregatesResult(key *expr.Expr, input plan.Node) bool {
 
 func (a *Analyzer) sortRows(input plan.Node, written []*expr.Expr, isGlobal bool) (plan.Node, error) {
 	if slices.ContainsFunc(written, hasStar) {
-		return nil, fault.New("INVALID_USAGE_OF_STAR_OR_REGEX",
-			"A star cannot stand in a sort key. Give the column an alias, and sort by that.")
+		return nil, fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "analyze.starInSortKey")
 	}
 	s := deepScopeOf(input)
 	s.layers[0].lenient = true
@@ -77,7 +77,7 @@ func (a *Analyzer) sortRows(input plan.Node, written []*expr.Expr, isGlobal bool
 		case !value.Deterministic():
 			computed = append(computed, value.As("_nondeterministic", a.NewID()))
 		default:
-			err = cmp.Or(err, checkRowWise(key, "UNSUPPORTED_EXPR_FOR_OPERATOR", "an ordering"))
+			err = cmp.Or(err, checkRowWise(key, "UNSUPPORTED_EXPR_FOR_OPERATOR", "analyze.in.ordering"))
 			continue
 		}
 		keys[i] = key.WithArgs(computed[len(computed)-1].Output())
@@ -104,7 +104,7 @@ func (a *Analyzer) repartition(input plan.Node, count int, written []*expr.Expr)
 		return nil, err
 	}
 	for _, key := range keys {
-		err = cmp.Or(err, checkRowWise(key, "UNSUPPORTED_EXPR_FOR_OPERATOR", "a partitioning"))
+		err = cmp.Or(err, checkRowWise(key, "UNSUPPORTED_EXPR_FOR_OPERATOR", "analyze.in.partitioning"))
 	}
 	return exposing(input, keys, func(below plan.Unary) plan.Node {
 		return &plan.Repartition{Unary: below, Count: count, Keys: keys, Shuffle: true}
@@ -114,9 +114,9 @@ func (a *Analyzer) repartition(input plan.Node, count int, written []*expr.Expr)
 // CheckPartitions refuses a number of partitions for a DataFrame.
 func CheckPartitions(count int) error {
 	if count < 1 {
-		return fault.New("IllegalArgumentException", "requirement failed: Number of partitions (%d) must be positive.", count)
+		return fault.New("IllegalArgumentException", "analyze.partitionsNotPositive", "count", count)
 	}
-	return conf.CheckPartitions(count, "A DataFrame")
+	return conf.CheckPartitions(count, message.New("analyze.dataFrame"))
 }
 
 // rowCount reads the argument of a limit or an offset.
@@ -124,7 +124,7 @@ func (a *Analyzer) rowCount(written *expr.Expr) (int, error) {
 	const invalid = "INVALID_LIMIT_LIKE_EXPRESSION."
 	resolved, err := a.Resolve(written)
 	if err == nil && !resolved.Constant() {
-		return 0, fault.New(invalid+"IS_UNFOLDABLE", "A limit or an offset must be a constant, unlike %s.", resolved.SQL())
+		return 0, fault.New(invalid+"IS_UNFOLDABLE", "analyze.limitNotConstant", "expression", resolved.SQL())
 	} else if err == nil {
 		resolved, err = function.Fold(resolved)
 	}
@@ -133,12 +133,12 @@ func (a *Analyzer) rowCount(written *expr.Expr) (int, error) {
 	}
 	switch count, _ := resolved.WholeNumber(); {
 	case resolved.Type.Kind != table.Int:
-		return 0, fault.New(invalid+"DATA_TYPE", "A limit or an offset must be an INT, and %s is %s.",
-			resolved.SQL(), resolved.Type.SQL())
+		return 0, fault.New(invalid+"DATA_TYPE", "analyze.limitNotInt",
+			"expression", resolved.SQL(), "type", resolved.Type.SQL())
 	case resolved.IsNull():
-		return 0, fault.New(invalid+"IS_NULL", "A limit or an offset cannot be NULL.")
+		return 0, fault.New(invalid+"IS_NULL", "analyze.limitIsNull")
 	case count < 0:
-		return 0, fault.New(invalid+"IS_NEGATIVE", "A limit or an offset cannot be negative, as %d is.", count)
+		return 0, fault.New(invalid+"IS_NEGATIVE", "analyze.limitIsNegative", "value", count)
 	default:
 		return count, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
@@ -16,7 +17,7 @@ func checkOperators(root plan.Node) error {
 		return nil
 	}
 	if operators := 0; countPast(root, &operators) {
-		return fault.New(fault.LimitExceeded, "A plan may have at most %d operators.", MaxOperators)
+		return fault.New(fault.LimitExceeded, "analyze.tooManyOperators", "limit", MaxOperators)
 	}
 	var check func(node plan.Node) error
 	check = func(node plan.Node) (err error) {
@@ -57,11 +58,11 @@ func checkMaps(node plan.Node) error {
 	default:
 	}
 	if slices.ContainsFunc(compared, function.HoldsMap) {
-		return fault.Unsupported("Grouping, comparing or sorting maps")
+		return fault.Unsupported("analyze.comparingMaps")
 	}
 	unsuited := expr.Parts(plan.Expressions(node), func(part *expr.Expr) bool { return !function.SuitsMaps(part) })
 	if unsuited != nil {
-		return fault.Unsupported("%s on a map", unsuited[0].SQL())
+		return fault.Unsupported("analyze.callOnMap", "call", unsuited[0].SQL())
 	}
 	return nil
 }
@@ -77,15 +78,17 @@ func uses(e *expr.Expr, role expr.Role) bool {
 
 func usesAggregate(e *expr.Expr) bool { return uses(e, expr.Aggregate) }
 
-// checkRowWise refuses the functions that need more than one row, or give more than one.
-func checkRowWise(e *expr.Expr, condition, where string) (err error) {
+// checkRowWise refuses the functions that need more than one row, or give more than one. The message names the
+// clause that the expression is in.
+func checkRowWise(e *expr.Expr, condition, id string, args ...any) (err error) {
 	switch {
 	case uses(e, expr.Ranking):
 		return errNoWindow(e)
 	case uses(e, expr.Generator):
-		err = fault.New("UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "explode cannot be used in %s.", where)
+		err = fault.New("UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "analyze.misplacedGenerator",
+			"clause", message.New(id, args...))
 	case e.Has(expr.Over) || usesAggregate(e):
-		err = fault.New(condition, "Aggregate and window functions cannot be used in %s.", where)
+		err = fault.New(condition, "analyze.misplacedAggregate", "clause", message.New(id, args...))
 	case e.Any(isGroupingCall):
 		err = errStrayGrouping
 	}
@@ -93,7 +96,7 @@ func checkRowWise(e *expr.Expr, condition, where string) (err error) {
 }
 
 func errNoWindow(e *expr.Expr) error {
-	err := fault.New("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "A ranking function needs OVER and a window.")
+	err := fault.New("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "analyze.rankingWithoutWindow")
 	return fault.At(err, e.Place)
 }
 
@@ -101,8 +104,7 @@ func errNoWindow(e *expr.Expr) error {
 func (a *Analyzer) CheckUnique(columns []*expr.Expr) error {
 	for i, column := range columns {
 		if a.called(columns[:i], column.Name) != nil {
-			return fault.New("COLUMN_ALREADY_EXISTS", "The column %s is there more than once. Rename or drop one.",
-				expr.Quote(column.Name))
+			return fault.New("COLUMN_ALREADY_EXISTS", "analyze.repeatedColumn", "column", expr.Quote(column.Name))
 		}
 	}
 	return nil

@@ -21,14 +21,13 @@ func checkSubquery(host plan.Node, subquery *expr.Expr) error {
 	case expr.LateralSubquery:
 		if !subquery.Deterministic() && plan.MaxRows(host.Children()[0]) > 1 {
 			return fault.New(unsupportedSubquery+"NON_DETERMINISTIC_LATERAL_SUBQUERIES",
-				"A LATERAL subquery must give the same rows each time.")
+				"analyze.randomLateralSubquery")
 		}
 	case expr.Exists, expr.InSubquery:
 		switch host.(type) {
 		case *plan.Filter, *plan.Join, *plan.Project, *plan.Aggregate, *plan.Window:
 		default:
-			return fault.New(unsupportedSubquery+"UNSUPPORTED_IN_EXISTS_SUBQUERY",
-				"IN and EXISTS take a subquery only in a filter, a join condition or a select list.")
+			return fault.New(unsupportedSubquery+"UNSUPPORTED_IN_EXISTS_SUBQUERY", "analyze.misplacedInOrExists")
 		}
 	}
 	return checkCorrelation(rows, true)
@@ -37,7 +36,7 @@ func checkSubquery(host plan.Node, subquery *expr.Expr) error {
 func checkScalarSubquery(host plan.Node, subquery *expr.Expr) error {
 	if columns := len(plan.Of(subquery).Output()); columns != 1 {
 		return fault.New("INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
-			"A subquery that stands for a value must have one column, not %d.", columns)
+			"analyze.scalarSubqueryTooWide", "columns", columns)
 	}
 	if !subquery.IsCorrelated() {
 		return nil
@@ -47,11 +46,11 @@ func checkScalarSubquery(host plan.Node, subquery *expr.Expr) error {
 	case *plan.Aggregate:
 		if expr.AnyIn(host.Keys, subquery.Same) && !expr.AnyIn(host.Results, subquery.Same) {
 			return fault.New(unsupportedSubquery+"MUST_AGGREGATE_CORRELATED_SCALAR_SUBQUERY",
-				"A subquery that uses its outer query can be a grouping key only if it is in the select list too.")
+				"analyze.correlatedKeyNotSelected")
 		}
 	default:
 		return fault.New(unsupportedSubquery+"UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY",
-			"A subquery that stands for a value can use its outer query only in a filter or a select list.")
+			"analyze.misplacedCorrelatedScalar")
 	}
 	return nil
 }
@@ -82,7 +81,7 @@ func checkOuterHost(node plan.Node, own []*expr.Expr, mayUseOuter bool) error {
 	switch {
 	case !mayUseOuter:
 		return fault.New(unsupportedSubquery+"ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED",
-			"A column of an outer query cannot be used here, as on the optional side of an outer join.")
+			"analyze.outerColumnNotAllowed")
 	case expr.AnyIn(own, mixes):
 		return errMixedReferences
 	}
@@ -95,12 +94,11 @@ func checkOuterHost(node plan.Node, own []*expr.Expr, mayUseOuter bool) error {
 		}
 	default:
 	}
-	return fault.New(unsupportedSubquery+"CORRELATED_REFERENCE",
-		"A subquery can use a column of its outer query only in a filter, a join condition or a plain select list.")
+	return fault.New(unsupportedSubquery+"CORRELATED_REFERENCE", "analyze.misplacedOuterColumn")
 }
 
 var errMixedReferences = fault.New(unsupportedSubquery+"AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
-	"An aggregate cannot mix the columns of a subquery with those of its outer query.")
+	"analyze.aggregateMixesOuterColumns")
 
 // passesCorrelation tells whether an input of an operator may use the enclosing query.
 func passesCorrelation(node plan.Node, side plan.Side) bool {

@@ -3,7 +3,6 @@ package analyze
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/sql/expr"
@@ -46,7 +45,8 @@ func (a *Analyzer) rename(input plan.Node, call frame.Rename) plan.Node {
 func (a *Analyzer) toDF(input plan.Node, names []string) (plan.Node, error) {
 	list := slices.Clone(input.Output())
 	if len(names) != len(list) {
-		return nil, fault.New("ASSIGNMENT_ARITY_MISMATCH", "There are %d names for %d columns.", len(names), len(list))
+		return nil, fault.New("ASSIGNMENT_ARITY_MISMATCH", "analyze.otherNumberOfNames",
+			"names", len(names), "columns", len(list))
 	}
 	for i, name := range names {
 		list[i] = list[i].As(name, a.NewID())
@@ -89,14 +89,14 @@ func (a *Analyzer) dropDuplicates(input plan.Node, names []string) (plan.Node, e
 	for _, name := range InSetOrder(names) {
 		matches := a.called(input.Output(), name)
 		if len(matches) == 0 {
-			return nil, fault.New("_LEGACY_ERROR_TEMP_1201", "There is no column %s among %s.",
-				expr.Quote(name), listNames(input))
+			return nil, fault.New("_LEGACY_ERROR_TEMP_1201", "analyze.noColumnAmong",
+				"column", expr.Quote(name), "columns", listNames(input))
 		}
 		keys = append(keys, matches...)
 	}
 	return &plan.Deduplicate{Unary: plan.Over(input), Keys: expr.Unique(keys)}, nil
 }
 
-func listNames(node plan.Node) string {
-	return strings.Join(expr.Map(node.Output(), func(column *expr.Expr) string { return expr.Quote(column.Name) }), ", ")
+func listNames(node plan.Node) []string {
+	return expr.Map(node.Output(), func(column *expr.Expr) string { return expr.Quote(column.Name) })
 }

@@ -46,7 +46,7 @@ func (a *Analyzer) extractGenerators(input plan.Node, list []*expr.Expr) (_ plan
 func (a *Analyzer) generate(input plan.Node, call *expr.Expr, names []string, isOuter bool) (*plan.Generate, error) {
 	columns := a.NewColumns(function.Generated(call))
 	if names != nil && len(names) != len(columns) {
-		return nil, fault.New("UDTF_ALIAS_NUMBER_MISMATCH", "%s needs one name for each column that it gives.", call.Name)
+		return nil, fault.New("UDTF_ALIAS_NUMBER_MISMATCH", "analyze.generatorNames", "function", call.Name)
 	}
 	isOuter = isOuter || function.IsOuterGenerator(call)
 	for i, column := range columns {
@@ -59,7 +59,7 @@ func (a *Analyzer) generate(input plan.Node, call *expr.Expr, names []string, is
 
 func (a *Analyzer) lateralView(input plan.Node, view frame.LateralView) (plan.Node, error) {
 	if !isWrittenGenerator(view.Generator) {
-		return nil, fault.Unsupported("LATERAL VIEW %s", view.Generator.Name)
+		return nil, fault.Unsupported("analyze.lateralView", "function", view.Generator.Name)
 	}
 	call, err := a.Resolve(view.Generator, input)
 	if err != nil {

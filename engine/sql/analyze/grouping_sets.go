@@ -26,10 +26,9 @@ const (
 	maxGroupingSets = 4096
 )
 
-var errStrayGrouping = fault.New("UNSUPPORTED_GROUPING_EXPRESSION",
-	"grouping and grouping_id need a rollup, a cube or grouping sets.")
+var errStrayGrouping = fault.New("UNSUPPORTED_GROUPING_EXPRESSION", "analyze.groupingWithoutSets")
 
-var errTooManySets = fault.New(fault.LimitExceeded, "There may be at most %d grouping sets.", maxGroupingSets)
+var errTooManySets = fault.New(fault.LimitExceeded, "analyze.tooManyGroupingSets", "limit", maxGroupingSets)
 
 func isGroupingSets(e *expr.Expr) bool { return e.Is("rollup", "cube", frame.GroupingSets) }
 func isGroupingCall(e *expr.Expr) bool { return e.Is("grouping", "grouping_id") }
@@ -85,10 +84,10 @@ func (a *Analyzer) groupingSets(input plan.Node, written, results []*expr.Expr) 
 	}
 	keys := expr.Unique(slices.Concat(slices.Concat(lists...)...))
 	if len(keys) > maxGroupingKeys {
-		return nil, fault.New("GROUPING_SIZE_LIMIT_EXCEEDED", "Grouping sets may have at most %d keys.", maxGroupingKeys)
+		return nil, fault.New("GROUPING_SIZE_LIMIT_EXCEEDED", "analyze.tooManyGroupingKeys", "limit", maxGroupingKeys)
 	}
 	for _, key := range keys {
-		if err := checkRowWise(key, "GROUP_BY_AGGREGATE", "a grouping key"); err != nil {
+		if err := checkRowWise(key, "GROUP_BY_AGGREGATE", "analyze.in.groupingKey"); err != nil {
 			return nil, err
 		}
 	}
@@ -193,13 +192,13 @@ func (g groups) rewritten(e *expr.Expr) (_ *expr.Expr, err error) {
 func (g groups) groupingValue(call *expr.Expr) (*expr.Expr, error) {
 	if call.Is("grouping_id") {
 		if len(call.Args) > 0 && !slices.EqualFunc(call.Args, g.keys, (*expr.Expr).Same) {
-			return nil, fault.New("GROUPING_ID_COLUMN_MISMATCH", "grouping_id takes all the grouping keys in order, or none.")
+			return nil, fault.New("GROUPING_ID_COLUMN_MISMATCH", "analyze.groupingIdKeys")
 		}
 		return g.id, nil
 	}
 	at := slices.IndexFunc(g.keys, call.Args[0].Same)
 	if at < 0 {
-		return nil, fault.New("GROUPING_COLUMN_MISMATCH", "%s is not a grouping key.", call.Args[0].SQL())
+		return nil, fault.New("GROUPING_COLUMN_MISMATCH", "analyze.notGroupingKey", "expression", call.Args[0].SQL())
 	}
 	shifted := function.Call("shiftright", g.id, expr.Integer(int64(len(g.keys)-1-at)))
 	bit := function.Call("&", shifted, expr.NewLiteral(table.LongType, int64(1)))

@@ -172,14 +172,14 @@ func (a *Analyzer) filter(input plan.Node, list []*expr.Expr) (plan.Node, error)
 	case err != nil:
 		return nil, err
 	case condition.Type.Kind != table.Boolean:
-		err = fault.At(fault.New("DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN", "A filter must be true or false, but %s is %s.",
-			condition.SQL(), condition.Type.SQL()), list[0].Place)
+		err = fault.At(fault.New("DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN", "analyze.filterNotBoolean",
+			"expression", condition.SQL(), "type", condition.Type.SQL()), list[0].Place)
 	case condition.Has(expr.Over):
-		err = checkRowWise(condition, "_LEGACY_ERROR_TEMP_1034", "a filter")
+		err = checkRowWise(condition, "_LEGACY_ERROR_TEMP_1034", "analyze.in.filter")
 	case condition.Any(isOfOuterRows):
-		err = checkRowWise(condition, "INVALID_WHERE_CONDITION", "a subquery outside HAVING")
+		err = checkRowWise(condition, "INVALID_WHERE_CONDITION", "analyze.in.subqueryOutsideHaving")
 	default:
-		err = checkRowWise(condition, "INVALID_WHERE_CONDITION", "a filter")
+		err = checkRowWise(condition, "INVALID_WHERE_CONDITION", "analyze.in.filter")
 	}
 	return exposing(input, []*expr.Expr{condition}, func(below plan.Unary) plan.Node {
 		return &plan.Filter{Unary: below, Condition: condition}

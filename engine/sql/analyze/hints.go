@@ -35,7 +35,7 @@ func (a *Analyzer) hint(input plan.Node, hint frame.Hint) (plan.Node, error) {
 	case name == "repartition" && len(parameters) > 0 && areNames(parameters):
 		return a.repartition(input, 0, parameters)
 	case strategy != "" || slices.Contains([]string{"coalesce", "repartition", "repartition_by_range", "rebalance"}, name):
-		return nil, fault.Unsupported("The hint %s with these parameters", name)
+		return nil, fault.Unsupported("analyze.hintParameters", "hint", name)
 	}
 	return input, nil
 }

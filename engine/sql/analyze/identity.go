@@ -40,11 +40,10 @@ func bindColumn(column *expr.Expr, s scope) (*expr.Expr, error) {
 	}
 	if slices.ContainsFunc(s.own(), func(other *expr.Expr) bool { return strings.EqualFold(other.Name, column.Name) }) {
 		return nil, fault.New("MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_APPEAR_IN_OPERATION",
-			"This %s belongs to another DataFrame. The one here has a different column of the same name.",
-			expr.Quote(column.Name))
+			"analyze.columnOfOtherDataFrame", "column", expr.Quote(column.Name))
 	}
-	return nil, fault.New("MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT",
-		"%s belongs to a DataFrame that is not an input here, or has been dropped.", expr.Quote(column.Name))
+	return nil, fault.New("MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT", "analyze.columnNotInInput",
+		"column", expr.Quote(column.Name))
 }
 
 // checkSelfJoin refuses the columns that could mean either of two copies of a DataFrame.
@@ -63,9 +62,7 @@ func (a *Analyzer) checkSelfJoin(list []*expr.Expr, inputs ...plan.Node) error {
 	if ambiguous == nil {
 		return nil
 	}
-	return fault.New("_LEGACY_ERROR_TEMP_1182",
-		"Column %s is ambiguous: both sides of a join come from the same DataFrame.",
-		strings.Join(slices.Compact(ambiguous), ", "))
+	return fault.New("_LEGACY_ERROR_TEMP_1182", "analyze.ambiguousSelfJoin", "columns", slices.Compact(ambiguous))
 }
 
 func hasOtherCopy(node plan.Node, column *expr.Expr, offered expr.Set) bool {

@@ -63,13 +63,12 @@ func (a *Analyzer) joinCondition(written *expr.Expr, left, right plan.Node) (*ex
 	case err != nil:
 		return nil, err
 	case condition.Type.Kind != table.Boolean:
-		err = fault.New("JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", "A join condition must be true or false, but %s is %s.",
-			condition.SQL(), condition.Type.SQL())
+		err = fault.New("JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", "analyze.joinConditionNotBoolean",
+			"expression", condition.SQL(), "type", condition.Type.SQL())
 	case !condition.Deterministic():
-		err = fault.New("INVALID_NON_DETERMINISTIC_EXPRESSIONS",
-			"A join condition must give the same answer each time. Put the random part in a column first.")
+		err = fault.New("INVALID_NON_DETERMINISTIC_EXPRESSIONS", "analyze.randomJoinCondition")
 	default:
-		err = checkRowWise(condition, "UNSUPPORTED_EXPR_FOR_OPERATOR", "a join condition")
+		err = checkRowWise(condition, "UNSUPPORTED_EXPR_FOR_OPERATOR", "analyze.in.joinCondition")
 	}
 	return condition, fault.At(err, written.Place)
 }
@@ -80,8 +79,8 @@ func (a *Analyzer) keyColumns(names []string, sides ...plan.Node) (keys [2][]*ex
 		for _, name := range names {
 			matches := a.called(side.Output(), name)
 			if len(matches) == 0 {
-				return keys, fault.New("UNRESOLVED_USING_COLUMN_FOR_JOIN",
-					"The %s side of the join has no column %s. It has %s.", plan.Side(i), expr.Quote(name), listNames(side))
+				return keys, fault.New("UNRESOLVED_USING_COLUMN_FOR_JOIN", "analyze.noUsingColumn",
+					"side", plan.Side(i), "column", expr.Quote(name), "columns", listNames(side))
 			}
 			keys[i] = append(keys[i], matches[0])
 		}

@@ -70,7 +70,7 @@ func (a *Analyzer) replace(input plan.Node, call frame.Replace) (plan.Node, erro
 	if len(call.Old) == 0 {
 		return input, nil
 	} else if slices.ContainsFunc(call.Among, isStar) {
-		return nil, fault.Unsupported("A star among the columns of replace")
+		return nil, fault.Unsupported("analyze.starInReplace")
 	}
 	columns, err := a.alike(input, call.Among, call.Old[0].Type)
 	if err != nil {

@@ -145,11 +145,11 @@ func (a *Analyzer) lookUp(name *expr.Expr, l layer) (*expr.Expr, error) {
 
 func errAmbiguous(path []string, matches []*expr.Expr) error {
 	candidates := table.Ascending(expr.Map(matches, qualifiedName))
-	meanings := strings.Join(candidates, ", ")
 	if candidates[0] == candidates[len(candidates)-1] {
-		meanings = table.Count(len(candidates), "column") + " of that name"
+		return fault.New("AMBIGUOUS_REFERENCE", "analyze.repeatedName",
+			"name", quotedPath(path), "columns", len(candidates))
 	}
-	return fault.New("AMBIGUOUS_REFERENCE", "%s could mean any of %s.", quotedPath(path), meanings)
+	return fault.New("AMBIGUOUS_REFERENCE", "analyze.ambiguousName", "name", quotedPath(path), "meanings", candidates)
 }
 
 func (a *Analyzer) fieldsOf(holder *expr.Expr, path []string) (_ *expr.Expr, err error) {
@@ -203,13 +203,13 @@ func (a *Analyzer) resolveName(name *expr.Expr, s scope) (*expr.Expr, error) {
 func errUnresolved(path []string, columns []*expr.Expr) error {
 	written := quotedPath(path)
 	if len(columns) == 0 {
-		return fault.New("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "There is no column %s.", written)
+		return fault.New("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "analyze.noColumn", "column", written)
 	}
 	names := table.Sorted(expr.Map(columns, qualifiedName), func(a, b string) int {
 		return cmp.Compare(editDistance(a, written), editDistance(b, written))
 	})
-	return fault.New("UNRESOLVED_COLUMN.WITH_SUGGESTION", "There is no column %s. The nearest are %s.",
-		written, strings.Join(names[:min(5, len(names))], ", "))
+	return fault.New("UNRESOLVED_COLUMN.WITH_SUGGESTION", "analyze.noColumnButNearest",
+		"column", written, "nearest", names[:min(5, len(names))])
 }
 
 func editDistance(a, b string) int {

@@ -26,7 +26,8 @@ func (a *Analyzer) pivot(input plan.Node, call frame.Pivot) (plan.Node, error) {
 	}
 	for _, aggregate := range p.aggregates {
 		if err := checkGrouping(nil, []*expr.Expr{aggregate}, nil); hasCondition(err, "MISSING_GROUP_BY") {
-			return nil, fault.New("_LEGACY_ERROR_TEMP_1006", "A pivot needs aggregates, and %s is none.", aggregate.SQL())
+			return nil, fault.New("_LEGACY_ERROR_TEMP_1006", "analyze.pivotWithoutAggregate",
+				"expression", aggregate.SQL())
 		}
 	}
 	if p.values, err = expr.TryMap(call.Values, a.constant); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -57,15 +58,15 @@ const MaxRange = 1 << 40
 func (a *Analyzer) series(input *frame.Table, series frame.Series, hasSplits bool) (plan.Node, error) {
 	switch span := new(big.Int).Sub(big.NewInt(series.End), big.NewInt(series.Start)); {
 	case series.Step == 0:
-		return nil, fault.New("IllegalArgumentException", "requirement failed: step (0) cannot be 0")
+		return nil, fault.New("IllegalArgumentException", "analyze.zeroStep")
 	case span.CmpAbs(big.NewInt(MaxRange)) > 0 || max(series.Step, -series.Step) > MaxRange:
-		return nil, fault.New(fault.LimitExceeded, "A range may span at most %d numbers.", int64(MaxRange))
+		return nil, fault.New(fault.LimitExceeded, "analyze.rangeTooLong", "limit", int64(MaxRange))
 	case input.Partitions < 1:
-		return nil, fault.Unsupported("A range in %d partitions", input.Partitions)
+		return nil, fault.Unsupported("analyze.rangePartitions", "partitions", input.Partitions)
 	}
 	leaf := plan.Leaf{Columns: a.NewColumns(table.Schema{{Name: "id", Type: table.LongType}})}
 	node := &plan.Range{Leaf: leaf, Table: input, Series: series, HasSplits: hasSplits}
-	return node, conf.CheckPartitions(input.Partitions, "A range")
+	return node, conf.CheckPartitions(input.Partitions, message.New("analyze.range"))
 }
 
 func (a *Analyzer) relation(path []string) (plan.Node, error) {
@@ -102,7 +103,7 @@ func (a *Analyzer) lookUpRelation(path []string) (*Relation, error) {
 func (a *Analyzer) AnalyzeView(view *Relation) (plan.Node, error) {
 	isSame := func(other *Relation) bool { return slices.EqualFunc(other.Path, view.Path, a.Settings.SameName) }
 	if a.context != nil && slices.ContainsFunc(a.context.views, isSame) {
-		return nil, fault.New("RECURSIVE_VIEW", "The view %s would read itself.", quotedPath(view.Path))
+		return nil, fault.New("RECURSIVE_VIEW", "analyze.recursiveView", "view", quotedPath(view.Path))
 	}
 	return a.within(func(c *context) { *c = context{views: append(slices.Clip(c.views), view)} }, view.Query)
 }
@@ -117,12 +118,13 @@ func (a *Analyzer) viewQuery(view *Relation) (plan.Node, error) {
 	list, err := expr.TryMap(view.Columns, func(column ViewColumn) (*expr.Expr, error) {
 		matches, earlier := a.called(rows.Output(), column.Source), taken[strings.ToLower(column.Source)]
 		if taken[strings.ToLower(column.Source)]++; earlier >= len(matches) {
-			return nil, fault.New("INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "The query of the view %s no longer has %s.",
-				quotedPath(view.Path), expr.Quote(column.Source))
+			return nil, fault.New("INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "analyze.viewLostColumn",
+				"view", quotedPath(view.Path), "column", expr.Quote(column.Source))
 		}
 		if source := matches[earlier]; !source.Type.Equal(column.Type) && !function.CanUpCast(source.Type, column.Type) {
-			return nil, fault.New("CANNOT_UP_CAST_DATATYPE", "%s of the view %s was %s, and is now %s.",
-				expr.Quote(column.Name), quotedPath(view.Path), column.Type.SQL(), source.Type.SQL())
+			return nil, fault.New("CANNOT_UP_CAST_DATATYPE", "analyze.viewColumnChangedType",
+				"column", expr.Quote(column.Name), "view", quotedPath(view.Path), "was", column.Type.SQL(),
+				"now", source.Type.SQL())
 		}
 		return a.typed(matches[earlier].CastTo(column.Type).As(column.Name, 0))
 	})
@@ -151,7 +153,7 @@ func (a *Analyzer) with(f *frame.Frame) (plan.Node, error) {
 		name := definition.Call.(frame.Alias).Name
 		isSame := func(other *frame.Frame) bool { return a.Settings.SameName(other.Call.(frame.Alias).Name, name) }
 		if slices.ContainsFunc(f.Inputs[:i], isSame) {
-			return nil, fault.New("DUPLICATED_CTE_NAMES", "WITH defines %s twice.", expr.Quote(name))
+			return nil, fault.New("DUPLICATED_CTE_NAMES", "analyze.repeatedCTE", "name", expr.Quote(name))
 		}
 		rows, err := a.within(seeing, definition)
 		if err != nil {
@@ -176,7 +178,7 @@ func (a *Analyzer) constant(written *expr.Expr) (*expr.Expr, error) {
 func (a *Analyzer) resolveConstant(written *expr.Expr) (*expr.Expr, error) {
 	resolved, err := a.Resolve(written.Unaliased())
 	if err == nil && !resolved.Constant() {
-		return nil, fault.Unsupported("%s where a constant is usual", resolved.SQL())
+		return nil, fault.Unsupported("analyze.notConstant", "expression", resolved.SQL())
 	}
 	return resolved, err
 }
@@ -189,8 +191,8 @@ func (a *Analyzer) inlineTable(values frame.InlineTable) (plan.Node, error) {
 	}
 	for _, row := range values.Rows {
 		if len(row) != len(schema) {
-			return nil, fault.New("INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
-				"VALUES has %d columns, but one of its rows has %d.", len(schema), len(row))
+			return nil, fault.New("INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "analyze.raggedValues",
+				"columns", len(schema), "found", len(row))
 		}
 	}
 	for place := range schema {
@@ -215,7 +217,7 @@ func (a *Analyzer) inlineColumn(rows [][]*expr.Expr, place int) (_ *table.Column
 	isText := func(cell *expr.Expr) bool { return cell.Type.Kind == table.String || cell.Type.Kind == table.Null }
 	if !ok || slices.ContainsFunc(expr.Types(cells), table.StringType.Equal) && !expr.All(cells, isText) {
 		return nil, field, fault.New("INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
-			"The values in column %d of VALUES have no common type.", place+1)
+			"analyze.valuesWithoutCommonType", "place", place+1)
 	}
 	field = table.Field{Name: fmt.Sprint("col", place+1), Type: common}
 	if first := rows[0][place]; first.Kind == expr.Alias {
@@ -239,7 +241,7 @@ func (a *Analyzer) tableFunction(call *expr.Expr) (plan.Node, error) {
 	}
 	numbers := []int64{0, 0, 1, int64(a.Settings.Parallelism)}
 	if call.Name != "range" || len(call.Args) == 0 || len(call.Args) > len(numbers) {
-		return nil, fault.Unsupported("The table function %s with %s", call.Name, table.Count(len(call.Args), "argument"))
+		return nil, fault.Unsupported("analyze.tableFunction", "function", call.Name, "arguments", len(call.Args))
 	}
 	for i, argument := range call.Args {
 		literal, err := a.constant(argument.CastTo(table.LongType))

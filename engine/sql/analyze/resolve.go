@@ -65,7 +65,7 @@ func (a *Analyzer) bind(e *expr.Expr, s scope) (_ []*expr.Expr, err error) {
 	case isStar(e):
 		return a.expandStar(e, s)
 	case e.Kind == expr.Over && e.Name != "":
-		err = fault.Unsupported("A window's name that no WINDOW of the same SELECT defines")
+		err = fault.Unsupported("analyze.undefinedWindow")
 	case frame.Of(e) != nil:
 		if e, err = a.bindArguments(e, s); err == nil {
 			e, err = a.bindSubquery(e, &enclosing{scope: scope{layers: s.layers[:2]}})
@@ -81,7 +81,7 @@ func (a *Analyzer) bindArguments(e *expr.Expr, s scope) (*expr.Expr, error) {
 	switch {
 	case e.Is("count") && len(e.Args) == 1 && isStar(e.Args[0]) && !e.Distinct:
 		if e.Args[0].Path != nil {
-			err := fault.New("_LEGACY_ERROR_TEMP_1021", "count cannot take the star of one table. Count a column of it.")
+			err := fault.New("_LEGACY_ERROR_TEMP_1021", "analyze.countOfTableStar")
 			return nil, fault.At(err, e.Place)
 		}
 		e = e.WithArgs(expr.Integer(1))
@@ -98,7 +98,7 @@ func (a *Analyzer) bindArguments(e *expr.Expr, s scope) (*expr.Expr, error) {
 	}
 	condition, err := a.resolve(e.Filter, s)
 	if err == nil {
-		err = checkRowWise(condition, "INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE", "a FILTER")
+		err = checkRowWise(condition, "INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE", "analyze.in.aggregateFilter")
 	}
 	return e.WithArgs(args...).WithFilter(condition), err
 }

@@ -59,8 +59,8 @@ func (a *Analyzer) lateralAlias(name *expr.Expr, aliases []*expr.Expr) (*expr.Ex
 	matches := a.called(aliases, name.Path[0])
 	switch {
 	case len(matches) > 1:
-		return nil, fault.New("AMBIGUOUS_LATERAL_COLUMN_ALIAS", "%s could mean any of %d earlier columns of this select.",
-			expr.Quote(name.Path[0]), len(matches))
+		return nil, fault.New("AMBIGUOUS_LATERAL_COLUMN_ALIAS", "analyze.ambiguousLateralAlias",
+			"name", expr.Quote(name.Path[0]), "columns", len(matches))
 	case len(matches) == 0 || isWrittenGenerator(matches[0].Args[0]):
 		return nil, nil
 	}
@@ -76,11 +76,11 @@ func checkItem(e *expr.Expr) (err error) {
 	case uses(e, expr.Ranking):
 		return errNoWindow(e)
 	case e.Unaliased().Is("interval"):
-		err = fault.Unsupported("A column of intervals")
+		err = fault.Unsupported("analyze.intervalColumn")
 	case slices.ContainsFunc(e.Unaliased().Args, func(arg *expr.Expr) bool { return uses(arg, expr.Generator) }):
-		err = fault.New("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "explode cannot be part of another expression.")
+		err = fault.New("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "analyze.nestedGenerator")
 	case len(e.Names) > 1 && !function.IsGenerator(e.Unaliased()):
-		err = fault.New("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator, such as posexplode, takes several names.")
+		err = fault.New("MULTI_ALIAS_WITHOUT_GENERATOR", "analyze.severalNamesWithoutGenerator")
 	}
 	return fault.At(err, e.Place)
 }
@@ -130,8 +130,7 @@ func (a *Analyzer) extractLateralAliases(input plan.Node, list []*expr.Expr) (pl
 	used := lateralReferences(list)
 	isUsed := func(e *expr.Expr) bool { return e.Kind == expr.Column && used.Has(e) }
 	if expr.AnyIn(list, func(e *expr.Expr) bool { return e.Kind == expr.Over && e.Any(isUsed) }) {
-		return nil, nil, fault.New("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW",
-			"A window cannot use another column of the same select.")
+		return nil, nil, fault.New("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW", "analyze.lateralAliasInWindow")
 	}
 	for ; len(used) > 0; used = lateralReferences(list) {
 		ready := expr.Keep(list, func(e *expr.Expr) bool { return e.Kind == expr.Alias && used.Has(e) && !e.Any(isUsed) })

@@ -32,14 +32,14 @@ func (a *Analyzer) widened(first, second plan.Node) (sides [2]plan.Node, _ error
 	second = a.apart(second, first)
 	upper, lower := slices.Clone(first.Output()), slices.Clone(second.Output())
 	if len(upper) != len(lower) {
-		return sides, fault.New("NUM_COLUMNS_MISMATCH",
-			"Both tables need equally many columns, but these have %d and %d.", len(upper), len(lower))
+		return sides, fault.New("NUM_COLUMNS_MISMATCH", "analyze.otherNumberOfColumns",
+			"first", len(upper), "second", len(lower))
 	}
 	for i, column := range upper {
 		common, ok := function.CommonType([]table.Type{column.Type, lower[i].Type}, a.mode())
 		if !ok {
-			return sides, fault.New("INCOMPATIBLE_COLUMN_TYPE", "Column %d is %s in one table and %s in the other.",
-				i+1, column.Type.SQL(), lower[i].Type.SQL())
+			return sides, fault.New("INCOMPATIBLE_COLUMN_TYPE", "analyze.incompatibleColumns",
+				"place", i+1, "first", column.Type.SQL(), "second", lower[i].Type.SQL())
 		}
 		upper[i], lower[i] = a.castColumn(column, common), a.castColumn(lower[i], common)
 		// The result's columns take their ids from the first table, so none may repeat.
@@ -101,8 +101,8 @@ func (a *Analyzer) alignColumns(side plan.Node, wanted []*expr.Expr, fills bool)
 	for _, target := range wanted {
 		switch matches := a.called(side.Output(), target.Name); {
 		case matches == nil && !fills:
-			return nil, fault.New("_LEGACY_ERROR_TEMP_1201", "The second DataFrame has no column %s.",
-				expr.Quote(target.Name))
+			return nil, fault.New("_LEGACY_ERROR_TEMP_1201", "analyze.secondLacksColumn",
+				"column", expr.Quote(target.Name))
 		case matches == nil:
 			list = append(list, expr.Null(target.Type).As(target.Name, a.NewID()))
 		case sameFieldNames(target.Type, matches[0].Type):
@@ -125,7 +125,7 @@ func (a *Analyzer) alignFields(value *expr.Expr, wanted table.Type, fills bool) 
 	case sameFieldNames(wanted, value.Type):
 		return value, nil
 	case wanted.Kind != table.Struct:
-		return nil, fault.Unsupported("unionByName of arrays or maps of structs whose fields differ")
+		return nil, fault.Unsupported("analyze.unionByNameOfNestedStructs")
 	}
 	var args []*expr.Expr
 	others := slices.Clone(value.Type.Fields)
@@ -139,8 +139,7 @@ func (a *Analyzer) alignFields(value *expr.Expr, wanted table.Type, fills bool) 
 			}
 			others = slices.Delete(others, at, at+1)
 		} else if !fills {
-			err = fault.New("FIELD_NOT_FOUND", "A struct of the second DataFrame has no field %s.",
-				expr.Quote(target.Name))
+			err = fault.New("FIELD_NOT_FOUND", "analyze.secondLacksField", "field", expr.Quote(target.Name))
 		}
 		if err != nil {
 			return nil, err

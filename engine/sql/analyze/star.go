@@ -8,7 +8,7 @@ import (
 	"joinlab/engine/sql/expr"
 )
 
-var errStrayStar = fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "A star cannot stand here.")
+var errStrayStar = fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "analyze.misplacedStar")
 
 func isStar(e *expr.Expr) bool { return e.Kind == expr.Star }
 
@@ -46,10 +46,9 @@ func (a *Analyzer) starColumns(star *expr.Expr, s scope) ([]*expr.Expr, error) {
 	case err != nil:
 		return nil, err
 	case holder == nil:
-		return nil, fault.New("CANNOT_RESOLVE_STAR_EXPAND", "There is no table %s here.", quotedPath(star.Path))
+		return nil, fault.New("CANNOT_RESOLVE_STAR_EXPAND", "analyze.noTableForStar", "table", quotedPath(star.Path))
 	case holder.Type.Kind != table.Struct:
-		return nil, fault.New("_LEGACY_ERROR_TEMP_1050", "%s is a column, so it has no columns of its own.",
-			quotedPath(star.Path))
+		return nil, fault.New("_LEGACY_ERROR_TEMP_1050", "analyze.starOfColumn", "column", quotedPath(star.Path))
 	default:
 		return expr.TryMap(holder.Type.Fields, func(field table.Field) (*expr.Expr, error) {
 			value, err := a.fieldsOf(holder, []string{field.Name})

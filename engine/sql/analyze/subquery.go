@@ -67,7 +67,7 @@ func (a *Analyzer) bindSubquery(e *expr.Expr, outer *enclosing) (*expr.Expr, err
 		return nil, err
 	}
 	if operators := 0; countPast(rows, &operators) {
-		return nil, fault.New(fault.LimitExceeded, "A plan may have at most %d operators.", MaxOperators)
+		return nil, fault.New(fault.LimitExceeded, "analyze.tooManyOperators", "limit", MaxOperators)
 	}
 	rows = plan.Renumber(rows, plan.FreshIDs(a.NewID))
 	bound := e.EditQuery(func(q *expr.Query) { q.Plan, q.Origin = rows, a.useOf(e) })
@@ -124,17 +124,17 @@ func (a *Analyzer) coerceIn(e *expr.Expr) (*expr.Expr, error) {
 	rows := plan.Of(e)
 	values, columns := slices.Clone(e.Tested()), slices.Clone(rows.Output())
 	if len(values) != len(columns) {
-		return nil, fault.At(fault.New("DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH",
-			"IN has %s, but its subquery has %d.", table.Count(len(values), "value"), len(columns)), e.Place)
+		return nil, fault.At(fault.New("DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH", "analyze.inOtherWidth",
+			"values", len(values), "columns", len(columns)), e.Place)
 	}
 	for i, column := range columns {
 		common, ok := function.CommonType([]table.Type{values[i].Type, column.Type}, a.mode())
 		switch {
 		case !ok:
-			return nil, fault.At(fault.New("DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH",
-				"IN cannot compare %s with %s.", values[i].Type.SQL(), column.Type.SQL()), e.Place)
+			return nil, fault.At(fault.New("DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH", "analyze.inOtherType",
+				"value", values[i].Type.SQL(), "column", column.Type.SQL()), e.Place)
 		case function.HoldsMap(column):
-			return nil, fault.New("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "IN cannot compare maps.")
+			return nil, fault.New("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "analyze.inOnMaps")
 		}
 		values[i], columns[i] = function.Coerce(values[i], common, a.mode()), a.castColumn(column, common)
 	}

@@ -10,13 +10,13 @@ func checkWindow(window *expr.Expr) error {
 	_, order := window.WindowKeys()
 	switch call := window.Args[0]; {
 	case call.Plays(expr.Ranking) && len(order) == 0:
-		return fault.New("_LEGACY_ERROR_TEMP_1037", "%s needs a window with an order.", call.SQL())
+		return fault.New("_LEGACY_ERROR_TEMP_1037", "analyze.windowWithoutOrder", "call", call.SQL())
 	case call.Filter != nil:
-		return fault.New("_LEGACY_ERROR_TEMP_1030", "FILTER cannot be used over a window.")
+		return fault.New("_LEGACY_ERROR_TEMP_1030", "analyze.filterOverWindow")
 	case call.Distinct:
-		return fault.New("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "DISTINCT cannot be used over a window.")
+		return fault.New("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "analyze.distinctOverWindow")
 	case !call.Plays(expr.Ranking) && !call.Plays(expr.Aggregate):
-		return fault.New("UNSUPPORTED_EXPR_FOR_WINDOW", "%s cannot be used over a window.", call.SQL())
+		return fault.New("UNSUPPORTED_EXPR_FOR_WINDOW", "analyze.notWindowFunction", "call", call.SQL())
 	}
 	return checkFrame(window)
 }
@@ -30,17 +30,17 @@ func checkFrame(window *expr.Expr) error {
 	switch call := window.Args[0]; {
 	case window.Frame == nil:
 	case call.Is("lag", "lead"):
-		return fault.New("_LEGACY_ERROR_TEMP_1035", "%s takes no window frame.", call.Name)
+		return fault.New("_LEGACY_ERROR_TEMP_1035", "analyze.takesNoFrame", "function", call.Name)
 	case call.Plays(expr.Ranking) && (f.ByRows != usual.ByRows || f.Lower != usual.Lower || f.Upper != usual.Upper):
-		return fault.New("_LEGACY_ERROR_TEMP_1036", "%s needs its own window frame, and no other.", call.Name)
+		return fault.New("_LEGACY_ERROR_TEMP_1036", "analyze.needsOwnFrame", "function", call.Name)
 	case f.Lower > f.Upper:
-		return fault.Unsupported("A window frame that ends before it starts")
+		return fault.Unsupported("analyze.backwardFrame")
 	case f.ByRows || f.Lower == expr.UnboundedPreceding && f.Upper == expr.UnboundedFollowing:
 	case len(order) == 0:
-		return function.Mismatch("RANGE_FRAME_WITHOUT_ORDER", call, "a RANGE frame needs an order.")
+		return function.Mismatch("RANGE_FRAME_WITHOUT_ORDER", call, "analyze.rangeFrameWithoutOrder")
 	case !isOffset(f.Lower) && !isOffset(f.Upper):
 	case len(order) > 1 || !order[0].Type.IsIntegral() && !order[0].Type.IsFloating():
-		return fault.Unsupported("A RANGE frame with offsets, over anything but one key of whole or floating-point numbers,")
+		return fault.Unsupported("analyze.rangeFrameOffsets")
 	}
 	return nil
 }

@@ -17,10 +17,9 @@ func (e *Expr) CheckSize() error {
 	room := MaxParts * literalsPerPart
 	switch height, _ := e.measure(&room, 1); {
 	case room < 0:
-		return fault.New(fault.LimitExceeded, "With each repeated operand written out, as Spark plans it, "+
-			"this expression has more than the limit of %d parts. Compute the inner ones in columns of their own.", MaxParts)
+		return fault.New(fault.LimitExceeded, "expr.tooManyParts", "limit", MaxParts)
 	case height > MaxHeight:
-		return fault.New(fault.LimitExceeded, "An expression may chain at most %d operators.", MaxHeight)
+		return fault.New(fault.LimitExceeded, "expr.tooLongChain", "limit", MaxHeight)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -33,7 +34,7 @@ func init() {
 		}})
 	}
 	Define("& | ^", Definition{Traits: printed(strict, infix), Least: 2, Most: 2, Kernel: calculate, Resolve: func(call *expr.Expr) (*expr.Expr, error) {
-		err := matchOperandsAs(call, table.Type.IsIntegral, integer, "whole numbers")
+		err := matchOperandsAs(call, table.Type.IsIntegral, integer, message.New("function.wanted.wholeNumbers"))
 		call.Type = call.Args[0].Type
 		return call, err
 	}})
@@ -74,14 +75,14 @@ func resolveArithmetic(call *expr.Expr) (*expr.Expr, error) {
 		call.Type = decimalResult(call.Name, a, b)
 		return call, nil
 	case call.Name == "div":
-		err := matchOperandsAs(call, table.Type.IsIntegral, long, "whole numbers or decimals")
+		err := matchOperandsAs(call, table.Type.IsIntegral, long, message.New("function.wanted.exactNumbers"))
 		coerceAll(call, long)
 		call.Type = long
 		return call, err
 	case call.Name == "/" && a.IsNumeric() && b.IsNumeric():
 		coerceAll(call, double)
 	}
-	err := matchOperandsAs(call, table.Type.IsNumeric, double, "numbers")
+	err := matchOperandsAs(call, table.Type.IsNumeric, double, message.New("function.wanted.numbers"))
 	if call.Name == "/" {
 		coerceAll(call, double)
 	}
@@ -148,9 +149,9 @@ func (c *calculation) reject(row int, problem func(*expr.Expr) error) {
 
 func zeroDivisor(call *expr.Expr) error {
 	if call.Is("/", "div") {
-		return fault.New("DIVIDE_BY_ZERO", "%s divides by zero. try_divide would give NULL instead.", call.SQL())
+		return fault.New("DIVIDE_BY_ZERO", "function.divideByZero", "call", call.SQL())
 	}
-	return fault.New("REMAINDER_BY_ZERO", "%s takes a remainder by zero. try_mod would give NULL instead.", call.SQL())
+	return fault.New("REMAINDER_BY_ZERO", "function.remainderByZero", "call", call.SQL())
 }
 
 func overflow(call *expr.Expr) error {
@@ -158,7 +159,7 @@ func overflow(call *expr.Expr) error {
 	if call.Type.Kind < table.Int && len(call.Args) == 2 {
 		condition = "BINARY_ARITHMETIC_OVERFLOW"
 	}
-	return fault.New(condition, "%s is too large for %s. Cast to a wider type first.", call.SQL(), call.Type.SQL())
+	return fault.New(condition, "function.overflowCastFirst", "call", call.SQL(), "type", call.Type.SQL())
 }
 
 func (c *calculation) integers(as, bs []int64) []int64 {
@@ -260,5 +261,6 @@ func fitResult(call *expr.Expr, unscaled *big.Int, scale int) (any, error) {
 	if number, fits := table.FitDecimal(unscaled, scale, call.Type); fits {
 		return number, nil
 	}
-	return Raise(call, "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "%s has too many digits for %s.", call.SQL(), call.Type.SQL())
+	return Raise(call, "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "function.tooManyDigits",
+		"call", call.SQL(), "type", call.Type.SQL())
 }

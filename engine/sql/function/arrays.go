@@ -1,10 +1,12 @@
 package function
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -134,7 +136,7 @@ func joinElements(elements, v []any) any {
 
 func resolveFlatten(call *expr.Expr) (*expr.Expr, error) {
 	if t := call.Args[0].Type; t.Kind != table.Array || elementOf(t).Kind != table.Array {
-		return nil, WrongInput(call, 0, "an ARRAY of ARRAY")
+		return nil, WrongInput(call, 0, message.New("function.wanted.arrayOfArrays"))
 	}
 	call.Type = elementOf(call.Args[0].Type)
 	return call, nil
@@ -170,22 +172,23 @@ func elementAt(call *expr.Expr, v []any) (any, error) {
 	elements, place := v[0].([]any), v[1].(int64)
 	switch index := fromEitherEnd(place, len(elements)); {
 	case place == 0:
-		return nil, fault.New("INVALID_INDEX_OF_ZERO", "%s counts from 1.", call.Name)
+		return nil, fault.New("INVALID_INDEX_OF_ZERO", "function.countsFromOne", "function", call.Name)
 	case index >= 0 && index < len(elements):
 		return elements[index], nil
 	case call.Name != "element_at":
 		return nil, nil
 	}
-	return Raise(call, "INVALID_ARRAY_INDEX_IN_ELEMENT_AT", "The index %d is outside an array of %s.", place, table.Count(len(elements), "element"))
+	return Raise(call, "INVALID_ARRAY_INDEX_IN_ELEMENT_AT", "function.indexOutsideArray",
+		"index", fmt.Sprint(place), "elements", len(elements))
 }
 
 func slice(_ *expr.Expr, v []any) (any, error) {
 	elements, place, length := v[0].([]any), v[1].(int64), v[2].(int64)
 	switch start := fromEitherEnd(place, len(elements)); {
 	case place == 0:
-		return nil, fault.New("INVALID_PARAMETER_VALUE.START", "slice counts from 1.")
+		return nil, fault.New("INVALID_PARAMETER_VALUE.START", "function.sliceFromZero")
 	case length < 0:
-		return nil, fault.New("INVALID_PARAMETER_VALUE.LENGTH", "The length of a slice cannot be negative.")
+		return nil, fault.New("INVALID_PARAMETER_VALUE.LENGTH", "function.negativeSliceLength")
 	case start < 0 || start >= len(elements):
 		return []any{}, nil
 	default:

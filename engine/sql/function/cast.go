@@ -22,11 +22,13 @@ func resolveCast(cast *expr.Expr) (*expr.Expr, error) {
 	case canCast(from, to, cast.Mode):
 		return cast, nil
 	case cast.Mode != expr.Legacy && (from.IsNumeric() && to.Kind == table.Date || from.Kind == table.Date && to.IsNumeric()):
-		return nil, Mismatch("CAST_WITH_FUNC_SUGGESTION", cast, "%s cannot be cast to %s.", from.SQL(), to.SQL())
+		return nil, Mismatch("CAST_WITH_FUNC_SUGGESTION", cast, "function.cannotCast",
+			"from", from.SQL(), "to", to.SQL())
 	case cast.Mode == expr.ANSI && canCast(from, to, expr.Legacy):
-		return nil, Mismatch("CAST_WITH_CONF_SUGGESTION", cast, "%s cannot be cast to %s with ANSI mode on.", from.SQL(), to.SQL())
+		return nil, Mismatch("CAST_WITH_CONF_SUGGESTION", cast, "function.cannotCastWithANSI",
+			"from", from.SQL(), "to", to.SQL())
 	}
-	return nil, Mismatch("CAST_WITHOUT_SUGGESTION", cast, "%s cannot be cast to %s.", from.SQL(), to.SQL())
+	return nil, Mismatch("CAST_WITHOUT_SUGGESTION", cast, "function.cannotCast", "from", from.SQL(), "to", to.SQL())
 }
 
 func canCast(from, to table.Type, mode expr.Mode) bool {

@@ -60,7 +60,7 @@ func substring(s string, position, length int64) string {
 
 func checkSize(bytes int64) error {
 	if bytes > MaxText {
-		return fault.New(fault.LimitExceeded, "A padded or repeated string may have at most %d bytes.", MaxText)
+		return fault.New(fault.LimitExceeded, "function.textTooLong", "limit", MaxText)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -128,7 +129,8 @@ func unify(call *expr.Expr, places ...int) (table.Type, error) {
 	given := expr.Map(places, func(i int) table.Type { return call.Args[i].Type })
 	common, ok := CommonType(given, call.Mode)
 	if !ok {
-		return common, Mismatch("DATA_DIFF_TYPES", call, "the values have no common type: %s.", strings.Join(expr.Map(given, table.Type.SQL), ", "))
+		return common, Mismatch("DATA_DIFF_TYPES", call, "function.noCommonType",
+			"types", expr.Map(given, table.Type.SQL))
 	}
 	for _, i := range places {
 		call.Args[i] = Coerce(call.Args[i], common, call.Mode)
@@ -144,15 +146,16 @@ func Expect(call *expr.Expr, place int, want table.Type) error {
 	case from.IsNumeric() && want.IsNumeric(), from.IsTemporal() && want.IsTemporal():
 	case from.Kind == table.String && !want.IsNested() && (want.Kind != table.Boolean || call.Mode != expr.Legacy):
 	default:
-		return WrongInput(call, place, want.SQL())
+		return WrongInput(call, place, message.Verbatim(want.SQL()))
 	}
 	call.Args[place] = Coerce(call.Args[place], want, call.Mode)
 	return nil
 }
 
 // WrongInput is the error for one argument of the wrong type.
-func WrongInput(call *expr.Expr, place int, want string) error {
-	return Mismatch("UNEXPECTED_INPUT_TYPE", call, "argument %d must be %s, but is %s.", place+1, want, call.Args[place].Type.SQL())
+func WrongInput(call *expr.Expr, place int, want message.Message) error {
+	return Mismatch("UNEXPECTED_INPUT_TYPE", call, "function.wrongArgument",
+		"place", place+1, "wanted", want, "type", call.Args[place].Type.SQL())
 }
 
 // expectNumber leaves a number as it is, and reads a string as a double.
@@ -181,14 +184,14 @@ func matchOperands(call *expr.Expr) error {
 		common, ok = ansiTypeForString(other), true
 	}
 	if !ok {
-		return Mismatch("BINARY_OP_DIFF_TYPES", call, "one side is %s and the other is %s. Cast one of them.", a.SQL(), b.SQL())
+		return Mismatch("BINARY_OP_DIFF_TYPES", call, "function.operandsDiffer", "left", a.SQL(), "right", b.SQL())
 	}
 	coerceAll(call, common)
 	return nil
 }
 
 // matchOperandsAs also requires a kind of type, to which NULLs default.
-func matchOperandsAs(call *expr.Expr, accepts func(table.Type) bool, usual table.Type, want string) error {
+func matchOperandsAs(call *expr.Expr, accepts func(table.Type) bool, usual table.Type, want message.Message) error {
 	if a, b := call.Args[0].Type, call.Args[1].Type; a.Kind == table.Null && b.Kind == table.Null {
 		coerceAll(call, usual)
 	}
@@ -199,7 +202,9 @@ func matchOperandsAs(call *expr.Expr, accepts func(table.Type) bool, usual table
 	// Spark converts strings and decimals before it looks at what the operator takes, and other types only if that helps.
 	a, b := given[0].Type, given[1].Type
 	if _, hasString := besideString(a, b); !a.Equal(b) && !hasString && a.Kind != table.Decimal && b.Kind != table.Decimal {
-		return Mismatch("BINARY_OP_DIFF_TYPES", call, "both sides must be %s, but they are %s and %s.", want, a.SQL(), b.SQL())
+		return Mismatch("BINARY_OP_DIFF_TYPES", call, "function.wrongOperandTypes",
+			"wanted", want, "left", a.SQL(), "right", b.SQL())
 	}
-	return Mismatch("BINARY_OP_WRONG_TYPE", call, "both sides must be %s, but they are %s.", want, call.Args[0].Type.SQL())
+	return Mismatch("BINARY_OP_WRONG_TYPE", call, "function.wrongOperandType",
+		"wanted", want, "type", call.Args[0].Type.SQL())
 }

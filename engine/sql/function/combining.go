@@ -1,6 +1,7 @@
 package function
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -51,7 +52,8 @@ func defineOnPairs() {
 			a, b := call.Args[0].Type, call.Args[1].Type
 			common, ok := CommonType(types(a, b), call.Mode)
 			if !ok || a.Kind != table.Array || b.Kind != table.Array || text.Equal(elementOf(a)) != text.Equal(elementOf(b)) && elementOf(a).Kind != table.Null && elementOf(b).Kind != table.Null {
-				return nil, Mismatch("BINARY_ARRAY_DIFF_TYPES", call, "both must be arrays of one type, but they are %s and %s.", a.SQL(), b.SQL())
+				return nil, Mismatch("BINARY_ARRAY_DIFF_TYPES", call, "function.arraysDiffer",
+					"first", a.SQL(), "second", b.SQL())
 			}
 			for i, arg := range call.Args {
 				call.Args[i] = Coerce(arg, table.ArrayType(elementOf(common), arg.Type.Element().Nullable), call.Mode)
@@ -85,7 +87,7 @@ func defineOnPairs() {
 // MaxElements is the longest array that sequence or array_repeat may make.
 const MaxElements = 10_000_000
 
-var errTooLong = fault.New(fault.LimitExceeded, "An array may have at most %d elements.", MaxElements)
+var errTooLong = fault.New(fault.LimitExceeded, "function.arrayTooLong", "limit", MaxElements)
 
 func defineMakers() {
 	Define("array_repeat", Definition{
@@ -117,7 +119,7 @@ func defineMakers() {
 func resolveSequence(call *expr.Expr) (*expr.Expr, error) {
 	common, ok := CommonType(expr.Types(call.Args), call.Mode)
 	if !ok || !common.IsIntegral() && (common.Kind != table.Date || len(call.Args) > 2) {
-		return nil, fault.Unsupported("A sequence of anything but whole numbers, or dates without a step,")
+		return nil, fault.Unsupported("function.sequenceType")
 	}
 	for i, arg := range call.Args {
 		call.Args[i] = Coerce(arg, common, call.Mode)
@@ -136,7 +138,8 @@ func sequence(_ *expr.Expr, v []any) (any, error) {
 	case start == stop:
 		return []any{start}, nil
 	case step == 0 || step > 0 != (stop > start):
-		return nil, fault.New("IllegalArgumentException", "Illegal sequence boundaries: %d to %d by %d", start, stop, step)
+		return nil, fault.New("IllegalArgumentException", "function.sequenceBoundaries",
+			"start", fmt.Sprint(start), "stop", fmt.Sprint(stop), "step", fmt.Sprint(step))
 	case (float64(stop)-float64(start))/float64(step) >= MaxElements:
 		return nil, errTooLong
 	}
@@ -149,13 +152,13 @@ func sequence(_ *expr.Expr, v []any) (any, error) {
 
 func resolveNamedStruct(call *expr.Expr) (*expr.Expr, error) {
 	if len(call.Args)%2 != 0 {
-		return nil, fault.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "named_struct takes names and values in turn.")
+		return nil, fault.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "function.namedStructPairs")
 	}
 	var fields []*expr.Expr
 	for pair := range slices.Chunk(call.Args, 2) {
 		name, isText := pair[0].Value.(string)
 		if !isText {
-			return nil, fault.Unsupported("named_struct with names that are not literal text")
+			return nil, fault.Unsupported("function.namedStructNames")
 		}
 		fields = append(fields, pair[1].As(name, 0))
 	}
@@ -196,7 +199,8 @@ const fieldOfEach = "field-of-each"
 func resolveFieldOfEach(call *expr.Expr) (*expr.Expr, error) {
 	element, place := call.Args[0].Type.Element(), fieldPlace(elementOf(call.Args[0].Type), call)
 	if place < 0 {
-		return nil, fault.New("FIELD_NOT_FOUND", "The elements of %s have no field called %s.", call.Args[0].SQL(), call.Args[1].SQL())
+		return nil, fault.New("FIELD_NOT_FOUND", "function.elementsLackField",
+			"array", call.Args[0].SQL(), "field", call.Args[1].SQL())
 	}
 	call.Type = table.ArrayType(element.Type.Fields[place].Type, element.Nullable || element.Type.Fields[place].Nullable)
 	return call, nil

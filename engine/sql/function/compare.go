@@ -173,7 +173,7 @@ func isIn(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, err
 func resolveExtreme(call *expr.Expr) (*expr.Expr, error) {
 	for _, arg := range call.Args {
 		if _, mixed := besideString(arg.Type, call.Type); mixed {
-			return nil, Mismatch("DATA_DIFF_TYPES", call, "text cannot be compared with other types.")
+			return nil, Mismatch("DATA_DIFF_TYPES", call, "function.textBesideOtherTypes")
 		}
 		if arg.Type.Kind != table.Null {
 			call.Type = arg.Type

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -66,7 +67,7 @@ func scientific(number table.Int128, t table.Type) string {
 	return table.Format(table.DecimalType(len(digits), len(digits)-1), number) + "E" + strconv.Itoa(exponent)
 }
 
-func (c conversion) fail(condition string, value any, problem string) (any, error) {
+func (c conversion) fail(condition string, value any, id string, args ...any) (any, error) {
 	if c.mode != expr.ANSI {
 		return nil, nil
 	}
@@ -74,14 +75,15 @@ func (c conversion) fail(condition string, value any, problem string) (any, erro
 	if c.from.Kind == table.String {
 		shown = "'" + shown + "'"
 	}
-	return nil, fault.New(condition, "The %s value %s cannot be cast to %s, because it %s. try_cast would give NULL instead.", c.from.SQL(), shown, c.to.SQL(), problem)
+	return nil, fault.New(condition, "function.castFails",
+		"from", c.from.SQL(), "value", shown, "to", c.to.SQL(), "problem", message.New(id, args...))
 }
 
 func (c conversion) tooLarge(value any) (any, error) {
 	if c.to.Kind == table.Decimal {
-		return c.fail("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", value, "has too many digits")
+		return c.fail("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", value, "function.cast.tooManyDigits")
 	}
-	return c.fail("CAST_OVERFLOW", value, "is out of range")
+	return c.fail("CAST_OVERFLOW", value, "function.cast.outOfRange")
 }
 
 func (c conversion) fromText(written string) (any, error) {
@@ -96,14 +98,15 @@ func (c conversion) fromText(written string) (any, error) {
 	case err == nil:
 		return value, nil
 	case errors.Is(err, table.ErrNamedZone):
-		return nil, fault.Unsupported("The named time zone in '%s'", written)
+		return nil, fault.Unsupported("function.namedZone", "value", written)
 	case errors.Is(err, table.ErrTooLarge):
 		if unscaled, scale, _ := table.SplitDecimal(table.TrimControls(written)); len(strings.TrimPrefix(unscaled.String(), "-"))-scale > table.MaxPrecision {
-			return c.fail("NUMERIC_OUT_OF_SUPPORTED_RANGE", written, "has more than 38 digits")
+			return c.fail("NUMERIC_OUT_OF_SUPPORTED_RANGE", written, "function.cast.beyondPrecision",
+				"limit", table.MaxPrecision)
 		}
 		return c.tooLarge(written)
 	}
-	return c.fail("CAST_INVALID_INPUT", written, "is malformed")
+	return c.fail("CAST_INVALID_INPUT", written, "function.cast.malformed")
 }
 
 // wrap keeps the low bits, as Java's integers do.
@@ -185,7 +188,7 @@ func (c conversion) fromFloating(number float64) (any, error) {
 		return c.fromDecimal(unscaled, scale, number)
 	case table.Timestamp:
 		if !finite {
-			return c.fail("CAST_INVALID_INPUT", number, "is not a finite number")
+			return c.fail("CAST_INVALID_INPUT", number, "function.cast.notFinite")
 		}
 		micros := number * table.MicrosPerSecond
 		if math.Abs(micros) > math.MaxInt64 && c.mode != expr.Legacy {

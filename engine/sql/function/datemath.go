@@ -48,7 +48,7 @@ func init() {
 				if count := v[0].(int64); max(count, -count) <= math.MaxInt64/micros {
 					return count * micros, nil
 				}
-				return nil, fault.Unsupported("%s of so large a number", call.Name)
+				return nil, fault.Unsupported("function.numberTooLarge", "function", call.Name)
 			}),
 		})
 	}
@@ -56,7 +56,7 @@ func init() {
 
 func onWholeNumber(call *expr.Expr) (*expr.Expr, error) {
 	if !call.Args[0].Type.IsIntegral() {
-		return nil, fault.Unsupported("%s of anything but a whole number", call.Name)
+		return nil, fault.Unsupported("function.notWholeNumber", "function", call.Name)
 	}
 	return call, nil
 }
@@ -85,12 +85,13 @@ func nextDay(call *expr.Expr, v []any) (any, error) {
 			return day + ahead, nil
 		}
 	}
-	return Raise(call, "ILLEGAL_DAY_OF_WEEK", "'%s' is not a day of the week.", v[1])
+	return Raise(call, "ILLEGAL_DAY_OF_WEEK", "function.notDayOfWeek", "value", v[1])
 }
 
 func makeDate(call *expr.Expr, v []any) (any, error) {
 	if days, ok := table.Days(int(v[0].(int64)), int(v[1].(int64)), int(v[2].(int64))); ok {
 		return days, nil
 	}
-	return Raise(call, "DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION", "There is no day %d in month %d of %d.", v[2], v[1], v[0])
+	return Raise(call, "DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION", "function.noSuchDate",
+		"day", v[2], "month", v[1], "year", v[0])
 }

@@ -36,7 +36,7 @@ func compileDatePattern(written string) (pattern datePattern, err error) {
 		case run > 0 && run <= longestRun[first]:
 			pattern, rest = append(pattern, dateField{letter: first, count: run}), rest[run:]
 		case first|0x20 >= 'a' && first|0x20 <= 'z' || strings.IndexByte("'[]{}#", first) >= 0:
-			return nil, fault.Unsupported("%s in the date pattern '%s'", rest[:run], written)
+			return nil, fault.Unsupported("function.datePatternPart", "part", rest[:run], "pattern", written)
 		default:
 			pattern, rest = append(pattern, dateField{literal: rest[:1]}), rest[1:]
 		}
@@ -80,7 +80,7 @@ func (p datePattern) checkParses() error {
 	for i, field := range p {
 		isOpenEnded := field.count == 1 && !field.isName() && i+1 < len(p) && p[i+1].letter != 0 && !p[i+1].isName()
 		if field.letter == 'E' || field.letter == 'D' || isOpenEnded {
-			return fault.Unsupported("Reading dates by the pattern letter %c in this place", field.letter)
+			return fault.Unsupported("function.datePatternLetter", "letter", string(field.letter))
 		}
 	}
 	return nil

@@ -87,5 +87,5 @@ func parseByPattern(call *expr.Expr, pattern datePattern, v []any) (any, error) 
 	if instant, ok := pattern.parse(written); ok {
 		return instant, nil
 	}
-	return Raise(call, "CANNOT_PARSE_TIMESTAMP", "'%s' does not fit the pattern '%s'. try_to_timestamp would give NULL instead.", written, v[1])
+	return Raise(call, "CANNOT_PARSE_TIMESTAMP", "function.doesNotFitPattern", "value", written, "pattern", v[1])
 }

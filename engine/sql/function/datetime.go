@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -76,7 +77,7 @@ func resolveExtract(call *expr.Expr) (*expr.Expr, error) {
 		}
 		return Replaceable("extract("+strings.ToUpper(part)+" FROM "+call.Args[1].SQL()+")", meaning), nil
 	}
-	return nil, fault.Unsupported("Extracting %s", part)
+	return nil, fault.Unsupported("function.extractPart", "part", part)
 }
 
 func resolveDateAdd(call *expr.Expr) (*expr.Expr, error) {
@@ -87,7 +88,7 @@ func resolveDateAdd(call *expr.Expr) (*expr.Expr, error) {
 	case days.Type.Kind == table.Null || days.Type.Kind == table.String && (call.Mode != expr.Legacy || days.Constant()):
 		call.Args[1] = Coerce(days, integer, expr.ANSI)
 	case !days.Type.IsIntegral() || days.Type.Kind == table.Long:
-		return nil, WrongInput(call, 1, "INT")
+		return nil, WrongInput(call, 1, message.Verbatim("INT"))
 	}
 	return call, nil
 }
@@ -133,7 +134,7 @@ func truncateTimestamp(v []any) any {
 
 // Intervals are not values here: one lives only until it is added to a date or a timestamp.
 
-var errLoneInterval = fault.Unsupported("An interval that is not added to or taken from a date or timestamp")
+var errLoneInterval = fault.Unsupported("function.strayInterval")
 
 func isInterval(e *expr.Expr) bool { return e.Is("interval") }
 
@@ -169,7 +170,7 @@ func resolveDateArithmetic(call *expr.Expr) (*expr.Expr, error) {
 	case isInterval(amount) || isInterval(base):
 		return nil, errLoneInterval
 	case call.Name == "-" && (amount.Type.IsTemporal() || base.Type.IsTemporal() && !amount.Type.IsNumeric()):
-		return nil, fault.Unsupported("Subtracting dates or timestamps, other than by datediff,")
+		return nil, fault.Unsupported("function.subtractingDates")
 	case base.Type.Kind == table.Date:
 		return expand(call, expr.Apply(map[string]string{"+": "date_add", "-": "date_sub"}[call.Name], base, amount))
 	}
@@ -186,7 +187,7 @@ func shiftByInterval(call, base, interval *expr.Expr) (*expr.Expr, error) {
 	var meaning *expr.Expr
 	switch {
 	case unit != "month" && unit != "year" && unitMicros[unit] == 0:
-		return nil, fault.New("PARSE_SYNTAX_ERROR", "An interval has no unit called %s.", unit)
+		return nil, fault.New("PARSE_SYNTAX_ERROR", "function.unknownIntervalUnit", "unit", unit)
 	case base.Type.Kind == table.Date && unit == "day":
 		meaning = Call("date_add", base, expr.Integer(count))
 		days := "extractansiintervaldays(" + interval.SQL() + ")"

@@ -43,7 +43,7 @@ func (ev *Evaluator) Eval(e *expr.Expr, batch table.Batch) (*table.Column, error
 	case expr.Column:
 		place, ok := ev.places[e.ID]
 		if !ok {
-			return nil, fault.New(fault.Internal, "The column %s is not among the inputs.", e)
+			return nil, fault.New(fault.Internal, "function.columnNotBound", "column", e)
 		}
 		return batch.Columns[place], nil
 	case expr.Literal:
@@ -58,7 +58,7 @@ func (ev *Evaluator) Eval(e *expr.Expr, batch table.Batch) (*table.Column, error
 	if e.Kind != expr.Cast {
 		d := definitions[e.Name]
 		if d == nil || d.Kernel == nil && d.lazy == nil {
-			return nil, fault.At(fault.Unsupported("%s in this place", e.SQL()), e.Place)
+			return nil, fault.At(fault.Unsupported("function.misplaced", "expression", e.SQL()), e.Place)
 		}
 		if kernel = d.Kernel; d.lazy != nil {
 			return d.lazy(ev, e, batch)
@@ -220,9 +220,9 @@ func Total(compute func(values []any) any) Kernel {
 }
 
 // Raise is an error with ANSI on, and NULL otherwise.
-func Raise(call *expr.Expr, condition, format string, args ...any) (any, error) {
+func Raise(call *expr.Expr, condition, id string, args ...any) (any, error) {
 	if call.Mode == expr.ANSI {
-		return nil, fault.New(condition, format, args...)
+		return nil, fault.New(condition, id, args...)
 	}
 	return nil, nil
 }

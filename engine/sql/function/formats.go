@@ -22,7 +22,7 @@ func init() {
 
 func resolveFormatNumber(call *expr.Expr) (*expr.Expr, error) {
 	if !call.Args[0].Type.IsNumeric() || !call.Args[1].Type.IsIntegral() {
-		return nil, fault.Unsupported("format_number of anything but a number and a count of digits")
+		return nil, fault.Unsupported("function.formatNumberArguments")
 	}
 	return call, nil
 }
@@ -35,7 +35,8 @@ func formatNumber(call *expr.Expr, v []any) (any, error) {
 	case digits < 0:
 		return nil, nil
 	case isFloating && (math.IsNaN(number) || math.Abs(number) >= 1e15 || digits > 8):
-		return nil, fault.Unsupported("format_number of %v to %d digits", number, digits)
+		return nil, fault.Unsupported("function.formatNumberDigits",
+			"number", fmt.Sprint(number), "digits", fmt.Sprint(digits))
 	case isFloating:
 		return grouped(strconv.FormatFloat(number, 'f', digits, 64)), nil
 	}
@@ -79,11 +80,11 @@ func formatString(call *expr.Expr, v []any) (any, error) {
 		case strings.HasPrefix(after, "%"):
 			out.WriteByte('%')
 		case verb == "" || next >= len(v):
-			return nil, fault.Unsupported("The format '%s' with these arguments", v[0])
+			return nil, fault.Unsupported("function.formatArguments", "format", v[0])
 		default:
 			field, ok := formatField(after[:len(after)-len(verb)], verb[0], call.Args[next].Type, v[next])
 			if next++; !ok {
-				return nil, fault.Unsupported("The format '%s' with these arguments", v[0])
+				return nil, fault.Unsupported("function.formatArguments", "format", v[0])
 			}
 			out.WriteString(field)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -103,17 +104,21 @@ func resolve(call *expr.Expr) (*expr.Expr, error) {
 	d, known := definitions[call.Name]
 	switch {
 	case !known && slices.Contains(strings.Fields(sparkNames), call.Name):
-		return nil, fault.Unsupported("The function %s", call.Name)
+		return nil, fault.Unsupported("function.named", "function", call.Name)
 	case !known:
-		return nil, fault.New("UNRESOLVED_ROUTINE", "There is no function called %s.", call.Name)
+		return nil, fault.New("UNRESOLVED_ROUTINE", "function.unknown", "function", call.Name)
 	case len(call.Args) < d.Least || len(call.Args) > d.Most:
-		return nil, fault.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s cannot take %s.", call.Name, table.Count(len(call.Args), "argument"))
+		return nil, fault.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "function.wrongArgumentCount",
+			"function", call.Name, "arguments", len(call.Args))
 	case call.Distinct && d.Role != expr.Aggregate:
-		return nil, fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s does not take DISTINCT.", call.Name)
+		return nil, fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "function.takesNoDistinct",
+			"function", call.Name)
 	case call.Filter != nil && d.Role != expr.Aggregate:
-		return nil, fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s does not take FILTER.", call.Name)
+		return nil, fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "function.takesNoFilter",
+			"function", call.Name)
 	case call.Filter != nil && call.Filter.Type.Kind != table.Boolean:
-		return nil, fault.New("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "The FILTER of %s must be true or false.", call.Name)
+		return nil, fault.New("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "function.filterNotBoolean",
+			"function", call.Name)
 	case !call.Is("+", "-") && slices.ContainsFunc(call.Args, isInterval):
 		return nil, errLoneInterval
 	}
@@ -202,10 +207,9 @@ func Replaced(call *expr.Expr) *expr.Expr {
 }
 
 // Mismatch is the error for arguments of the wrong types.
-func Mismatch(subclass string, call *expr.Expr, format string, args ...any) error {
-	err := fault.New("DATATYPE_MISMATCH."+subclass, format, args...)
-	err.Message = "In " + call.SQL() + ", " + err.Message
-	return err
+func Mismatch(subclass string, call *expr.Expr, id string, args ...any) error {
+	return fault.New("DATATYPE_MISMATCH."+subclass, "function.mismatch",
+		"call", call.SQL(), "problem", message.New(id, args...))
 }
 
 // Printers that several functions share.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -62,7 +63,7 @@ func resolveExplode(call *expr.Expr) (*expr.Expr, error) {
 		element.Name = "col"
 		return generating(call, append(columns, element)), nil
 	default:
-		return nil, WrongInput(call, 0, "an ARRAY or a MAP")
+		return nil, WrongInput(call, 0, message.New("function.wanted.arrayOrMap"))
 	}
 }
 
@@ -92,7 +93,7 @@ func posexplode(call *expr.Expr, v []any) (any, error) {
 func resolveInline(call *expr.Expr) (*expr.Expr, error) {
 	t := call.Args[0].Type
 	if t.Kind != table.Array || elementOf(t).Kind != table.Struct {
-		return nil, WrongInput(call, 0, "an ARRAY<STRUCT>")
+		return nil, WrongInput(call, 0, message.New("function.wanted.arrayOfStructs"))
 	}
 	return generating(call, expr.Map(elementOf(t).Fields, func(field table.Field) table.Field {
 		field.Nullable = field.Nullable || t.Element().Nullable

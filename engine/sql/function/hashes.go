@@ -13,6 +13,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -41,7 +42,7 @@ func init() {
 // onBytes takes text for Spark's BINARY, to which no other type is cast.
 func onBytes(call *expr.Expr) (*expr.Expr, error) {
 	if kind := call.Args[0].Type.Kind; kind != table.String && kind != table.Null {
-		return nil, WrongInput(call, 0, "BINARY or STRING")
+		return nil, WrongInput(call, 0, message.Or([]string{"BINARY", "STRING"}))
 	}
 	if len(call.Args) > 1 {
 		return call, Expect(call, 1, integer)

@@ -41,7 +41,7 @@ func printLike(_ *expr.Expr, args []string, _ bool) string {
 func resolveLike(call *expr.Expr) (*expr.Expr, error) {
 	if len(call.Args) == 3 {
 		if escape, _ := call.Args[2].Value.(string); len([]rune(escape)) != 1 {
-			return nil, fault.New("INVALID_ESC", "The escape of a LIKE must be one character.")
+			return nil, fault.New("INVALID_ESC", "function.likeEscapeLength")
 		}
 	}
 	return call, nil
@@ -58,7 +58,8 @@ func compileLike(pattern string, escape rune) (compiled []rune, err error) {
 	for _, r := range pattern {
 		switch {
 		case escaped && r != '_' && r != '%' && r != escape:
-			return nil, fault.New("INVALID_FORMAT.ESC_IN_THE_MIDDLE", "In the pattern '%s', %c may only come before _, %% or itself.", pattern, escape)
+			return nil, fault.New("INVALID_FORMAT.ESC_IN_THE_MIDDLE", "function.likeStrayEscape",
+				"pattern", pattern, "escape", string(escape))
 		case escaped:
 			escaped = false
 		case r == escape:
@@ -72,7 +73,7 @@ func compileLike(pattern string, escape rune) (compiled []rune, err error) {
 		compiled = append(compiled, r)
 	}
 	if escaped {
-		return nil, fault.New("INVALID_FORMAT.ESC_AT_THE_END", "The pattern '%s' ends with its escape character.", pattern)
+		return nil, fault.New("INVALID_FORMAT.ESC_AT_THE_END", "function.likeEndsInEscape", "pattern", pattern)
 	}
 	return compiled, nil
 }

@@ -2,9 +2,9 @@ package function
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -13,7 +13,7 @@ func init() {
 	Define("and or", Definition{
 		Traits: expr.Traits{Print: infix}, Least: 2, Most: 2, Gives: boolean, lazy: connect,
 		Resolve: func(call *expr.Expr) (*expr.Expr, error) {
-			return call, matchOperandsAs(call, boolean.Equal, boolean, "BOOLEAN")
+			return call, matchOperandsAs(call, boolean.Equal, boolean, message.Verbatim("BOOLEAN"))
 		},
 	})
 	Define("not", Definition{Traits: printed(strict, printNot), Takes: types(boolean), Gives: boolean, Kernel: negate})
@@ -156,7 +156,7 @@ func resolveCase(call *expr.Expr) (_ *expr.Expr, err error) {
 	}
 	for i, arg := range call.Args {
 		if !IsOutcome(call, i) && arg.Type.Kind != table.Boolean {
-			return nil, WrongInput(call, i, "BOOLEAN (condition "+strconv.Itoa(i/2+1)+")")
+			return nil, WrongInput(call, i, message.New("function.wanted.condition", "place", i/2+1))
 		}
 	}
 	return call, err

@@ -1,10 +1,12 @@
 package function
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -39,14 +41,14 @@ func entryOf(t table.Type) table.Schema { return t.Element().Type.Fields }
 func onMap(gives func(entry table.Schema) table.Type) resolver {
 	return func(call *expr.Expr) (*expr.Expr, error) {
 		if call.Args[0].Type.Kind != table.Map {
-			return nil, WrongInput(call, 0, "a MAP")
+			return nil, WrongInput(call, 0, message.New("function.wanted.map"))
 		}
 		entry := entryOf(call.Args[0].Type)
 		if call.Type = gives(entry); len(call.Args) == 1 {
 			return call, nil
 		}
 		if key := call.Args[1].Type; !key.Equal(entry[0].Type) && key.Kind != table.Null && (!key.IsIntegral() || !entry[0].Type.IsIntegral()) {
-			return nil, fault.Unsupported("Looking up a %s in a %s", key, call.Args[0].Type)
+			return nil, fault.Unsupported("function.mapLookup", "key", key, "map", call.Args[0].Type)
 		}
 		return call, nil
 	}
@@ -100,7 +102,7 @@ func lookUpInMap(call *expr.Expr) (*expr.Expr, error) {
 // resolveMap takes keys and values in turn.
 func resolveMap(call *expr.Expr) (*expr.Expr, error) {
 	if len(call.Args)%2 == 1 {
-		return nil, fault.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "map takes keys and values in turn.")
+		return nil, fault.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "function.mapPairs")
 	}
 	var entry [2]table.Field
 	for part := range entry {
@@ -110,7 +112,8 @@ func resolveMap(call *expr.Expr) (*expr.Expr, error) {
 		}
 		common, ok := CommonType(expr.Types(given), call.Mode)
 		if !ok {
-			return nil, Mismatch([]string{"CREATE_MAP_KEY_DIFF_TYPES", "CREATE_MAP_VALUE_DIFF_TYPES"}[part], call, "the keys, and the values, must each have one type.")
+			return nil, Mismatch([]string{"CREATE_MAP_KEY_DIFF_TYPES", "CREATE_MAP_VALUE_DIFF_TYPES"}[part], call,
+				"function.mapTypesDiffer")
 		}
 		for i := part; i < len(call.Args); i += 2 {
 			call.Args[i] = Coerce(call.Args[i], common, call.Mode)
@@ -126,9 +129,9 @@ func buildMap(_ *expr.Expr, v []any) (any, error) {
 	for pair := range slices.Chunk(v, 2) {
 		switch {
 		case pair[0] == nil:
-			return nil, fault.New("NULL_MAP_KEY", "A map's key cannot be NULL.")
+			return nil, fault.New("NULL_MAP_KEY", "function.nullMapKey")
 		case findEntry(entries, pair[0]) != nil:
-			return nil, fault.New("DUPLICATED_MAP_KEY", "A map has the key %v twice.", pair[0])
+			return nil, fault.New("DUPLICATED_MAP_KEY", "function.repeatedMapKey", "key", fmt.Sprint(pair[0]))
 		}
 		entries = append(entries, slices.Clone(pair))
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -74,7 +75,7 @@ func resolveSameNumber(call *expr.Expr) (*expr.Expr, error) {
 func resolveWhole(call *expr.Expr) (*expr.Expr, error) {
 	for i, arg := range call.Args {
 		if call.Name == "~" && !arg.Type.IsIntegral() {
-			return nil, WrongInput(call, 0, "a whole number")
+			return nil, WrongInput(call, 0, message.New("function.wanted.wholeNumber"))
 		}
 		if call.Name != "~" && (i > 0 || arg.Type.Kind != table.Long) {
 			if err := Expect(call, i, integer); err != nil {
@@ -132,7 +133,7 @@ func resolveFloor(call *expr.Expr) (*expr.Expr, error) {
 	call.Type = long
 	switch t := call.Args[0].Type; {
 	case len(call.Args) > 1:
-		return nil, fault.Unsupported("%s with a scale", call.Name)
+		return nil, fault.Unsupported("function.withScale", "function", call.Name)
 	case t.Kind == table.Decimal:
 		call.Type = table.DecimalType(min(t.Precision-t.Scale+min(t.Scale, 1), table.MaxPrecision), 0)
 	case t.Kind != table.Long:
@@ -181,7 +182,7 @@ func RoundDecimal(unscaled *big.Int, digits int, function string) *big.Int {
 // ConstantArgument works out an argument that must not depend on the row.
 func ConstantArgument(call *expr.Expr, place int) (any, error) {
 	if !call.Args[place].Constant() {
-		return nil, Mismatch("NON_FOLDABLE_INPUT", call, "argument %d must be a constant.", place+1)
+		return nil, Mismatch("NON_FOLDABLE_INPUT", call, "function.argumentNotConstant", "place", place+1)
 	}
 	literal, err := Fold(call.Args[place])
 	if err != nil {
@@ -228,7 +229,7 @@ func round(call *expr.Expr, v []any) (any, error) {
 	unscaled.Mul(unscaled, table.Pow10(-scale))
 	wrapped := wrap(unscaled.Int64(), call.Type)
 	if call.Mode == expr.ANSI && unscaled.Cmp(big.NewInt(wrapped)) != 0 {
-		return nil, fault.New("ARITHMETIC_OVERFLOW", "%s is too large for %s.", call.SQL(), call.Type.SQL())
+		return nil, fault.New("ARITHMETIC_OVERFLOW", "function.overflow", "call", call.SQL(), "type", call.Type.SQL())
 	}
 	return wrapped, nil
 }

@@ -1,9 +1,11 @@
 package function
 
 import (
+	"fmt"
 	"time"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -34,7 +36,9 @@ func init() {
 	Define("raise_error", Definition{
 		Traits: expr.Traits{Volatile: true, Nullable: always, Print: func(_ *expr.Expr, args []string, _ bool) string { return "raise_error(" + args[0] + ")" }},
 		Takes:  types(text), Gives: table.NullType,
-		Kernel: RowByRow(func(_ *expr.Expr, v []any) (any, error) { return nil, fault.New("USER_RAISED_EXCEPTION", "%v", v[0]) }),
+		Kernel: RowByRow(func(_ *expr.Expr, v []any) (any, error) {
+			return nil, fault.Of("USER_RAISED_EXCEPTION", message.Verbatim(fmt.Sprint(v[0])))
+		}),
 	})
 	Define("typeof", Definition{Least: 1, Most: 1, Resolve: Means(func(args []*expr.Expr) *expr.Expr {
 		return expr.Text(args[0].Type.String())

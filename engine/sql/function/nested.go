@@ -1,11 +1,13 @@
 package function
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -38,7 +40,7 @@ func init() {
 // ExpectArray checks one argument.
 func ExpectArray(call *expr.Expr, place int) error {
 	if call.Args[place].Type.Kind != table.Array {
-		return WrongInput(call, place, "an ARRAY")
+		return WrongInput(call, place, message.New("function.wanted.array"))
 	}
 	return nil
 }
@@ -92,9 +94,11 @@ func resolveItem(call *expr.Expr) (*expr.Expr, error) {
 			call.Type = holder.Type.Fields[place].Type
 			return call, nil
 		}
-		return nil, fault.New("FIELD_NOT_FOUND", "%s has no field called %s.", holder.SQL(), call.Args[1].SQL())
+		return nil, fault.New("FIELD_NOT_FOUND", "function.noField",
+			"struct", holder.SQL(), "field", call.Args[1].SQL())
 	default:
-		return nil, fault.New("INVALID_EXTRACT_BASE_FIELD_TYPE", "%s is %s, which has no parts.", holder.SQL(), holder.Type.SQL())
+		return nil, fault.New("INVALID_EXTRACT_BASE_FIELD_TYPE", "function.hasNoParts",
+			"expression", holder.SQL(), "type", holder.Type.SQL())
 	}
 }
 
@@ -143,13 +147,14 @@ func getItem(call *expr.Expr, v []any) (any, error) {
 	case index >= 0 && index < int64(len(parts)):
 		return parts[index], nil
 	}
-	return Raise(call, "INVALID_ARRAY_INDEX", "The index %d is outside an array of %s.", index, table.Count(len(parts), "element"))
+	return Raise(call, "INVALID_ARRAY_INDEX", "function.indexOutsideArray",
+		"index", fmt.Sprint(index), "elements", len(parts))
 }
 
 // ResolveArrayAndElement casts an array and a value so that the value could be an element.
 func ResolveArrayAndElement(call *expr.Expr) (*expr.Expr, error) {
 	if call.Args[0].Type.Kind == table.Null || call.Args[1].Type.Kind == table.Null {
-		return nil, Mismatch("NULL_TYPE", call, "a bare NULL has no type.")
+		return nil, Mismatch("NULL_TYPE", call, "function.untypedNull")
 	}
 	if err := ExpectArray(call, 0); err != nil {
 		return nil, err
@@ -157,7 +162,8 @@ func ResolveArrayAndElement(call *expr.Expr) (*expr.Expr, error) {
 	element := call.Args[0].Type.Element()
 	common, ok := widerType(element.Type, call.Args[1].Type, call.Mode)
 	if !ok {
-		return nil, Mismatch("ARRAY_FUNCTION_DIFF_TYPES", call, "the elements are %s but the value is %s.", element.Type.SQL(), call.Args[1].Type.SQL())
+		return nil, Mismatch("ARRAY_FUNCTION_DIFF_TYPES", call, "function.elementTypeDiffers",
+			"element", element.Type.SQL(), "value", call.Args[1].Type.SQL())
 	}
 	call.Args[0], call.Args[1] = Coerce(call.Args[0], table.ArrayType(common, element.Nullable), call.Mode), Coerce(call.Args[1], common, call.Mode)
 	return call, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -55,9 +56,9 @@ func resolveRand(call *expr.Expr) (*expr.Expr, error) {
 		return Replaceable(call.Name+"()", call), nil
 	}
 	if seed := call.Args[0]; !seed.Constant() {
-		return nil, fault.New("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of %s must be a constant.", call.SQL())
+		return nil, fault.New("SEED_EXPRESSION_IS_UNFOLDABLE", "function.seedNotConstant", "call", call.SQL())
 	} else if !slices.Contains([]table.Kind{table.Int, table.Long, table.Null}, seed.Type.Kind) {
-		return nil, WrongInput(call, 0, "INT or BIGINT")
+		return nil, WrongInput(call, 0, message.Or([]string{"INT", "BIGINT"}))
 	}
 	return call, nil
 }

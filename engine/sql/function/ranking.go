@@ -33,14 +33,14 @@ func printRanking(call *expr.Expr, args []string, sql bool) string {
 
 func resolveTiles(call *expr.Expr) (*expr.Expr, error) {
 	if tiles, ok := call.Args[0].Value.(int64); !ok || tiles < 1 || call.Args[0].Type.Kind != table.Int {
-		return nil, Mismatch("VALUE_OUT_OF_RANGE", call, "the number of buckets must be an INT above 0.")
+		return nil, Mismatch("VALUE_OUT_OF_RANGE", call, "function.bucketCount")
 	}
 	return call, nil
 }
 
 func resolveShift(call *expr.Expr) (*expr.Expr, error) {
 	if _, ok := call.Args[1].Value.(int64); !ok {
-		return nil, fault.Unsupported("%s by anything but a plain number", call.Name)
+		return nil, fault.Unsupported("function.offsetNotLiteral", "function", call.Name)
 	}
 	call.Type = call.Args[0].Type
 	return call, Expect(call, 2, call.Type)

@@ -48,7 +48,7 @@ func WithMatches(most int, compute func(found Matches, values []any) (any, error
 func replaceMatches(found Matches, v []any) (any, error) {
 	replacement := v[2].(string)
 	if v[3] != int64(1) {
-		return nil, fault.Unsupported("regexp_replace from a position")
+		return nil, fault.Unsupported("function.replaceFromPosition")
 	}
 	var out []byte
 	copied := 0
@@ -61,7 +61,7 @@ func replaceMatches(found Matches, v []any) (any, error) {
 			case replacement[i] == '$' && next != "" && int(next[0]-'0') < min(10, len(match)/2):
 				out, i = append(out, found.Group(match, int(next[0]-'0'))...), i+1
 			case replacement[i] == '$' || replacement[i] == '\\':
-				return nil, fault.New("INVALID_REGEXP_REPLACE", "The replacement '%s' has a stray $ or backslash.", replacement)
+				return nil, fault.New("INVALID_REGEXP_REPLACE", "function.badReplacement", "replacement", replacement)
 			default:
 				out = append(out, replacement[i])
 			}
@@ -75,7 +75,7 @@ func extractGroup(found Matches, v []any) (any, error) {
 	case found.All == nil:
 		return "", nil
 	case wanted < 0 || wanted >= len(found.All[0])/2:
-		return nil, fault.New("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "The pattern has no group %d.", wanted)
+		return nil, fault.New("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "function.noGroup", "group", wanted)
 	default:
 		return found.Group(found.All[0], wanted), nil
 	}

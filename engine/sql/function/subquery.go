@@ -11,7 +11,7 @@ func (ev *Evaluator) evalSubquery(e *expr.Expr, batch table.Batch) (*table.Colum
 	result := e.Query.Result
 	switch {
 	case result == nil:
-		return nil, fault.New(fault.Internal, "The subquery %s has not run.", e)
+		return nil, fault.New(fault.Internal, "function.subqueryNotRun", "subquery", e)
 	case e.Query.Form == expr.ScalarSubquery:
 		return result.Take(make([]int32, batch.Rows)), nil
 	}

@@ -121,7 +121,7 @@ func splitPart(_ *expr.Expr, v []any) (any, error) {
 	}
 	switch index := fromEitherEnd(v[2].(int64), len(parts)); {
 	case v[2] == int64(0):
-		return nil, fault.New("INVALID_INDEX_OF_ZERO", "split_part counts from 1.")
+		return nil, fault.New("INVALID_INDEX_OF_ZERO", "function.splitPartFromZero")
 	case index < 0 || index >= len(parts):
 		return "", nil
 	default:
@@ -133,7 +133,7 @@ func extractAll(found Matches, v []any) (any, error) {
 	groups, wanted := []any{}, int(v[2].(int64))
 	for _, match := range found.All {
 		if wanted < 0 || wanted >= len(match)/2 {
-			return nil, fault.New("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "The pattern has no group %d.", wanted)
+			return nil, fault.New("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "function.noGroup", "group", wanted)
 		}
 		groups = append(groups, found.Group(match, wanted))
 	}

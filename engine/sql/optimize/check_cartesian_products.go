@@ -18,8 +18,7 @@ func (o *optimizer) checkCartesianProducts(node *plan.Join) plan.Node {
 	readsOneSide := func(term *expr.Expr) bool { return left.Covers(term) || right.Covers(term) }
 	neverMatches := node.Condition != nil && (node.Condition.IsBool(false) || node.Condition.IsNull())
 	if !neverMatches && expr.All(node.Condition.Conjuncts(), readsOneSide) {
-		o.fail(fault.In(fault.New("_LEGACY_ERROR_TEMP_1211", "This join pairs every row with every other, and "+
-			"spark.sql.crossJoin.enabled is false. Add a condition, or use a cross join."), "join"))
+		o.fail(fault.In(fault.New("_LEGACY_ERROR_TEMP_1211", "optimize.implicitCrossJoin"), "join"))
 	}
 	return node
 }

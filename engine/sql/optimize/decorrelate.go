@@ -137,7 +137,7 @@ func (d decorrelator) domainJoin(join *plan.DomainJoin, needed []*expr.Expr) dec
 	for _, outer := range inSetOrder(needed) {
 		if function.HoldsMap(outer) {
 			d.fail(fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE_DATA_TYPE",
-				"A subquery cannot use %s of its outer query here, since maps cannot be compared.", outer.Name))
+				"optimize.outerMap", "column", outer.Name))
 		}
 		column := outer.WithKind(expr.Column).WithID(d.newID())
 		join.Columns = append(join.Columns, column)

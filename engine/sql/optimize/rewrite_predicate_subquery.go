@@ -140,7 +140,7 @@ func (o *optimizer) withExistenceOnSides(join *plan.Join) plan.Node {
 			}
 		}
 		o.fail(fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",
-			"A subquery in a join condition can use the columns of one side, but not of both."))
+			"optimize.subqueryUsesBothSides"))
 		return expr.Bool(false)
 	})
 	if condition == join.Condition {

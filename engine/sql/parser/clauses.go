@@ -4,33 +4,34 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/expr"
 )
 
 // callClauses reads what may follow a call.
 func (p *parser) callClauses(call *expr.Expr) *expr.Expr {
 	if p.accept("filter", "(", "where") {
-		p.needsScript("FILTER")
+		p.needsScript(message.Verbatim("FILTER"))
 		call.Filter = p.expression()
 		p.expect(")")
 	}
 	if p.accept("ignore", "nulls") {
 		if !call.Is("first", "last", "first_value", "last_value", "any_value") || len(call.Args) != 1 {
-			p.fail(fault.Unsupported("IGNORE NULLS after %s", call.Name))
+			p.fail(fault.Unsupported("parser.ignoreNulls", "function", call.Name))
 		}
 		call.Args = append(call.Args, expr.Bool(true))
 	}
 	p.accept("respect", "nulls")
 	if p.sees("within", "group") {
-		p.fail(fault.Unsupported("WITHIN GROUP"))
+		p.fail(fault.Unsupported("parser.withinGroup"))
 	}
 	hasUnit := call.Is("dateadd", "date_add", "datediff", "date_diff") && len(call.Args) == 3
 	if hasUnit || call.Is("timestampadd", "timestampdiff", "timediff") {
-		p.fail(fault.Unsupported("%s with a unit", call.Name))
+		p.fail(fault.Unsupported("parser.functionWithUnit", "function", call.Name))
 	}
 	switch {
 	case p.sees("over") && p.ahead(1).kind == word:
-		p.needsScript("A window's name")
+		p.needsScript(message.New("parser.windowName"))
 		p.next()
 		return &expr.Expr{Kind: expr.Over, Name: p.name(), Args: []*expr.Expr{call}}
 	case p.sees("over", "("):
@@ -73,7 +74,7 @@ func (p *parser) frameEnd() int64 {
 	case p.accept("unbounded", "following"):
 		return expr.UnboundedFollowing
 	case p.peek().kind != number || strings.Trim(p.peek().text, "0123456789") != "":
-		p.fail(fault.Unsupported("A window frame whose end is not a whole number"))
+		p.fail(fault.Unsupported("parser.frameEnd"))
 	}
 	distance := int64(p.wholeNumber())
 	if p.accept("preceding") {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/frame"
 )
@@ -120,7 +121,7 @@ func (p *parser) statement() Statement {
 	case p.accept("show", "tables"):
 		return p.showTables()
 	case p.accept("show", "databases"), p.accept("show", "schemas"):
-		p.refuseClauses("SHOW DATABASES")
+		p.refuseClauses(message.Verbatim("SHOW DATABASES"))
 		return ShowDatabases{}
 	}
 	if keyword := p.acceptAny(otherStatements...); keyword != "" {
@@ -130,13 +131,14 @@ func (p *parser) statement() Statement {
 }
 
 func (p *parser) refuseStatement(keyword string) {
-	p.fail(fault.Unsupported("The statement %s", strings.TrimSpace(keyword+" "+strings.ToUpper(p.peek().text))))
+	p.fail(fault.Unsupported("parser.statement",
+		"statement", strings.TrimSpace(keyword+" "+strings.ToUpper(p.peek().text))))
 }
 
 // refuseClauses refuses any keyword that comes next.
-func (p *parser) refuseClauses(statement string) {
+func (p *parser) refuseClauses(statement message.Message) {
 	if p.peek().kind == word {
-		p.fail(fault.Unsupported("%s in %s", strings.ToUpper(p.next().text), statement))
+		p.fail(fault.Unsupported("parser.clause", "clause", strings.ToUpper(p.next().text), "statement", statement))
 	}
 }
 
@@ -144,7 +146,7 @@ func (p *parser) showTables() (show ShowTables) {
 	if p.acceptAny("in", "from") != "" {
 		show.Path = p.path()
 	}
-	p.refuseClauses("SHOW TABLES")
+	p.refuseClauses(message.Verbatim("SHOW TABLES"))
 	return show
 }
 
@@ -159,7 +161,7 @@ func (p *parser) create() Statement {
 		create := CreateTable{IfNotExists: p.accept("if", "not", "exists"), Path: p.path()}
 		return p.tableDefinition(create)
 	case p.acceptAny("database", "schema", "namespace") != "":
-		defer p.refuseClauses("CREATE DATABASE")
+		defer p.refuseClauses(message.Verbatim("CREATE DATABASE"))
 		return CreateDatabase{IfNotExists: p.accept("if", "not", "exists"), Path: p.path()}
 	}
 	p.refuseStatement("CREATE")
@@ -170,10 +172,10 @@ func (p *parser) createView(view CreateView, isGlobal bool) Statement {
 	view.IfNotExists, view.Path = p.accept("if", "not", "exists"), p.path()
 	switch {
 	case view.Temporary && len(view.Path) > 1:
-		p.fail(fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "The name of a temporary view has one part, unlike %s.",
-			strings.Join(view.Path, ".")))
+		p.fail(fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "parser.qualifiedTemporaryView",
+			"name", strings.Join(view.Path, ".")))
 	case view.IfNotExists && (view.Temporary || view.Replaces):
-		p.fail(fault.Unsupported("IF NOT EXISTS beside TEMPORARY or OR REPLACE"))
+		p.fail(fault.Unsupported("parser.ifNotExists"))
 	case isGlobal:
 		view.Path = []string{GlobalDatabase, view.Path[0]}
 	}
@@ -182,7 +184,7 @@ func (p *parser) createView(view CreateView, isGlobal bool) Statement {
 		return p.tableDefinition(CreateTable{Path: view.Path, Temporary: true, Replaces: view.Replaces})
 	}
 	if view.Columns = p.columnNames(); !p.accept("as") {
-		p.refuseClauses("CREATE VIEW")
+		p.refuseClauses(message.Verbatim("CREATE VIEW"))
 		p.expect("as")
 	}
 	view.Query = p.query()
@@ -193,7 +195,7 @@ func (p *parser) tableDefinition(create CreateTable) CreateTable {
 	if p.sees("(") && !p.seesEnclosedQuery() {
 		p.next()
 		create.Schema = list(p, (*parser).commentedColumn)
-		p.refuseClauses("a column of CREATE TABLE")
+		p.refuseClauses(message.New("parser.tableColumn"))
 		p.expect(")")
 	}
 	if create.Format = "parquet"; p.accept("using") {
@@ -203,7 +205,7 @@ func (p *parser) tableDefinition(create CreateTable) CreateTable {
 	if p.accept("as") || p.seesQuery(0) || p.sees("(") {
 		create.Query = p.query()
 	}
-	p.refuseClauses("CREATE TABLE")
+	p.refuseClauses(message.Verbatim("CREATE TABLE"))
 	return create
 }
 
@@ -241,7 +243,7 @@ func (p *parser) insert() (insert Insert) {
 		insert.Columns = p.columnNames()
 	}
 	if !p.seesQuery(0) {
-		p.refuseClauses("INSERT")
+		p.refuseClauses(message.Verbatim("INSERT"))
 	}
 	insert.Query = p.query()
 	return insert

@@ -2,6 +2,7 @@ package parser
 
 import (
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/expr"
 )
 
@@ -44,7 +45,7 @@ func (p *parser) chain(operand func(*parser) *expr.Expr, operators ...string) *e
 			operator = synonym
 		}
 		if terms > MaxTerms {
-			p.fail(fault.New(fault.LimitExceeded, "At most %d terms may be chained by %s.", MaxTerms, p.last().text))
+			p.fail(fault.New(fault.LimitExceeded, "parser.tooManyTerms", "limit", MaxTerms, "operator", p.last().text))
 		}
 		left = p.call(first, operator, left, operand(p))
 	}
@@ -84,7 +85,7 @@ func (p *parser) predicate() *expr.Expr {
 	switch keyword := p.acceptAny("between", "in", "like", "ilike", "rlike", "regexp"); keyword {
 	case "":
 		if negated {
-			p.expected("IN, LIKE or BETWEEN")
+			p.expected(message.New("parser.wanted.afterNot"))
 		}
 		return subject
 	case "between":
@@ -123,7 +124,7 @@ func (p *parser) membership(first token, subject *expr.Expr) *expr.Expr {
 
 func (p *parser) refuseSubquery() {
 	if p.accept("select") {
-		p.fail(fault.Unsupported("A subquery in an expression"))
+		p.fail(fault.Unsupported("parser.subqueryInExpression"))
 	}
 }
 
@@ -140,7 +141,7 @@ func (p *parser) isTest(first token, subject *expr.Expr) *expr.Expr {
 		p.expect("from")
 		test, negated = p.call(first, "<=>", subject, p.value()), !negated
 	case "":
-		p.expected("NULL, TRUE, FALSE or DISTINCT FROM")
+		p.expected(message.New("parser.wanted.afterIs"))
 		return subject
 	default:
 		test = p.call(first, "<=>", subject, expr.Bool(what == "true"))

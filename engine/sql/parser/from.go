@@ -41,8 +41,7 @@ func (p *parser) joinedTable(join frame.Call) *frame.Frame {
 	_, isLateral := join.(frame.LateralJoin)
 	isFunction := p.seesName() && p.ahead(1).is("(") && !p.sees("values")
 	if isLateral && !isFunction && !p.seesEnclosedQuery() {
-		p.fail(fault.New("INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC",
-			"LATERAL goes before a subquery or a table function."))
+		p.fail(fault.New("INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC", "parser.misplacedLateral"))
 	}
 	return p.tableFactor()
 }
@@ -69,9 +68,9 @@ func (p *parser) joins(left *frame.Frame) *frame.Frame {
 func (p *parser) criteria(join *frame.Join) {
 	switch t, _ := plan.ParseJoinType(join.How); {
 	case join.Natural && t.IsExistence():
-		p.fail(fault.New("IllegalArgumentException", "NATURAL does not go with %s.", t.Words()))
+		p.fail(fault.New("IllegalArgumentException", "parser.naturalJoinType", "join", t.Words()))
 	case join.Natural && t == plan.Cross:
-		p.fail(fault.New("INCOMPATIBLE_JOIN_TYPES", "NATURAL does not go with %s.", t.Words()))
+		p.fail(fault.New("INCOMPATIBLE_JOIN_TYPES", "parser.naturalJoinType", "join", t.Words()))
 	case join.Natural:
 	case p.accept("on"):
 		join.Condition = p.expression()
@@ -86,11 +85,11 @@ func (p *parser) lateralJoin(first token, left *frame.Frame, join frame.Join) *f
 	right := p.joinedTable(frame.LateralJoin{})
 	switch p.criteria(&join); {
 	case join.Natural:
-		p.fail(fault.New("INCOMPATIBLE_JOIN_TYPES", "NATURAL does not go with LATERAL."))
+		p.fail(fault.New("INCOMPATIBLE_JOIN_TYPES", "parser.naturalLateral"))
 	case join.Using != nil:
-		p.fail(fault.New("UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "USING does not go with LATERAL."))
+		p.fail(fault.New("UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "parser.usingLateral"))
 	case !slices.Contains([]string{"inner", "cross", "left"}, join.How):
-		p.fail(fault.New("INVALID_LATERAL_JOIN_TYPE", "A LATERAL join is an inner, a cross or a left join."))
+		p.fail(fault.New("INVALID_LATERAL_JOIN_TYPE", "parser.lateralJoinType"))
 	}
 	return p.clause(first, frame.LateralJoin{How: join.How, Condition: join.Condition}, left, right)
 }

@@ -34,8 +34,16 @@ type token struct {
 // symbols has longer ones before their prefixes.
 var symbols = strings.Fields("<=> <> <= >= != == || :: = < > + - * / % ( ) [ ] , . : ; & | ^ ~ ! ?")
 
-func syntaxError(field string, start, end int, format string, args ...any) error {
-	return fault.At(fault.New("PARSE_SYNTAX_ERROR", format, args...), fault.Place{Field: field, Start: start, End: end})
+func syntaxError(field string, start, end int, id string, args ...any) error {
+	return fault.At(fault.New("PARSE_SYNTAX_ERROR", id, args...), fault.Place{Field: field, Start: start, End: end})
+}
+
+// unreadable is the error for a token that could not be scanned, whose text is the character at fault.
+func unreadable(field string, t token) error {
+	if strings.ContainsAny(t.text, "'\"`") {
+		return syntaxError(field, t.start, t.end, "parser.openQuote", "quote", t.text)
+	}
+	return syntaxError(field, t.start, t.end, "parser.strayCharacter", "character", t.text)
 }
 
 func units(s string) (count int) {
@@ -59,7 +67,7 @@ func tokenize(source, field string) ([]token, error) {
 		next.from = len(source) - len(rest)
 		next.to = next.from + length
 		if next.kind == end {
-			return nil, syntaxError(field, next.start, next.end, "%s", next.text)
+			return nil, unreadable(field, next)
 		}
 		tokens = append(tokens, next)
 		at, rest = next.end, rest[length:]
@@ -85,7 +93,7 @@ func isWordPart(r rune) bool {
 
 func isDigitAt(s string, i int) bool { return i < len(s) && s[i]-'0' <= 9 }
 
-// scan reads one token. One of the kind end holds a complaint.
+// scan reads one token. One of the kind end holds a stray character, or a quote that is never closed.
 func scan(rest string) (token, int) {
 	first, size := utf8.DecodeRuneInString(rest)
 	wordLength := len(rest) - len(strings.TrimLeftFunc(rest, isWordPart))
@@ -110,7 +118,7 @@ func scan(rest string) (token, int) {
 			return token{kind: symbol, text: known}, len(known)
 		}
 	}
-	return token{text: "The character " + string(first) + " has no meaning here."}, size
+	return token{text: string(first)}, size
 }
 
 func numberLength(rest string) (length int) {
@@ -154,7 +162,7 @@ func scanQuoted(rest string, open int, kind tokenKind, escapes bool) (token, int
 		}
 		value, i = append(value, r), i+size
 	}
-	return token{text: "This " + string(quote) + " is never closed."}, len(rest)
+	return token{text: string(quote)}, len(rest)
 }
 
 // unescape reads what follows a backslash. Before % and _ the backslash stays, for LIKE.

@@ -27,7 +27,7 @@ func (p *parser) numberLiteral(sign string) *expr.Expr {
 	if hasType {
 		value, err := table.Parse(t, digits)
 		if fraction, _ := value.(float64); err != nil || math.IsInf(fraction, 0) {
-			p.fail(fault.New("INVALID_NUMERIC_LITERAL_RANGE", "The number %s does not fit the type %s.", digits, t))
+			p.fail(fault.New("INVALID_NUMERIC_LITERAL_RANGE", "parser.numberDoesNotFit", "number", digits, "type", t))
 		}
 		return expr.NewLiteral(t, value)
 	}
@@ -36,7 +36,7 @@ func (p *parser) numberLiteral(sign string) *expr.Expr {
 	}
 	unscaled, scale, ok := table.SplitDecimal(digits)
 	if !ok {
-		p.fail(fault.New("INVALID_NUMERIC_LITERAL_RANGE", "The number %s is too large.", digits))
+		p.fail(fault.New("INVALID_NUMERIC_LITERAL_RANGE", "parser.numberTooLarge", "number", digits))
 		return expr.Integer(0)
 	}
 	length := len(strings.TrimPrefix(unscaled.String(), "-"))
@@ -59,9 +59,9 @@ func (p *parser) typedLiteral(t table.Type) *expr.Expr {
 	written := p.textLiteral()
 	value, err := table.Parse(t, written)
 	if errors.Is(err, table.ErrNamedZone) {
-		p.fail(fault.Unsupported("A named time zone"))
+		p.fail(fault.Unsupported("parser.namedZone"))
 	} else if err != nil {
-		p.fail(fault.New("INVALID_TYPED_LITERAL", "'%s' is not a %s.", written, t))
+		p.fail(fault.New("INVALID_TYPED_LITERAL", "parser.badTypedLiteral", "value", written, "type", t))
 	}
 	return expr.NewLiteral(t, value)
 }
@@ -75,7 +75,7 @@ func (p *parser) interval() *expr.Expr {
 	}
 	count, err := strconv.ParseInt(amount, 10, 32)
 	if err != nil || p.peek().kind == number || p.sees("to") {
-		p.fail(fault.Unsupported("An interval other than a whole number of one unit"))
+		p.fail(fault.Unsupported("parser.interval"))
 	}
 	return expr.Apply("interval", expr.Integer(count), expr.Text(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(unit)), "s")))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/expr"
 )
 
@@ -33,7 +34,7 @@ type parser struct {
 // parse applies a rule to the whole of a scenario field's text.
 func parse[T any](source, field string, rule func(*parser) T) (result T, err error) {
 	if len(source) > MaxLength {
-		return result, fault.In(fault.New(fault.LimitExceeded, "An expression may have at most %d characters.", MaxLength), field)
+		return result, fault.In(fault.New(fault.LimitExceeded, "parser.tooLong", "limit", MaxLength), field)
 	}
 	tokens, err := tokenize(source, field)
 	if err != nil {
@@ -41,11 +42,11 @@ func parse[T any](source, field string, rule func(*parser) T) (result T, err err
 	}
 	p := &parser{source: source, tokens: tokens, field: field}
 	if len(tokens) == 1 {
-		p.fail(fault.New("PARSE_EMPTY_STATEMENT", "This is empty."))
+		p.fail(fault.New("PARSE_EMPTY_STATEMENT", "parser.empty"))
 	}
 	result = rule(p)
 	if p.peek().kind != end {
-		p.expected("the end")
+		p.expected(message.New("parser.wanted.end"))
 	}
 	return result, p.err
 }
@@ -82,7 +83,7 @@ func ColumnName(name string) (*expr.Expr, error) {
 }
 
 func badName(name string) error {
-	return fault.New("INVALID_ATTRIBUTE_NAME_SYNTAX", "The name %s has a stray dot or backquote.", name)
+	return fault.New("INVALID_ATTRIBUTE_NAME_SYNTAX", "parser.badName", "name", name)
 }
 
 func (p *parser) peek() token { return p.ahead(0) }
@@ -132,17 +133,17 @@ func (p *parser) acceptAny(choices ...string) string {
 
 func (p *parser) expect(spelling string) {
 	if !p.accept(spelling) {
-		p.expected(strings.ToUpper(spelling))
+		p.expected(message.Verbatim(strings.ToUpper(spelling)))
 	}
 }
 
-func (p *parser) expected(what string) {
+func (p *parser) expected(what message.Message) {
 	found := p.peek()
 	if found.kind == end {
-		p.fail(syntaxError(p.field, p.last().start, found.end, "This ends too soon: %s should come next.", what))
+		p.fail(syntaxError(p.field, p.last().start, found.end, "parser.endsEarly", "wanted", what))
 		return
 	}
-	p.fail(syntaxError(p.field, found.start, found.end, "Found %s where %s should be.", found.text, what))
+	p.fail(syntaxError(p.field, found.start, found.end, "parser.unexpected", "found", found.text, "wanted", what))
 }
 
 // fail blames the last token read, unless the error has a place.
@@ -173,7 +174,7 @@ func (p *parser) markBetween(first, last token, e *expr.Expr) *expr.Expr {
 // deepen counts a level of nesting. The caller restores the depth.
 func (p *parser) deepen() {
 	if p.depth++; p.depth > MaxDepth {
-		p.fail(fault.New(fault.LimitExceeded, "An expression may nest at most %d levels deep.", MaxDepth))
+		p.fail(fault.New(fault.LimitExceeded, "parser.tooDeep", "limit", MaxDepth))
 	}
 }
 
@@ -183,11 +184,11 @@ func (p *parser) seesName() bool { return p.peek().kind == word || p.peek().kind
 
 func (p *parser) name() string {
 	if !p.seesName() {
-		p.expected("a name")
+		p.expected(message.New("parser.wanted.name"))
 	}
 	found := p.next()
 	if found.kind == word && strings.ContainsFunc(found.text, func(r rune) bool { return r > 0x7f }) {
-		p.fail(fault.New("INVALID_IDENTIFIER", "A name with letters outside ASCII needs backquotes: %s.", expr.Quote(found.text)))
+		p.fail(fault.New("INVALID_IDENTIFIER", "parser.nameNeedsBackquotes", "name", expr.Quote(found.text)))
 	}
 	return found.text
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
@@ -49,7 +50,7 @@ func (p *parser) primary() *expr.Expr {
 	case p.seesName():
 		return p.reference()
 	}
-	p.expected("a column or a value")
+	p.expected(message.New("parser.wanted.columnOrValue"))
 	return expr.Bool(false)
 }
 
@@ -115,7 +116,7 @@ func (p *parser) caseExpression() *expr.Expr {
 func (p *parser) functionCall() *expr.Expr {
 	name := strings.ToLower(p.name())
 	if function.IsInternal(name) {
-		p.fail(fault.New("UNRESOLVED_ROUTINE", "There is no function called %s.", name))
+		p.fail(fault.New("UNRESOLVED_ROUTINE", "function.unknown", "function", name))
 	}
 	p.expect("(")
 	defer p.expect(")")

@@ -54,7 +54,7 @@ func (p *parser) query() *frame.Frame {
 	p.deepen()
 	if first := p.peek(); p.accept("with") {
 		if p.accept("recursive") {
-			p.fail(fault.Unsupported("WITH RECURSIVE"))
+			p.fail(fault.Unsupported("parser.withRecursive"))
 		}
 		return p.clause(first, frame.With{}, append(list(p, (*parser).namedQuery), p.query())...)
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -26,16 +27,16 @@ func (p *parser) scriptPrimary() *expr.Expr {
 	case (first.is("current_date") || first.is("current_timestamp")) && !second.is("("):
 		return expr.Apply(strings.ToLower(p.next().text))
 	case first.isAny("any", "all", "some") && second.is("(") && p.last().isAny("like", "ilike", "rlike"):
-		p.fail(fault.Unsupported("LIKE %s", strings.ToUpper(first.text)))
+		p.fail(fault.Unsupported("parser.likeQuantifier", "quantifier", strings.ToUpper(first.text)))
 	case second.kind == text && first.isAny("x", "time", "timestamp_ntz", "timestamp_ltz"):
-		p.fail(fault.Unsupported("A literal that begins with %s", strings.ToUpper(first.text)))
+		p.fail(fault.Unsupported("parser.literalPrefix", "prefix", strings.ToUpper(first.text)))
 	}
 	return nil
 }
 
 func (p *parser) parameter(name string) *expr.Expr {
 	if p.parameters == nil {
-		p.fail(fault.New("UNBOUND_SQL_PARAMETER", "No value was given for a parameter."))
+		p.fail(fault.New("UNBOUND_SQL_PARAMETER", "parser.unboundParameter"))
 		return expr.Bool(false)
 	}
 	value, err := p.parameters(name)
@@ -71,8 +72,8 @@ func ScriptType(source string, takesColumns bool) (table.Type, error) {
 	return table.Type{Kind: table.Struct, Fields: columns}, problem
 }
 
-func (p *parser) needsScript(what string) {
+func (p *parser) needsScript(what message.Message) {
 	if !p.inScript {
-		p.fail(fault.Unsupported("%s outside a script", what))
+		p.fail(fault.Unsupported("parser.outsideScript", "feature", what))
 	}
 }

@@ -55,7 +55,7 @@ func (p *parser) withNamedWindows(items []*expr.Expr) []*expr.Expr {
 		name := p.name()
 		p.expect("as")
 		if windows[name] != nil || !p.sees("(") {
-			p.fail(fault.Unsupported("A WINDOW that repeats another's name"))
+			p.fail(fault.Unsupported("parser.repeatedWindow"))
 		}
 		windows[name] = p.window()
 	}
@@ -81,7 +81,7 @@ func (p *parser) groupBy() []*expr.Expr {
 	case p.accept("with", "cube"):
 		return []*expr.Expr{expr.Apply("cube", keys...)}
 	case p.sees("grouping", "sets"):
-		p.fail(fault.Unsupported("GROUPING SETS after a list of keys, with no comma between them,"))
+		p.fail(fault.Unsupported("parser.groupingSetsAfterKeys"))
 	}
 	return keys
 }

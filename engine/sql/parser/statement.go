@@ -48,10 +48,10 @@ func parseWider[T any](source string, parameters Parameters, rule func(*parser) 
 	at := slices.IndexFunc(tokens, func(t token) bool { return t.start == fault.From(err).Place.Start })
 	for i := max(at-1, 0); i <= at; i++ {
 		if tokens[i].is(">") && i > 0 && tokens[i-1].to == tokens[i].from && tokens[i-1].isAny("-", "|", "=", ">") {
-			return result, fault.Unsupported("%s> in SQL", tokens[i-1].text)
+			return result, fault.Unsupported("parser.operator", "start", tokens[i-1].text)
 		}
 		if slices.ContainsFunc(lacking, tokens[i].is) {
-			return result, fault.Unsupported("%s in this place in SQL", strings.ToUpper(tokens[i].text))
+			return result, fault.Unsupported("parser.misplacedKeyword", "keyword", strings.ToUpper(tokens[i].text))
 		}
 	}
 	return result, err
@@ -60,7 +60,7 @@ func parseWider[T any](source string, parameters Parameters, rule func(*parser) 
 func parseSet(setting string) (Statement, error) {
 	key, value, hasValue := strings.Cut(strings.TrimRight(setting, "; \n"), "=")
 	if !hasValue {
-		return nil, fault.Unsupported("SET other than as SET key = value")
+		return nil, fault.Unsupported("parser.setForm")
 	}
 	return Set{strings.TrimSpace(key), strings.TrimSpace(value)}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -25,7 +26,7 @@ func Type(source string) (table.Type, error) { return parse(source, "", (*parser
 // column takes a name in any script, since generated code puts it in backquotes.
 func (p *parser) column() table.Field {
 	if !p.seesName() {
-		p.expected("a column name")
+		p.expected(message.New("parser.wanted.columnName"))
 	}
 	name := p.next().text
 	p.accept(":")
@@ -41,7 +42,7 @@ func (p *parser) dataType() table.Type {
 	defer p.restore(p.depth)
 	p.deepen()
 	if p.peek().kind != word {
-		p.expected("a type")
+		p.expected(message.New("parser.wanted.type"))
 	}
 	name := strings.ToLower(p.next().text)
 	if synonym, ok := typeSynonyms[name]; ok {
@@ -50,9 +51,9 @@ func (p *parser) dataType() table.Type {
 	kind, known := table.KindNamed(name)
 	switch {
 	case slices.Contains(missingTypes, name):
-		p.fail(fault.Unsupported("The type %s", name))
+		p.fail(fault.Unsupported("parser.type", "type", name))
 	case !known:
-		p.fail(fault.New("UNSUPPORTED_DATATYPE", "There is no type called %s.", name))
+		p.fail(fault.New("UNSUPPORTED_DATATYPE", "parser.unknownType", "type", name))
 	case kind == table.Decimal:
 		return p.decimalType()
 	case kind == table.Array:
@@ -87,11 +88,13 @@ func (p *parser) decimalType() table.Type {
 func (p *parser) checkedDecimal(precision, scale int) table.Type {
 	switch {
 	case precision > table.MaxPrecision:
-		p.fail(fault.New("DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "A decimal has at most %d digits, not %d.", table.MaxPrecision, precision))
+		p.fail(fault.New("DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "parser.precisionTooLarge",
+			"limit", table.MaxPrecision, "precision", precision))
 	case scale > precision:
-		p.fail(fault.New("_LEGACY_ERROR_TEMP_1228", "A decimal's scale, %d, cannot be above its precision, %d.", scale, precision))
+		p.fail(fault.New("_LEGACY_ERROR_TEMP_1228", "parser.scaleAbovePrecision",
+			"scale", scale, "precision", precision))
 	case precision == 0:
-		p.fail(fault.Unsupported("A decimal with no digits"))
+		p.fail(fault.Unsupported("parser.decimalWithoutDigits"))
 	default:
 		return table.DecimalType(precision, scale)
 	}
@@ -101,7 +104,7 @@ func (p *parser) checkedDecimal(precision, scale int) table.Type {
 func (p *parser) wholeNumber() int {
 	value, err := strconv.Atoi(p.peek().text)
 	if p.peek().kind != number || err != nil {
-		p.expected("a whole number")
+		p.expected(message.New("parser.wanted.wholeNumber"))
 	}
 	p.next()
 	return value

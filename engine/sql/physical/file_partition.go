@@ -23,8 +23,8 @@ func filePartitionsOf(file *table.File, selected []int32, settings conf.Settings
 		firstRows[i+1] = firstRows[i] + part.Rows
 	}
 	size := maxSplitBytes(file.Parts, selected, settings)
-	tooMany := fault.New(fault.LimitExceeded, "These settings cut %s into more than the limit of %d partitions.",
-		file.Name, conf.MaxPartitions)
+	tooMany := fault.New(fault.LimitExceeded, "physical.tooManyFilePartitions",
+		"file", file.Name, "limit", conf.MaxPartitions)
 	var splits []split
 	for _, i := range selected {
 		part := file.Parts[i]

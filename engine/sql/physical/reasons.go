@@ -1,27 +1,27 @@
 package physical
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/plan"
 )
 
 // Choice says in words why one join runs as it does.
 type Choice struct {
-	Node         int      `json:"node"`
-	Strategy     Strategy `json:"strategy"`
-	Why          string   `json:"why"`
-	Losers       []Loser  `json:"losers"`
-	IgnoredHints []string `json:"ignoredHints"`
-	Warnings     []string `json:"warnings"`
+	Node         int               `json:"node"`
+	Strategy     Strategy          `json:"strategy"`
+	Why          message.Message   `json:"why,omitzero"`
+	Losers       []Loser           `json:"losers"`
+	IgnoredHints []message.Message `json:"ignoredHints"`
+	Warnings     []message.Message `json:"warnings"`
 }
 
 // Loser is a strategy that was not chosen.
 type Loser struct {
-	Strategy Strategy `json:"strategy"`
-	Why      string   `json:"why"`
+	Strategy Strategy        `json:"strategy"`
+	Why      message.Message `json:"why,omitzero"`
 }
 
 // Sizes of a broadcast: past the first it strains a default driver, and past the second Spark refuses it.
@@ -44,23 +44,24 @@ func Bytes(size float64) string {
 }
 
 // SideName is the table on one side of a join, where there is only one.
-func SideName(join *Join, side plan.Side) string {
+func SideName(join *Join, side plan.Side) message.Message {
 	if input := TableOf(join.Sides[side]); input != nil && input.Name != "" {
-		return input.Name
+		return message.Verbatim(input.Name)
 	}
-	return "the " + side.String() + " side"
+	return message.New("physical.side", "side", side)
 }
 
 // reasons puts a joinSelection into words.
 type reasons struct {
 	*joinSelection
-	names [2]string
+	names [2]message.Message
 }
 
 func (s *joinSelection) explain(join *Join) Choice {
-	r := reasons{s, [2]string{SideName(join, plan.Left), SideName(join, plan.Right)}}
+	r := reasons{s, [2]message.Message{SideName(join, plan.Left), SideName(join, plan.Right)}}
 	choice := Choice{
-		Node: join.ID(), Strategy: s.strategy, Why: r.whyWon(), IgnoredHints: []string{}, Warnings: r.warnings(join),
+		Node: join.ID(), Strategy: s.strategy, Why: r.whyWon(),
+		IgnoredHints: []message.Message{}, Warnings: r.warnings(join),
 	}
 	for _, strategy := range []Strategy{BroadcastHashJoin, SortMergeJoin, ShuffledHashJoin, NestedLoopJoin, CartesianProduct} {
 		if strategy != s.strategy {
@@ -68,8 +69,9 @@ func (s *joinSelection) explain(join *Join) Choice {
 		}
 	}
 	for _, side := range plan.Sides {
-		if why := r.whyIgnored(side); why != "" {
-			ignored := fmt.Sprintf("The %s hint on %s is ignored: %s.", s.join.Hints[side], r.names[side], why)
+		if why := r.whyIgnored(side); !why.IsZero() {
+			ignored := message.New("physical.hintIgnored",
+				"hint", s.join.Hints[side], "table", r.names[side], "reason", why)
 			choice.IgnoredHints = append(choice.IgnoredHints, ignored)
 		}
 	}
@@ -81,80 +83,76 @@ var hintFor = map[Strategy]string{
 	ShuffledHashJoin: plan.ShuffleHashHint, CartesianProduct: plan.ReplicateHint,
 }
 
-func (r reasons) sized(side plan.Side) string {
+func (r reasons) sized(side plan.Side) message.Message {
 	if r.sizes[side] > unknownAbove {
-		return "Spark does not know the size of " + r.names[side]
+		return message.New("physical.sizeUnknown", "table", r.names[side])
 	}
-	return r.names[side] + " is estimated at " + Bytes(r.sizes[side])
+	return message.New("physical.sizeEstimate", "table", r.names[side], "size", Bytes(r.sizes[side]))
 }
 
-func (r reasons) threshold() string {
-	return "the broadcast threshold of " + Bytes(float64(r.settings.BroadcastThreshold))
+func (r reasons) threshold() message.Message {
+	return message.New("physical.threshold", "size", Bytes(float64(r.settings.BroadcastThreshold)))
 }
 
-func (r reasons) whyWon() string {
+func (r reasons) whyWon() message.Message {
 	built := r.names[r.build]
 	switch {
 	case r.ground == byNullAwareness:
-		return "NOT IN must know whether " + built + " holds any NULL, so Spark always broadcasts it, whatever its size."
+		return message.New("physical.won.nullAware", "table", built)
 	case r.ground == byHint && (r.strategy == SortMergeJoin || r.strategy == CartesianProduct):
-		return "The " + hintFor[r.strategy] + " hint asks for it."
+		return message.New("physical.won.hint", "hint", hintFor[r.strategy])
 	case r.ground == byHint:
-		return "The " + hintFor[r.strategy] + " hint on " + built + " asks for it."
+		return message.New("physical.won.hintOnSide", "hint", hintFor[r.strategy], "table", built)
 	case r.strategy == ShuffledHashJoin:
-		return "Sort-merge is not preferred, and " + r.sized(r.build) +
-			": at most a third of the other side, and small enough to hash a partition at a time."
+		return message.New("physical.won.smallEnoughToHash", "size", r.sized(r.build))
 	case r.strategy == BroadcastHashJoin:
-		return "The join has an equality key, and " + r.sized(r.build) + ", within " + r.threshold() + "."
+		return message.New("physical.won.smallWithKey", "size", r.sized(r.build), "threshold", r.threshold())
 	case r.isEqui && r.strategy == NestedLoopJoin:
-		return "A single join cannot be merged, and no side is known to be small enough to hash."
+		return message.New("physical.won.singleJoin")
 	case r.strategy == SortMergeJoin:
-		return "It is the default for a join with an equality key, when no side can be broadcast."
+		return message.New("physical.won.default")
 	case r.strategy == CartesianProduct:
-		return "There is no equality key and no side is known to be small, so every partition is paired with every other."
+		return message.New("physical.won.cartesian")
 	case r.ground == bySize:
-		return "There is no equality key, so every pair is tested, and " + r.sized(r.build) +
-			", within " + r.threshold() + "."
+		return message.New("physical.won.smallWithoutKey", "size", r.sized(r.build), "threshold", r.threshold())
 	}
-	return "There is no equality key, and nothing else can run " + r.join.Type.Words() +
-		" without one, so Spark broadcasts " + built + " whatever its size."
+	return message.New("physical.won.lastResort", "join", r.join.Type.Words(), "table", built)
 }
 
-func (r reasons) whyLost(strategy Strategy) string {
+func (r reasons) whyLost(strategy Strategy) message.Message {
 	needsKey := strategy != NestedLoopJoin && strategy != CartesianProduct
 	switch {
 	case strategy == CartesianProduct && !r.join.Type.IsInner():
-		return "It can only run inner and cross joins."
+		return message.New("physical.lost.notInner")
 	case r.nullAware:
-		return "NOT IN on one column always runs as a null-aware broadcast."
+		return message.New("physical.lost.toNullAware")
 	case needsKey && !r.isEqui:
-		return "It needs an = or <=> between the two sides, ANDed with the rest of the condition."
+		return message.New("physical.lost.noKey")
 	case strategy == BroadcastHashJoin && r.join.Type == plan.FullOuter:
-		return "A full join keeps the unmatched rows of both sides, so neither can be broadcast."
+		return message.New("physical.lost.fullJoin")
 	case strategy == NestedLoopJoin && r.isEqui:
-		return "The join has an equality key, so there is no need to test every pair."
+		return message.New("physical.lost.hasKey")
 	case r.ground == byHint:
-		return "The " + hintFor[r.strategy] + " hint comes first."
+		return message.New("physical.lost.toHint", "hint", hintFor[r.strategy])
 	case strategy == CartesianProduct && r.isEqui:
-		return "With an equality key, only a shuffle_replicate_nl hint picks it."
+		return message.New("physical.lost.needsReplicateHint")
 	case r.ground == bySize && r.strategy != ShuffledHashJoin:
-		return "A side that is small enough to broadcast comes first, since it needs no shuffle."
+		return message.New("physical.lost.toBroadcast")
 	case strategy == SortMergeJoin:
-		return "spark.sql.join.preferSortMergeJoin is false, and a side is small enough to hash."
+		return message.New("physical.lost.toShuffledHash")
 	case strategy == ShuffledHashJoin && r.settings.PreferSortMerge:
-		return "It needs a shuffle_hash hint, or spark.sql.join.preferSortMergeJoin set to false."
+		return message.New("physical.lost.needsHashHint")
 	case strategy == ShuffledHashJoin:
-		return "No side that it may build is known to be at most a third of the other, " +
-			"and under the broadcast threshold times the shuffle partitions."
+		return message.New("physical.lost.tooLargeToHash")
 	}
 	return r.whyNoBroadcast(strategy)
 }
 
-func (r reasons) whyNoBroadcast(strategy Strategy) string {
+func (r reasons) whyNoBroadcast(strategy Strategy) message.Message {
 	if r.settings.BroadcastThreshold < 0 {
-		return "Automatic broadcast is turned off, and no usable hint asks for one."
+		return message.New("physical.lost.broadcastOff")
 	}
-	var causes []string
+	var causes []message.Message
 	for _, side := range plan.Sides {
 		switch {
 		case strategy == BroadcastHashJoin && !r.join.Type.CanBroadcast(side):
@@ -162,50 +160,49 @@ func (r reasons) whyNoBroadcast(strategy Strategy) string {
 		case r.sizes[side] > unknownAbove:
 			causes = append(causes, r.sized(side))
 		default:
-			causes = append(causes, r.sized(side)+", over "+r.threshold())
+			causes = append(causes,
+				message.New("physical.overThreshold", "size", r.sized(side), "threshold", r.threshold()))
 		}
 	}
-	return "No side can be broadcast: " + strings.Join(causes, ", and ") + "."
+	return message.New("physical.lost.noSideToBroadcast", "left", causes[plan.Left], "right", causes[plan.Right])
 }
 
-func (r reasons) cannotBuild(side plan.Side) string {
+func (r reasons) cannotBuild(side plan.Side) message.Message {
 	if !r.join.Type.CanBuild(side) {
-		return r.join.Type.Words() + " looks each left row up, so only the right table can be held in memory"
+		return message.New("physical.looksUpLeftRows", "join", r.join.Type.Words())
 	} else if r.join.Type == plan.FullOuter {
-		return "a full join keeps every row of both tables, so neither can be broadcast"
+		return message.New("physical.keepsBothSides")
 	}
-	return r.join.Type.Words() + " keeps every " + side.String() + " row, so only the " + side.Other().String() +
-		" table can be broadcast"
+	return message.New("physical.keepsSide", "join", r.join.Type.Words(), "side", side)
 }
 
-// whyIgnored is empty for a side with no hint, or whose hint was followed.
-func (r reasons) whyIgnored(side plan.Side) string {
+// whyIgnored is zero for a side with no hint, or whose hint was followed.
+func (r reasons) whyIgnored(side plan.Side) message.Message {
 	hint, t := r.join.Hints[side], r.join.Type
 	namesBuild := hint == plan.BroadcastHint || hint == plan.ShuffleHashHint
 	switch {
 	case hint == "" || hint == hintFor[r.strategy] && (r.build == side || !namesBuild):
-		return ""
+		return message.Message{}
 	case r.nullAware:
-		return "NOT IN always broadcasts its subquery"
+		return message.New("physical.ignored.nullAware")
 	case hint == plan.ReplicateHint && !t.IsInner():
-		return "only inner and cross joins can run as a cartesian product"
+		return message.New("physical.ignored.notInner")
 	case !r.isEqui && (hint == plan.MergeHint || hint == plan.ShuffleHashHint):
-		return "the join has no equality key"
+		return message.New("physical.ignored.noKey")
 	case r.isEqui && hint == plan.BroadcastHint && !t.CanBroadcast(side),
 		hint == plan.ShuffleHashHint && !t.CanBuild(side):
 		return r.cannotBuild(side)
 	}
-	return "the " + r.join.Hints[side.Other()] + " hint on " + r.names[side.Other()] + " wins"
+	return message.New("physical.ignored.otherHintWins",
+		"hint", r.join.Hints[side.Other()], "table", r.names[side.Other()])
 }
 
-func (r reasons) warnings(join *Join) []string {
+func (r reasons) warnings(join *Join) []message.Message {
 	switch size := r.sizes[r.build]; {
 	case !join.IsBroadcast() || size > unknownAbove || size < heavyBroadcast:
-		return []string{}
+		return []message.Message{}
 	case size >= largestBroadcast:
-		return []string{"This broadcast will fail: " + r.sized(r.build) +
-			", and Spark refuses to broadcast 8 GiB or more."}
+		return []message.Message{message.New("physical.broadcastWillFail", "size", r.sized(r.build))}
 	}
-	return []string{"This broadcast may fail: " + r.sized(r.build) +
-		". The driver must collect all of it, and spark.driver.maxResultSize is 1 GiB by default."}
+	return []message.Message{message.New("physical.broadcastMayFail", "size", r.sized(r.build))}
 }

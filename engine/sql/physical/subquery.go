@@ -69,7 +69,7 @@ func (p *Planner) planSubqueries(node Node) Node {
 		case !isLogical:
 			return e
 		case e.IsCorrelated():
-			p.fail(fault.Unsupported("A subquery that uses its outer query in this place"))
+			p.fail(fault.Unsupported("physical.correlatedSubquery"))
 		case p.subqueries[logical] == nil:
 			// Spark makes the subqueries of an adaptive plan adaptive, whatever they hold.
 			planned := p.prepared(p.root(logical), p.Settings.Adaptive)

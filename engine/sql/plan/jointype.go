@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/expr"
 )
 
@@ -56,18 +57,11 @@ func ParseJoinType(how string) (JoinType, error) {
 	if t, ok := spellings[Spelling(how)]; ok {
 		return t, nil
 	}
-	return "", fault.New("UNSUPPORTED_JOIN_TYPE",
-		"Spark has no join type '%s'. It has inner, cross, left, right, full, left_semi and left_anti.", how)
+	return "", fault.New("UNSUPPORTED_JOIN_TYPE", "plan.unknownJoinType", "type", how)
 }
 
 // Words names the type in a sentence, with its article.
-func (t JoinType) Words() string {
-	return map[JoinType]string{
-		Inner: "an inner join", Cross: "a cross join", LeftOuter: "a left join", RightOuter: "a right join",
-		FullOuter: "a full join", LeftSemi: "a semi join", LeftAnti: "an anti join",
-		Existence: "an existence join", LeftSingle: "a single join",
-	}[t]
-}
+func (t JoinType) Words() message.Message { return message.New("plan.joinType", "type", t) }
 
 // IsInner is true of inner and cross joins.
 func (t JoinType) IsInner() bool { return t == Inner || t == Cross }

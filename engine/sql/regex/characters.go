@@ -71,7 +71,7 @@ func (c *compiler) between(first, last rune) func(rune) bool {
 
 func (c *compiler) next() rune {
 	if c.rest == "" {
-		c.invalid("it ends too soon")
+		c.invalid("regex.endsEarly")
 	}
 	r, size := utf8.DecodeRuneInString(c.rest)
 	c.rest = c.rest[size:]
@@ -100,7 +100,7 @@ func (c *compiler) character() (rune, func(rune) bool) {
 	}
 	test := namedClass(name, unicode.IsUpper(r))
 	if test == nil {
-		c.unsupported(`This use of \` + string(r))
+		c.unsupported("regex.escape", "escape", `\`+string(r))
 	}
 	return r, test
 }
@@ -110,7 +110,7 @@ func (c *compiler) class() func(rune) bool {
 	var tests []func(rune) bool
 	for c.err == nil && (tests == nil || !c.accept("]")) {
 		if c.accept("[") || c.accept("&&") {
-			c.unsupported("A class within a class")
+			c.unsupported("regex.nestedClass")
 		}
 		first, test := c.character()
 		if last := first; test == nil {
@@ -118,7 +118,7 @@ func (c *compiler) class() func(rune) bool {
 				last, test = c.character()
 			}
 			if last < first || test != nil {
-				c.invalid("a range runs backwards")
+				c.invalid("regex.backwardRange")
 			}
 			test = c.between(first, last)
 		}

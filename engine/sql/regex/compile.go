@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 )
 
 // Limits on one pattern.
@@ -29,7 +30,7 @@ func Compile(pattern string) (*Pattern, error) {
 	c.ignoresCase = c.accept("(?i)")
 	program := c.alternatives()
 	if c.rest != "" {
-		c.invalid("a ) has no (")
+		c.invalid("regex.unopenedGroup")
 	}
 	return &Pattern{program, c.groups, 2*maxGroups + c.loops}, c.err
 }
@@ -40,12 +41,13 @@ func (c *compiler) fail(err error) {
 	}
 }
 
-func (c *compiler) invalid(why string) {
-	c.fail(fault.New("INVALID_PARAMETER_VALUE.PATTERN", "'%s' is not a regular expression: %s.", c.pattern, why))
+func (c *compiler) invalid(id string, args ...any) {
+	c.fail(fault.New("INVALID_PARAMETER_VALUE.PATTERN", "regex.invalid", "pattern", c.pattern,
+		"problem", message.New(id, args...)))
 }
 
-func (c *compiler) unsupported(what string) {
-	c.fail(fault.Unsupported("%s, in the pattern '%s',", what, c.pattern))
+func (c *compiler) unsupported(id string, args ...any) {
+	c.fail(fault.Unsupported("regex.featureInPattern", "feature", message.New(id, args...), "pattern", c.pattern))
 }
 
 func (c *compiler) accept(text string) (found bool) {
@@ -56,7 +58,7 @@ func (c *compiler) accept(text string) (found bool) {
 func (c *compiler) alternatives() (program []instruction) {
 	for c.rest != "" && c.rest[0] != '|' && c.rest[0] != ')' {
 		if program = append(program, c.quantified(c.atom())...); len(program) > maxInstructions {
-			c.unsupported("So many repeats")
+			c.unsupported("regex.tooManyRepeats")
 		}
 	}
 	if !c.accept("|") {
@@ -75,7 +77,7 @@ func (c *compiler) atom() []instruction {
 	case c.accept("."):
 		return []instruction{{test: func(r rune) bool { return !isLineBreak(r) }}}
 	case strings.IndexByte("*+?{", c.rest[0]) >= 0:
-		c.invalid(c.rest[:1] + " has nothing to repeat")
+		c.invalid("regex.nothingToRepeat", "quantifier", c.rest[:1])
 		return nil
 	case len(c.rest) > 1 && c.rest[0] == '\\' && c.rest[1] >= '1' && c.rest[1] <= '9' && !c.ignoresCase:
 		group := int(c.rest[1] - '0')
@@ -100,18 +102,18 @@ var enclosures = map[string]instruction{
 
 func (c *compiler) group() []instruction {
 	if c.depth++; c.depth > maxGroups || c.groups == maxGroups {
-		c.unsupported("So many groups")
+		c.unsupported("regex.tooManyGroups")
 	}
 	defer func() {
 		if c.depth--; !c.accept(")") {
-			c.invalid("a ( is never closed")
+			c.invalid("regex.unclosedGroup")
 		}
 	}()
 	for opening, enclosure := range enclosures {
 		if c.accept(opening) {
 			enclosure.body = c.alternatives()
 			if enclosure.op == behind && slices.ContainsFunc(enclosure.body, func(in instruction) bool { return in.distance < 0 || in.op >= repeat }) {
-				c.unsupported("A lookbehind of no set length")
+				c.unsupported("regex.openLookbehind")
 			}
 			return []instruction{enclosure}
 		}
@@ -120,7 +122,7 @@ func (c *compiler) group() []instruction {
 		return c.alternatives()
 	}
 	if c.accept("?") {
-		c.unsupported("A named group or a flag")
+		c.unsupported("regex.namedGroupOrFlag")
 	}
 	slot := 2 * min(c.groups, maxGroups-1)
 	c.groups++
@@ -146,7 +148,7 @@ func (c *compiler) bounds() (least, most int, found bool) {
 		most, err = strconv.Atoi(high)
 	}
 	if c.rest = rest; err != nil || !closed || least < 0 || most < least {
-		c.invalid("{" + inside + " is not a count")
+		c.invalid("regex.notCount", "text", "{"+inside)
 		return 1, 1, false
 	}
 	if hasComma && high == "" {
@@ -161,7 +163,7 @@ func (c *compiler) quantified(body []instruction) []instruction {
 		return body
 	}
 	if max(least, most) > maxInstructions/(len(body)+1) {
-		c.unsupported("So many repeats")
+		c.unsupported("regex.tooManyRepeats")
 		return nil
 	}
 	lazy := c.accept("?")

@@ -66,7 +66,7 @@ func (p *Pattern) FindAll(text []rune, most int) (matches []Match, _ error) {
 			matches, start = append(matches, slices.Clone(m.slots[:2*p.Groups])), max(start, end-1)
 		}
 		if m.steps > maxSteps {
-			return nil, fault.New(fault.LimitExceeded, "A regular expression may take at most %d steps on one value.", maxSteps)
+			return nil, fault.New(fault.LimitExceeded, "regex.tooManySteps", "limit", maxSteps)
 		}
 	}
 	return matches, nil
