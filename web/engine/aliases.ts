@@ -4,12 +4,11 @@ import type { Alias, ReadOptions } from "./files.ts";
 /** The extension takes `.gz` along, so that a number before it leaves `.csv.gz` whole. */
 const NAME = /^(.+?)((?:\.[^./\\]+)?(?:\.gz)?)$/is;
 
+/** A stem as the engine writes it into a file's name. It mirrors `safeStem` in engine/api. */
+const safeStem = (stem: string): string => stem.replace(/[^ -\uffff]|[*?[\]{}\\:/]/g, "-").replace(/^[._-]+/, "");
+
 /** Many file systems ignore case, and a cleaned file's name loses its punctuation. */
-const folded = (name = ""): string =>
-  name
-    .toLowerCase()
-    .replace(/[*?[\]{}\\:/]/g, "-")
-    .replace(/^[._-]+/, "");
+const folded = (name = ""): string => safeStem(name.toLowerCase());
 
 function firstFree(stem: string, extension: string, taken: (string | undefined)[]): string {
   const names = new Set(taken.map(folded));
@@ -44,3 +43,16 @@ export function aliasFor({ filename }: ReadOptions, ref: string, others: Partial
 
 export const isFree = ({ name, stem }: Alias, others: Partial<Alias>[]): boolean =>
   others.every((other) => folded(other.stem) !== folded(stem) && !(name && folded(other.name) === folded(name)));
+
+/** What stands right before a file's name in code: a quote, a folder, or a field of an f-string. */
+const BEFORE_NAME = [...`"'\`/\\}`];
+
+/** Which of a table's files the code names, if any. If it names both, the answer is the cleaned copy. */
+export function fileNamedIn(code: string, { name, stem }: Alias): "cleaned" | "original" | undefined {
+  const startsName = (text: string): boolean => BEFORE_NAME.some((before) => code.includes(before + text));
+  const written = safeStem(stem) || "table";
+  if (startsName(`${written}.cleaned.`)) return "cleaned";
+  // With no name, a file is called by its stem and an extension, and a folder by its stem alone.
+  const originals = name ? [name] : [...`."'`].map((after) => written + after);
+  return originals.some(startsName) ? "original" : undefined;
+}

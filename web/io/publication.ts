@@ -1,10 +1,11 @@
 /** What leaves the browser in a link, a snippet or a scenario file: what is on screen, and the rest only if asked. */
 
+import { fileNamedIn } from "../engine/aliases.ts";
 import type { Scenario, Script, TableSpec } from "../engine/scenario.ts";
 import { BLANK, countSteps, fieldsOf, patch, SIDES, unlessEmpty } from "../form/edits.ts";
 import { shownScript } from "../lab/lab.ts";
 import { formatBytes, plural } from "../ui/format.ts";
-import { isSkipped } from "../worker/parts.ts";
+import { isSkipped, locateParts } from "../worker/parts.ts";
 import type { LoadedFile } from "./loaded-files.ts";
 
 type FileOf = (ref: string) => LoadedFile | undefined;
@@ -19,12 +20,11 @@ export interface FormFile {
 
 export function formFiles(scenario: Scenario, fileOf: FileOf): FormFile[] {
   const code = scenario.script?.code ?? "";
-  const opensName = (text: string): boolean => [...`"'\`/\\`].some((before) => code.includes(before + text));
   return SIDES.flatMap((side) => {
     const { ref = "" } = scenario[side];
-    const { name, stem } = fileOf(ref)?.options.alias ?? {};
-    if (!stem) return [];
-    return { ref, name: name ?? stem, isNamed: [name ?? `${stem}.`, `${stem}.cleaned.`].some(opensName) };
+    const alias = fileOf(ref)?.options.alias;
+    if (!alias?.stem) return [];
+    return { ref, name: alias.name ?? alias.stem, isNamed: fileNamedIn(code, alias) !== undefined };
   });
 }
 
@@ -40,12 +40,9 @@ export function onScreen(scenario: Scenario, taken: FormFile[]): Scenario {
 function withoutSkipped(loaded: LoadedFile): LoadedFile {
   const { file, options } = loaded;
   if (!options.parts) return loaded;
-  let end = 0;
-  const contents = options.parts.flatMap((part) => {
-    end += part.bytes;
-    return isSkipped(part) ? [] : file.slice(end - part.bytes, end);
-  });
-  const parts = options.parts.filter((part) => !isSkipped(part));
+  const kept = locateParts(options.parts).filter((part) => !isSkipped(part));
+  const contents = kept.map(({ start, end }) => file.slice(start, end));
+  const parts = kept.map(({ path, bytes }) => ({ path, bytes }));
   return { ...loaded, file: new Blob(contents), options: { ...options, parts } };
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { freeFileName } from "../engine/aliases.ts";
+import { fileNamedIn, freeFileName } from "../engine/aliases.ts";
 import type { Script } from "../engine/scenario.ts";
 import { SIDES } from "../form/edits.ts";
 import { CleanedFile } from "../io/CodeFile.tsx";
@@ -29,9 +29,11 @@ export function ScriptFiles({
     freeFileName(name, [...ofTables, ...others.map(({ name }) => name)]);
   const missing = files.filter(({ ref }) => fileOf && !fileOf(ref));
   const { left, right, script } = lab.scenario.value;
-  const cleaned = [left, right, ...files]
-    .map(({ ref = "" }) => ref)
-    .filter((ref) => script?.code.includes(`${fileOf?.(ref)?.options.alias?.stem}.cleaned.`));
+  const readsCleaned = (ref: string): boolean => {
+    const alias = fileOf?.(ref)?.options.alias;
+    return alias !== undefined && fileNamedIn(script?.code ?? "", alias) === "cleaned";
+  };
+  const cleaned = [left, right, ...files].map(({ ref = "" }) => ref).filter(readsCleaned);
 
   function add(picked: File[]): void {
     // A file takes the place of a missing one of its name, and of no other.

@@ -25,17 +25,22 @@ function report(read: number, skipped: string[]): string[] {
   return skipped.length > 0 ? [count, `skipped ${skipped.slice(0, named).join(", ")}${rest}`] : [count];
 }
 
+/** Where each part lies in data that holds them one after the other. */
+export function locateParts(parts: Part[]): (Part & { start: number; end: number })[] {
+  let end = 0;
+  return parts.map((part) => {
+    end += part.bytes;
+    return { ...part, start: end - part.bytes, end };
+  });
+}
+
 /** The files that Spark would read, in the order of their paths. */
 export function splitParts(data: Bytes, parts?: Part[]): { files: StoredFile[]; notes: string[] } {
   if (!parts) return { files: [{ path: "", bytes: data }], notes: [] };
   if (!Array.isArray(parts) || !parts.every(isPart) || parts.reduce((sum, p) => sum + p.bytes, 0) !== data.length) {
     throw engineError("MALFORMED_INPUT", "Each part needs a path and a size, and the sizes must add up to the data's.");
   }
-  let end = 0;
-  const all = parts.map(({ path, bytes }) => {
-    end += bytes;
-    return { path, bytes: data.subarray(end - bytes, end) };
-  });
+  const all = locateParts(parts).map(({ path, start, end }) => ({ path, bytes: data.subarray(start, end) }));
   all.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
   const twin = all.find(({ path }, i) => path === all[i + 1]?.path);
   if (twin) throw engineError("MALFORMED_INPUT", `Two of the files are called ${twin.path}.`);

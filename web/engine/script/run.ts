@@ -1,4 +1,5 @@
 /** engine.runScript. Each script gets a sandbox of its own. */
+import { fileNamedIn } from "../aliases.ts";
 import type { Assets } from "../assets.ts";
 import type { Engine, TableSource } from "../engine.ts";
 import { cancelled, engineError, fromFailure, toFailure } from "../errors.ts";
@@ -17,7 +18,6 @@ export interface Host extends Pick<Engine, "load" | "drop" | "cleanedFile" | "de
 }
 
 const MAX_CODE = 1_000_000;
-const CLEANED = ".cleaned.";
 
 /** The loaded files by their own names, and by the names that generated code has for them. */
 async function loadedFiles(
@@ -29,14 +29,15 @@ async function loadedFiles(
   for (const { ref, name } of allowed ?? Array.from(host.sources.keys(), (ref) => ({ ref, name: undefined }))) {
     const source = host.sources.get(ref);
     if (!source) continue;
-    const own = name ?? source.options.alias?.name;
-    const original = { file: source.file, parts: source.options.parts };
+    const { alias, parts } = source.options;
+    const own = name ?? alias?.name;
+    const original = { file: source.file, parts };
     if (own) files.set(own, original);
-    if (!code.includes(CLEANED) && (source.options.filename || !code.includes("read"))) continue;
+    const named = alias && fileNamedIn(code, alias);
+    if (!named || (named === "original" && alias.name)) continue;
     // A file that is no table has no other name.
     const { file } = await host.describe(ref).catch(() => ({ file: undefined }));
-    if (file && code.includes(file.name))
-      files.set(file.name, file.cleaned ? { file: await host.cleanedFile(ref) } : original);
+    if (file) files.set(file.name, file.cleaned ? { file: await host.cleanedFile(ref) } : original);
   }
   return files;
 }
