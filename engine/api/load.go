@@ -149,9 +149,9 @@ func deal(w *cluster.Worker, head heading, rows table.Batch) (*table.Source, err
 	return source, nil
 }
 
-func (*Service) readCells(c *call, _ struct{}) (any, error) {
+func (*Service) readCells(c *call, request struct{ Target reader.Target }) (any, error) {
 	if !c.Leads() {
 		return nil, nil
 	}
-	return reader.Cells(string(c.payload))
+	return reader.Cells(string(c.payload), request.Target)
 }

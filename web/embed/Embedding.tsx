@@ -82,7 +82,7 @@ export class Embedding {
 
   private createLab(engine: Promise<Engine>, opening: Opening): Lab {
     const lab = createLab(engine, opening.scenario, {
-      readCells: async (text) => (await engine).readCells(text),
+      readCells: async (text, target) => (await engine).readCells(text, { target }),
       fileOf: (ref) => opening.files?.find((loaded) => loaded.ref === ref),
       tableNotice: TableFile,
     });

@@ -127,7 +127,7 @@ export function createClient(pool: Pool, workers: number, scriptFile: Assets["sc
     drop,
     attach: (ref, { file, options }) => void pool.sources.set(ref, { file, options: named(ref, options ?? {}) }),
     describe,
-    readCells: async (text) => answer({ request: { op: "readCells" }, file: checkData(text) }),
+    readCells: async (text, options) => answer({ ...about("readCells", {}, [], options), file: checkData(text) }),
     tableRows: (table, options) => answer(about("tableRows", { table }, [table?.ref], options)),
     cleanedFile,
     async exportResult(scenario, options) {

@@ -1,6 +1,6 @@
 /** The JavaScript API. */
 import type { AssumedSizes, Cell, Comparison, Flow, Place, Plan, Rows, RunResult, Window } from "./answers.ts";
-import type { ExportedFile, ExportOptions, LoadedTable, ReadOptions, TableOrigin } from "./files.ts";
+import type { ExportedFile, ExportOptions, LoadedTable, PasteTarget, ReadOptions, TableOrigin } from "./files.ts";
 import type { Diagnosis, Fate, FateQuery, Lineage, LineageQuery } from "./insights.ts";
 import type { Pairing } from "./positions.ts";
 import type { Scenario, Side, TableSpec } from "./scenario.ts";
@@ -48,7 +48,7 @@ export interface Engine {
   /** How a loaded or attached table was read, and the file that its PySpark reads. */
   describe(ref: string, options?: CallOptions): Promise<TableOrigin>;
   /** Splits a block from a spreadsheet into cells of text, with no header and no types. */
-  readCells(text: string): Promise<Cell[][]>;
+  readCells(text: string, options?: { target?: PasteTarget } & CallOptions): Promise<Cell[][]>;
   /** The whole result as a file. */
   exportResult(scenario: Scenario, options: ExportOptions & CallOptions): Promise<ExportedFile>;
   /** A loaded table as the file that its PySpark reads, when that is not the original. */

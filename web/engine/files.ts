@@ -35,6 +35,14 @@ export interface TableOrigin {
   file: { name: string; cleaned: boolean };
 }
 
+/** The cell of a table at which a block is pasted. Row -1 holds the names of the columns. */
+export interface PasteTarget {
+  row: number;
+  column: number;
+  /** The width of the table. */
+  columns: number;
+}
+
 /** `cells` is tab-separated text for a spreadsheet, and `show` is what `show()` prints without truncation. */
 export type ExportFormat = "csv" | "xlsx" | "parquet" | "arrow" | "markdown" | "show" | "cells";
 

@@ -7,7 +7,6 @@ import type { GridEditor } from "../grid/CellEditor.tsx";
 import { gridColumns } from "../grid/columns.tsx";
 import type { Cursor } from "../grid/cursor.ts";
 import { Grid, type GridHandle } from "../grid/Grid.tsx";
-import { fitBlock } from "../grid/pasted-block.ts";
 import { readCell } from "../grid/typed-cell.ts";
 import { useLab } from "../lab/lab.ts";
 import { asEngineError } from "../lab/runner.ts";
@@ -76,8 +75,8 @@ export function TableGrid({ side, table, offset, onPage }: TableGridProps): VNod
       return text.endsWith("\n");
     }
     if (at.row === 0 && at.column === 0 && pasteTable(at, text)) return true;
-    lab.slots.readCells?.(text).then(
-      (cells) => lab.update(writeCells(now(), side, at, fitBlock(text, cells, at, fieldsOf(now()[side]).length))),
+    lab.slots.readCells?.(text, { ...at, columns: fieldsOf(now()[side]).length }).then(
+      (cells) => lab.update(writeCells(now(), side, at, cells)),
       (reason) => setPasteError(asEngineError(reason)),
     );
     return lab.slots.readCells !== undefined;

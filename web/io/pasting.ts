@@ -4,7 +4,6 @@ import type { LoadedTable } from "../engine/files.ts";
 import type { Side } from "../engine/scenario.ts";
 import { fieldsOf, writeCells } from "../form/edits.ts";
 import type { Cursor } from "../grid/cursor.ts";
-import { fitBlock } from "../grid/pasted-block.ts";
 import { sameName } from "../ui/choices.tsx";
 import { plural } from "../ui/format.ts";
 import type { Message, Workspace } from "./workspace.ts";
@@ -50,11 +49,11 @@ export async function pasteBlock(workspace: Workspace, side: Side, text: string,
   // If it cannot be read, this opens the dialog, which says why.
   if (!read) return importer.load(side, input);
 
+  const target = { ...at, columns: fieldsOf(lab.scenario.peek()[side]).length };
   // JSON, for one, is a table that cannot be split into cells.
-  const split = await engine.readCells(text).catch(() => []);
+  const lines = await engine.readCells(text, { target }).catch(() => []);
   const before = lab.scenario.peek();
   const fields = fieldsOf(before[side]);
-  const lines = fitBlock(text, split, at, fields.length);
   const fill = (cells: Cell[][]): void => lab.update(writeCells(before, side, { row: 0, column: at.column }, cells));
   const cells = asCells(read.table, lines, fields, at);
   let message: Message;

@@ -74,7 +74,7 @@ export class Workspace implements Undo {
     this.files = new LoadedFiles(engine);
     this.lab = createLab(engine, tab.shown.scenario, {
       ...slots,
-      readCells: async (text) => (await engine).readCells(text),
+      readCells: async (text, target) => (await engine).readCells(text, { target }),
       fileOf: (ref) => this.files.get(ref),
       keepFile: (file) => {
         const ref = newRef();

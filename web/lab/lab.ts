@@ -4,6 +4,7 @@ import { type ComponentType, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Cell, Lines } from "../engine/answers.ts";
 import type { Engine, TableSource } from "../engine/engine.ts";
+import type { PasteTarget } from "../engine/files.ts";
 import type { LedgerKind } from "../engine/insights.ts";
 import type { Scenario, Script, Side } from "../engine/scenario.ts";
 import type { Cursor, TableId } from "../grid/cursor.ts";
@@ -39,7 +40,7 @@ export interface Slots {
   /** Leaves out "Edit this code". */
   fixedCode?: boolean;
   /** Reads a pasted block as bare cells, with no header. */
-  readCells?: (text: string) => Promise<Cell[][]>;
+  readCells?: (text: string, target: PasteTarget) => Promise<Cell[][]>;
 }
 
 export type View = (typeof VIEWS)[number];

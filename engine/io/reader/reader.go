@@ -117,34 +117,6 @@ func findCells(doc document, options Options, result *Table) (source, error) {
 	return readDelimited(doc, options, result)
 }
 
-// Cells splits a block from a spreadsheet or a CSV file into rows of text, and guesses nothing but the delimiter.
-func Cells(text string) ([][]*string, error) {
-	if err := checkText(text); err != nil {
-		return nil, err
-	}
-	doc := document{text: text}
-	delimiter := byte('\t')
-	// A single line or column with commas in it is more likely prose than a row.
-	if guess, rows := guessDelimiter(doc); !strings.Contains(text, "\t") && len(rows) > 1 && isRectangle(rows) {
-		delimiter = guess
-	}
-	rows := [][]*string{}
-	for s := newSplitter(doc, delimiter); !s.done(); {
-		cells, err := s.next(nil)
-		if err != nil {
-			return nil, err
-		}
-		row := make([]*string, len(cells))
-		for i, c := range cells {
-			if value := c.value(text); c.kind != bare || value != "" && nullWord(value) < 0 {
-				row[i] = &value
-			}
-		}
-		rows = append(rows, row)
-	}
-	return rows, nil
-}
-
 func checkText(text string) error {
 	if len(text) > MaxBytes {
 		return fault.New(fault.LimitExceeded, "reader.tooManyBytes", "megabytes", MaxBytes>>20)
