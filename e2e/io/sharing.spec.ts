@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
+import { fromScenarioFile } from "../../web/io/scenario-file.ts";
 import {
   button,
   card,
@@ -140,4 +141,14 @@ test("an exploding join gives its count, and is not exported in part", async ({ 
   await button(page, "Export the result").click();
   await button(page, "Download CSV").click();
   await expect(page.getByText(/so it cannot be exported/)).toBeVisible();
+});
+
+test("a scenario file that is cut off anywhere says that it ends too soon", async () => {
+  const json = JSON.stringify({ version: 1, left: { name: 'a "}}" \\', rows: [[1]] }, join: { how: "cross" } });
+  const open = (text) => fromScenarioFile(new Blob([text]));
+  for (let end = 1; end < json.length; end++) {
+    await expect(open(json.slice(0, end))).rejects.toThrow("it ends too soon");
+    await expect(open(`joinlab ${json.length}\n${json.slice(0, end)}`)).rejects.toThrow("it ends too soon");
+  }
+  await expect(open("{version: 1}")).rejects.toThrow("it is not JSON");
 });

@@ -12,6 +12,7 @@ import { checkScenario, damaged, isRecord } from "./stored-scenario.ts";
 
 const MAX_JSON_MB = 32;
 const WHAT = "scenario file";
+const CUT_SHORT = "it ends too soon, so it has been cut short";
 
 export interface Bundle {
   scenario: Scenario;
@@ -29,15 +30,28 @@ export function toScenarioFile({ scenario, files }: Bundle, stem: string): File 
   return new File([`joinlab ${head.size}\n`, head, ...files.map(({ file }) => file)], `${stem}.joinlab`);
 }
 
+/** Whether the text opens an object and never closes it. */
+function isCutShort(json: string): boolean {
+  const outsideStrings = json.replace(/\\./g, "").replace(/"[^"]*"?/g, "");
+  return /^\s*\{/.test(json) && outsideStrings.split("{").length > outsideStrings.split("}").length;
+}
+
+function parse(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw damaged(WHAT, isCutShort(json) ? CUT_SHORT : "it is not JSON");
+  }
+}
+
 export async function fromScenarioFile(file: Blob): Promise<Bundle> {
   const [line = "", size = file.size] = /^joinlab (\d+)\n/.exec(await file.slice(0, 32).text()) ?? [];
   if (Number(size) > MAX_JSON_MB * 2 ** 20) {
     throw engineError("LIMIT_EXCEEDED", `The scenario is larger than the limit of ${MAX_JSON_MB} MB.`);
   }
   let at = line.length + Number(size);
-  const value = await new Response(file.slice(line.length, at)).json().catch(() => {
-    throw damaged(WHAT, "it is not JSON");
-  });
+  if (at > file.size) throw damaged(WHAT, CUT_SHORT);
+  const value = parse(await file.slice(line.length, at).text());
   const { files: described = [], ...scenario } = checkScenario(value, WHAT) as Scenario & { files?: unknown };
 
   const files: LoadedFile[] = [];
@@ -48,7 +62,7 @@ export async function fromScenarioFile(file: Blob): Promise<Bundle> {
     files.push({ ref: String(entry.ref), file: file.slice(at, at + entry.bytes), options: entry.options });
     at += entry.bytes;
   }
-  if (at > file.size) throw damaged(WHAT, "it has been cut short");
+  if (at > file.size) throw damaged(WHAT, CUT_SHORT);
   return withNewRefs({ scenario, files: withAliases(scenario, files) });
 }
 

@@ -153,7 +153,7 @@ func (t *literal) readRow() error {
 	l := &t.lexer
 	if !l.acceptRow() && closerOf(l.peek()) == 0 {
 		if t.rows > 0 && !t.scalars {
-			return l.unexpected("reader.wanted.row")
+			return l.unfinished("reader.wanted.row")
 		}
 		t.names, t.scalars = []string{"value"}, true
 		return t.readScalarRow(0)
@@ -162,7 +162,7 @@ func (t *literal) readRow() error {
 	err := l.each(func() error {
 		name, named := l.key()
 		if !named && (isObject || t.names != nil) || named && t.names == nil && len(t.columns) > 0 {
-			return l.unexpected("reader.wanted.likeRow")
+			return l.unfinished("reader.wanted.likeRow")
 		}
 		if place++; !named {
 			return t.readCell(place - 1)

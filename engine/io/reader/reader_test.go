@@ -208,6 +208,7 @@ func TestMalformedInputNamesTheLine(t *testing.T) {
 		{name: "grid", text: "+-+-+\n|a|b|\n+-+-+\n|1|\n+-+-+",
 			want: atLine(4, "reader.raggedGridRow(cells=1, width=2)")},
 		{name: "cut JSON", text: "[{\"a\": 1},\n{\"a\":", want: atLine(2, "reader.endsEarly")},
+		{name: "open quote in JSON", text: `[{"a": "x}]`, want: atLine(1, "reader.openQuote")},
 		{name: "bad JSON line", text: "{\"a\": 1}\noops",
 			want: atLine(2, `reader.unexpected(found="oops", wanted=reader.wanted.end)`)},
 		{name: "bad Python line", text: "{'a': 1}\noops\n{'a': 2}",
@@ -220,6 +221,25 @@ func TestMalformedInputNamesTheLine(t *testing.T) {
 		{name: "wide", text: strings.Repeat("a,", MaxColumns) + "a",
 			want: "[LIMIT_EXCEEDED] reader.tooManyColumns(limit=2000)"},
 	})
+}
+
+func TestCutOffJSONEndsTooSoon(t *testing.T) {
+	const record = `{"id": -1.5e3, "name": "A \"b\" \u00e9", "ok": true, "tags": [null, {"k": false}]}`
+	var examples []example
+	for _, form := range []struct{ kept, cut string }{
+		{"[" + record + ",\n", record + "]"},
+		{record + "\n", record},
+		{"{\"data\":\n", "[" + record + "]}"},
+		{"[[1, 2],\n", `[true, "x"]]`},
+	} {
+		for end := 1; end < len(form.cut); end++ {
+			for _, lineEnd := range []string{"", "\n"} {
+				text := form.kept + form.cut[:end] + lineEnd
+				examples = append(examples, example{name: text, text: text, want: atLine(2, "reader.endsEarly")})
+			}
+		}
+	}
+	check(t, examples)
 }
 
 func TestLimitsAdmitWhatUsersBring(t *testing.T) {

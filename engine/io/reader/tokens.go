@@ -44,12 +44,29 @@ func (l *lexer) accept(b byte) bool {
 
 // unexpected fails at the current place. The message names what should be there.
 func (l *lexer) unexpected(id string, args ...any) error {
-	wanted := message.New(id, args...)
-	if l.peek() == 0 {
-		return l.malformed(l.at, "reader.endsEarly", "wanted", wanted)
-	}
+	l.peek()
 	line, _ := cutLine(l.text, l.at)
-	return l.malformed(l.at, "reader.unexpected", "wanted", wanted, "found", excerpt(line))
+	return l.malformed(l.at, "reader.unexpected", "wanted", message.New(id, args...), "found", excerpt(line))
+}
+
+// unfinished is unexpected for a place within brackets. If the text ends with the next token, it was cut off.
+func (l *lexer) unfinished(id string, args ...any) error {
+	probe := *l
+	if b := probe.peek(); b == '"' || b == '\'' {
+		if _, err := probe.quoted(); err != nil {
+			return err
+		}
+	} else {
+		probe.word()
+	}
+	if probe.peek() == 0 {
+		return l.endsEarly()
+	}
+	return l.unexpected(id, args...)
+}
+
+func (l *lexer) endsEarly() error {
+	return l.malformed(len(strings.TrimRight(l.text, " \t\r\n")), "reader.endsEarly")
 }
 
 // word reads a name or a number.
@@ -84,7 +101,7 @@ func (l *lexer) each(item func() error) error {
 		if l.accept(',') {
 			l.notJSON = l.notJSON || l.peek() == closer
 		} else if l.peek() != closer {
-			return l.unexpected("reader.wanted.commaOr", "closer", string(closer))
+			return l.unfinished("reader.wanted.commaOr", "closer", string(closer))
 		}
 	}
 	return nil
@@ -126,6 +143,11 @@ func (l *lexer) quoted() (string, error) {
 			l.notJSON = l.notJSON || b < ' '
 			l.at++
 		}
+	}
+	// Text that ends with a closing bracket is more likely to lack a quote than to be cut off.
+	rest := strings.TrimSpace(l.text[start:])
+	if l.at >= start+len(rest) && !strings.ContainsAny(rest[len(rest)-1:], "]})") {
+		return "", l.endsEarly()
 	}
 	return "", l.malformed(start, "reader.openQuote")
 }
@@ -201,7 +223,7 @@ func (l *lexer) value(depth int) (text string, k kind, err error) {
 	}
 	if word == "" || l.peek() != '(' {
 		l.at = start
-		return "", null, l.unexpected("reader.wanted.value")
+		return "", null, l.unfinished("reader.wanted.value")
 	}
 	return l.call(word[strings.LastIndexByte(word, '.')+1:], start, depth)
 }
