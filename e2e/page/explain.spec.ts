@@ -1,3 +1,4 @@
+import { dropFile } from "../io/helpers.ts";
 import { expect, OPENING_RESULT, test } from "./playground.ts";
 
 test("a result row lights its sources with lines between them, and a source its results", async ({ lab, page }) => {
@@ -46,6 +47,15 @@ test("the ledger adds up, and a figure filters the rows, dropped ones too", asyn
   await expect.poll(() => lab.rows(page.getByRole("grid", { name: "Dropped rows" }))).toEqual(["Hawks|25", "Kings|15"]);
   await lab.button("2 left only").click();
   await lab.expectResult(...OPENING_RESULT);
+});
+
+test("a selected figure that an import brings to 0 gives way to all the rows", async ({ lab }) => {
+  await lab.open();
+  await lab.button("2 right only").click();
+  await lab.expectResult("Spurs|NULL|12", "Heat|NULL|7");
+  await dropFile(lab.card("right"), "assists.csv", "team,assists\nMavs,4\nNets,7");
+  await expect(lab.ledger).toHaveText("2 matched = 2 rows 1:1 Dropped: 3 left only");
+  await lab.expectResult("Mavs|11|4", "Nets|32|7");
 });
 
 test("each join type shows its row count at a glance", async ({ lab }) => {

@@ -1,5 +1,5 @@
 import { type ComponentChildren, createContext, type VNode } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useLayoutEffect } from "preact/hooks";
 import type { Diagnosis } from "../engine/insights.ts";
 import { useLab } from "./lab.ts";
 import { type Query, TYPING_PAUSE, useQuery } from "./useQuery.ts";
@@ -14,6 +14,11 @@ export function DiagnosisProvider({ children }: { children: ComponentChildren })
     delay: TYPING_PAUSE,
     paused: lab.busy.value,
   });
+  const ledger = query.value?.ledger;
+  // A figure of 0 leaves the ledger, so it cannot stay selected.
+  useLayoutEffect(() => {
+    if (ledger?.entries.every(({ kind, rows }) => kind !== lab.only.peek() || rows === 0)) lab.only.value = undefined;
+  }, [lab, ledger]);
   return <DiagnosisContext.Provider value={query}>{children}</DiagnosisContext.Provider>;
 }
 

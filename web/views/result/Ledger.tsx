@@ -46,7 +46,7 @@ export function Ledger({ rowCount }: { rowCount: number }): VNode {
       <strong>{formatCount(rows)}</strong> {LEDGER_WORDS[kind]}
     </button>
   );
-  const entries = ledger.entries.filter(({ kind, rows }) => rows > 0 || kind === only.value);
+  const entries = ledger.entries.filter(({ rows }) => rows > 0);
   const kept = entries.filter((entry) => entry.kept);
   const dropped = entries.filter((entry) => !entry.kept);
 
