@@ -1,4 +1,5 @@
 /** Links, snippets and scenario files carry what their dialog lists, and nothing else. */
+import { readFileSync } from "node:fs";
 import { inflateSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import {
@@ -13,6 +14,7 @@ import {
   expectRows,
   LARGE_CSV,
   saveScenarioFile,
+  testdata,
   typeInFirstCell,
   writeScript,
 } from "./helpers.ts";
@@ -134,6 +136,21 @@ test("a form's file goes with a script by its whole name, or by a tick", async (
   await expect(listed(page)).toHaveText(["The script: 1 line"]);
   await page.getByLabel("Include teams.csv from the form").check();
   await expect(listed(page)).toHaveText(["The script: 1 line", /the whole file teams.csv/]);
+});
+
+test("a workbook is listed with every sheet, whatever it is called", async ({ page }) => {
+  const workbook = {
+    name: "export",
+    mimeType: "application/octet-stream",
+    buffer: readFileSync(testdata("book.xlsx")),
+  };
+  await writeScript(page, "print(1)", workbook, csvFile("text.xls", "kept"));
+  await button(page, "Share").click();
+  await expect(listed(page)).toHaveText([
+    "The script: 1 line",
+    /^For the script: the whole file export \(.+\), with every sheet$/,
+    "For the script: the whole file text.xls (4 B)",
+  ]);
 });
 
 test("a renamed file goes out without its first name", async ({ page }) => {

@@ -2,9 +2,18 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Scenario } from "../engine/scenario.ts";
 import { shownScript } from "../lab/lab.ts";
+import { useQuery } from "../lab/useQuery.ts";
 import { Check } from "../ui/choices.tsx";
 import { fileStem } from "./exporting.ts";
-import { type FormFile, formFiles, hasBlankForm, listContents, onScreen, outgoingFile } from "./publication.ts";
+import {
+  type FormFile,
+  findWorkbooks,
+  formFiles,
+  hasBlankForm,
+  listContents,
+  onScreen,
+  outgoingFile,
+} from "./publication.ts";
 import { toScenarioFile } from "./scenario-file.ts";
 import { useWorkspace } from "./workspace.ts";
 
@@ -23,12 +32,16 @@ export function usePublished(): Published {
   const [ticked, setTicked] = useState<Record<string, boolean>>({});
   const offered = shownScript(whole) && !withHidden ? formFiles(whole, (ref) => files.get(ref)) : [];
   const isTaken = ({ ref, isNamed }: FormFile): boolean => ticked[ref] ?? isNamed;
-  const { scenario, file, lines } = useMemo(() => {
+  const { scenario, file, outgoing } = useMemo(() => {
     const scenario = withHidden ? whole : onScreen(whole, offered.filter(isTaken));
     const outgoing = files.of(scenario).map((loaded) => outgoingFile(loaded, scenario));
-    const lines = listContents(scenario, (ref) => outgoing.find((loaded) => loaded.ref === ref));
-    return { scenario, lines, file: toScenarioFile({ scenario, files: outgoing }, fileStem(scenario)) };
+    return { scenario, outgoing, file: toScenarioFile({ scenario, files: outgoing }, fileStem(scenario)) };
   }, [whole, withHidden, ticked]);
+  const workbooks = useQuery(() => findWorkbooks(outgoing), [outgoing]).value;
+  const lines = listContents(scenario, (ref) => {
+    const loaded = outgoing.find((other) => other.ref === ref);
+    return loaded && { ...loaded, hasSheets: workbooks?.includes(ref) };
+  });
 
   const hidden = shownScript(whole)
     ? !hasBlankForm(whole) && "the form’s tables and join"

@@ -5,10 +5,11 @@ import type { Scenario, Script, TableSpec } from "../engine/scenario.ts";
 import { BLANK, countSteps, fieldsOf, patch, SIDES, unlessEmpty } from "../form/edits.ts";
 import { shownScript } from "../lab/lab.ts";
 import { formatBytes, plural } from "../ui/format.ts";
+import { isWorkbook } from "../worker/decode.ts";
 import { isSkipped, locateParts } from "../worker/parts.ts";
 import type { LoadedFile } from "./loaded-files.ts";
 
-type FileOf = (ref: string) => LoadedFile | undefined;
+type FileOf = (ref: string) => (LoadedFile & { hasSheets?: boolean }) | undefined;
 
 /** A file of one of the form's tables, which a script can read too. */
 export interface FormFile {
@@ -57,6 +58,12 @@ export function outgoingFile(loaded: LoadedFile, { script }: Scenario): LoadedFi
 export const hasBlankForm = (scenario: Scenario): boolean =>
   JSON.stringify(patch(scenario, { script: undefined })) === JSON.stringify(BLANK);
 
+/** The refs of the files that are workbooks. */
+export async function findWorkbooks(files: LoadedFile[]): Promise<string[]> {
+  const found = await Promise.all(files.map(({ file }) => isWorkbook(file).catch(() => false)));
+  return files.filter((_, index) => found[index]).map(({ ref }) => ref);
+}
+
 function describeFile(ref: string, fileOf: FileOf, name?: string): string {
   const loaded = fileOf(ref);
   if (!loaded) return `${name ?? "its file"}, which is missing and so is left out`;
@@ -64,7 +71,7 @@ function describeFile(ref: string, fileOf: FileOf, name?: string): string {
   const size = formatBytes(loaded.file.size);
   if (parts) return `all ${plural(parts.length, "file")} of ${name ?? filename} (${size})`;
   if (!filename) return `all of the pasted text (${size})`;
-  return `the whole file ${name ?? filename} (${size})${/\.xls.$/i.test(filename) ? ", with every sheet" : ""}`;
+  return `the whole file ${name ?? filename} (${size})${loaded.hasSheets ? ", with every sheet" : ""}`;
 }
 
 function describeTable(table: TableSpec, fileOf: FileOf): string {

@@ -59,6 +59,10 @@ export const isGzip = ({ bytes }: StoredFile): boolean => startsWith(bytes, "\x1
 
 export const binaryFormat = ({ content }: Unpacked): BinaryFormat | undefined => lookUp(content, BINARY);
 
+/** Goes by the file's first bytes, as reading does, since its name may have any extension or none. */
+export const isWorkbook = async (file: Blob): Promise<boolean> =>
+  lookUp(new Uint8Array(await file.slice(0, 8).arrayBuffer()), BINARY) === "xlsx";
+
 /** Gives whatever a reader threw a plain cause, and names the file if it is one of several. */
 function unreadable({ path }: StoredFile, format: string, thrown: unknown): Error {
   const { condition, message } = toFailure(thrown, "");
