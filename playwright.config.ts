@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./e2e/browsers.mjs";
 
@@ -10,6 +11,8 @@ export default defineConfig({
   // These need more than Chromium. scripts/hosts.sh runs them.
   testIgnore: "e2e/hosts/**",
   fullyParallel: true,
+  // A test keeps about one and a half cores busy, so a single worker leaves part of a two-core machine idle.
+  workers: Math.max(2, availableParallelism() >> 1),
   forbidOnly: true,
   // A test that passes only the second time is listed as flaky.
   retries: process.env.CI ? 1 : 0,

@@ -8,8 +8,11 @@ const onPath = (program) =>
 
 export const firefoxPath = process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox");
 
-/** With neither $CHROMIUM nor a chromium on PATH, Playwright uses its own download. */
+/**
+ * The headless shell is Chromium without its toolbars, which the full browser builds anew for every test.
+ * If none of these is found, Playwright uses the headless shell that it downloads.
+ */
 export const launchOptions = {
-  executablePath: process.env.CHROMIUM ?? onPath("chromium"),
+  executablePath: process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? onPath("chromium"),
   args: ["--disable-gpu", "--disable-quic"],
 };

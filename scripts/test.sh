@@ -10,7 +10,7 @@ go test ./...
 test_wasm ./engine/... ./wasm/...
 
 scripts/build.sh
-if [[ -z "${CHROMIUM:-}" ]] && ! command -v chromium >/dev/null; then
+if [[ -z "${CHROMIUM:-}" ]] && ! command -v chromium-headless-shell chromium >/dev/null; then
   npx playwright install chromium
 fi
 npx playwright test

@@ -8,6 +8,8 @@ export default defineConfig({
   testIgnore: [],
   outputDir: "../../test-results/hosts",
   timeout: 600_000,
+  // Firefox and the builds of the sites need both cores of a small machine.
+  workers: "50%",
   webServer: { ...base.webServer, cwd: "../.." },
   projects: [
     { name: "hosts", testMatch: "hosts/*.spec.ts" },
