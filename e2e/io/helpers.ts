@@ -104,3 +104,15 @@ export async function saveScenarioFile(page) {
   await button(page, "Close").click();
   return file;
 }
+
+export const storedFiles = (page) =>
+  page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    // Opening it would make it, without its store.
+    if ((await indexedDB.databases()).length === 0) return 0;
+    const database = await done(indexedDB.open("joinlab"));
+    return done(database.transaction("files").objectStore("files").count()).finally(() => database.close());
+  });
+
+/** The first cell of each stored work. */

@@ -1,6 +1,6 @@
 /** Every loaded table has a name of its own in the code. */
 import { expect, test } from "@playwright/test";
-import { aliasFor, freeFileName } from "../../web/engine/aliases.ts";
+import { aliasFor, fileNamedIn, freeFileName } from "../../web/engine/aliases.ts";
 import {
   button,
   card,
@@ -12,6 +12,7 @@ import {
   expectRows,
   LARGE_CSV,
   startEngine,
+  storedFiles,
   writeScript,
 } from "./helpers.ts";
 
@@ -22,6 +23,25 @@ test("a number goes before the extension, and ignores case", () => {
     name: "a.xlsx",
     stem: "a-2",
   });
+});
+
+test("code names a file by its whole name, or by that of its cleaned copy", () => {
+  const sales = { name: "sales.csv", stem: "sales" };
+  const pasted = { stem: "table-1a2b" };
+  for (const [code, alias, named] of [
+    ['read.csv("sales.csv")', sales, "original"],
+    ["read.csv('s3://bucket/sales.csv')", sales, "original"],
+    ['read.csv(f"{folder}sales.cleaned.csv")', sales, "cleaned"],
+    ['read.csv(["sales.csv", "sales.cleaned.csv"])', sales, "cleaned"],
+    ['read.csv("old_sales.csv")', sales, undefined],
+    ['read.csv("old_sales.cleaned.csv")', sales, undefined],
+    ['read.csv("a-1-.cleaned.csv")', { name: "_a[1].csv", stem: "_a[1]" }, "cleaned"],
+    ['read.json("table-1a2b.json")', pasted, "original"],
+    ['read.csv("table-1a2b")', pasted, "original"],
+    ['read.csv("table-1a2b-2.csv")', pasted, undefined],
+  ]) {
+    expect(fileNamedIn(code, alias), code).toBe(named);
+  }
 });
 
 test("two files of one name are two tables, in the code and in a script", async ({ page }) => {
@@ -36,6 +56,7 @@ test("two files of one name are two tables, in the code and in a script", async 
   // A table that takes the place of another may have its name, and the names outlast a reload.
   await dropFile(card(page, "Left table"), "export.csv", LARGE_CSV.replace("t0,0", "t0,7"));
   await expectRows(page, "Left table").toContain("t0|7");
+  await expect.poll(() => storedFiles(page)).toBe(3);
   await page.reload();
   await expect(card(page, "Code")).toContainText(/"export.csv".*"export-2.csv"/s);
   await button(page, "Edit this code").click();

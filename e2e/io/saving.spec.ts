@@ -8,23 +8,13 @@ import {
   expectRows,
   firstCell,
   LARGE_CSV,
+  storedFiles,
   testdata,
   typeInFirstCell,
 } from "./helpers.ts";
 
 const LINK = `./${readFileSync(testdata("version-1/link.txt"), "utf8").trim()}`;
 
-const storedFiles = (page) =>
-  page.evaluate(async () => {
-    const done = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    // Opening it would make it, without its store.
-    if ((await indexedDB.databases()).length === 0) return 0;
-    const database = await done(indexedDB.open("joinlab"));
-    return done(database.transaction("files").objectStore("files").count()).finally(() => database.close());
-  });
-
-/** The first cell of each stored work. */
 const storedCells = (page) =>
   page.evaluate(() =>
     Object.values(localStorage)
