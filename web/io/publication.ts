@@ -1,13 +1,15 @@
 /** What leaves the browser in a link, a snippet or a scenario file: what is on screen, and the rest only if asked. */
 
+import { fileNamedIn } from "../engine/aliases.ts";
 import type { Scenario, Script, TableSpec } from "../engine/scenario.ts";
 import { BLANK, countSteps, fieldsOf, patch, SIDES, unlessEmpty } from "../form/edits.ts";
 import { shownScript } from "../lab/lab.ts";
 import { formatBytes, plural } from "../ui/format.ts";
-import { isSkipped } from "../worker/parts.ts";
+import { isWorkbook } from "../worker/decode.ts";
+import { isSkipped, locateParts } from "../worker/parts.ts";
 import type { LoadedFile } from "./loaded-files.ts";
 
-type FileOf = (ref: string) => LoadedFile | undefined;
+type FileOf = (ref: string) => (LoadedFile & { hasSheets?: boolean }) | undefined;
 
 /** A file of one of the form's tables, which a script can read too. */
 export interface FormFile {
@@ -19,12 +21,11 @@ export interface FormFile {
 
 export function formFiles(scenario: Scenario, fileOf: FileOf): FormFile[] {
   const code = scenario.script?.code ?? "";
-  const opensName = (text: string): boolean => [...`"'\`/\\`].some((before) => code.includes(before + text));
   return SIDES.flatMap((side) => {
     const { ref = "" } = scenario[side];
-    const { name, stem } = fileOf(ref)?.options.alias ?? {};
-    if (!stem) return [];
-    return { ref, name: name ?? stem, isNamed: [name ?? `${stem}.`, `${stem}.cleaned.`].some(opensName) };
+    const alias = fileOf(ref)?.options.alias;
+    if (!alias?.stem) return [];
+    return { ref, name: alias.name ?? alias.stem, isNamed: fileNamedIn(code, alias) !== undefined };
   });
 }
 
@@ -40,12 +41,9 @@ export function onScreen(scenario: Scenario, taken: FormFile[]): Scenario {
 function withoutSkipped(loaded: LoadedFile): LoadedFile {
   const { file, options } = loaded;
   if (!options.parts) return loaded;
-  let end = 0;
-  const contents = options.parts.flatMap((part) => {
-    end += part.bytes;
-    return isSkipped(part) ? [] : file.slice(end - part.bytes, end);
-  });
-  const parts = options.parts.filter((part) => !isSkipped(part));
+  const kept = locateParts(options.parts).filter((part) => !isSkipped(part));
+  const contents = kept.map(({ start, end }) => file.slice(start, end));
+  const parts = kept.map(({ path, bytes }) => ({ path, bytes }));
   return { ...loaded, file: new Blob(contents), options: { ...options, parts } };
 }
 
@@ -60,6 +58,12 @@ export function outgoingFile(loaded: LoadedFile, { script }: Scenario): LoadedFi
 export const hasBlankForm = (scenario: Scenario): boolean =>
   JSON.stringify(patch(scenario, { script: undefined })) === JSON.stringify(BLANK);
 
+/** The refs of the files that are workbooks. */
+export async function findWorkbooks(files: LoadedFile[]): Promise<string[]> {
+  const found = await Promise.all(files.map(({ file }) => isWorkbook(file).catch(() => false)));
+  return files.filter((_, index) => found[index]).map(({ ref }) => ref);
+}
+
 function describeFile(ref: string, fileOf: FileOf, name?: string): string {
   const loaded = fileOf(ref);
   if (!loaded) return `${name ?? "its file"}, which is missing and so is left out`;
@@ -67,7 +71,7 @@ function describeFile(ref: string, fileOf: FileOf, name?: string): string {
   const size = formatBytes(loaded.file.size);
   if (parts) return `all ${plural(parts.length, "file")} of ${name ?? filename} (${size})`;
   if (!filename) return `all of the pasted text (${size})`;
-  return `the whole file ${name ?? filename} (${size})${/\.xls.$/i.test(filename) ? ", with every sheet" : ""}`;
+  return `the whole file ${name ?? filename} (${size})${loaded.hasSheets ? ", with every sheet" : ""}`;
 }
 
 function describeTable(table: TableSpec, fileOf: FileOf): string {
