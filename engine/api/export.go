@@ -2,6 +2,7 @@ package api
 
 import (
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/io/writer"
@@ -83,7 +84,7 @@ func attach(c *call, format string, schema table.Schema, rows table.Batch) (abou
 		return about, nil
 	}
 	about = exported{Format: format, RowCount: rows.Rows}
-	c.Report("Writing", 0.9)
+	c.Report(message.New("api.writing"), 0.9)
 	switch format {
 	case "csv":
 		c.attachment, about.GuardedCells = writer.CSV(schema, rows)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/io/reader"
@@ -36,7 +37,7 @@ func (o readOptions) forReader(c *call, book workbook) (options reader.Options, 
 		LeaveOutUnits:  slices.Contains(o.LeaveOut, "unitsRows"),
 		Sheet:          book.Sheets != nil, Date1904: book.Date1904, Progress: func(done float64) {
 			cluster.Checkpoint(c.Link)
-			c.Report("Reading", done)
+			c.Report(message.New("api.reading"), done)
 		},
 	}
 	for _, way := range o.ReadAs {

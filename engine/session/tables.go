@@ -80,7 +80,12 @@ func emptyTable(schema table.Schema, format string, path []string) *frame.Table 
 // nullable is how Spark reads any file.
 func nullable(schema table.Schema) table.Schema {
 	return expr.Map(schema, func(field table.Field) table.Field {
-		field.Nullable, field.Type.Fields = true, nullable(field.Type.Fields)
+		if field.Nullable = true; field.Type.Kind == table.Map {
+			entry := nullable(field.Type.Element().Type.Fields)
+			field.Type = table.MapType(entry[0].Type, entry[1])
+		} else {
+			field.Type.Fields = nullable(field.Type.Fields)
+		}
 		return field
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/frontend/scenario"
@@ -78,7 +79,7 @@ func (x *exam) sharedNames() (names []string) {
 func ignoredIn(root physical.Node, choices []physical.Choice) []string {
 	for _, choice := range choices {
 		if join := scenario.MainOperator(root); join != nil && choice.Node == join.ID() {
-			return choice.IgnoredHints
+			return expr.Map(choice.IgnoredHints, message.Message.String)
 		}
 	}
 	return nil

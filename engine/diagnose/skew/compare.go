@@ -142,7 +142,7 @@ func (v *Variant) explain(o *scenario.Outcome) {
 	v.Strategy = join.Strategy
 	for _, choice := range o.Planner.Choices {
 		if choice.Node == join.ID() && len(choice.IgnoredHints) > 0 {
-			v.Remark = choice.IgnoredHints[0]
+			v.Remark = choice.IgnoredHints[0].String()
 		}
 	}
 	for _, note := range o.Notes {

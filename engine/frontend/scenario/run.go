@@ -7,6 +7,7 @@ import (
 
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
@@ -132,7 +133,7 @@ func (s Runner) foresee(o *Outcome) error {
 	case !census.Tested && census.Rows > exec.MaxRows && onlyProjects(q.Optimized, join):
 		o.Result, o.RowCount, o.Explosion = preview, census.Rows, explosion
 	case census.Pairs > exec.MaxPairs:
-		return fault.In(exec.TooManyPairs(fmt.Sprint(census.Pairs, explosion.blame())), "join")
+		return fault.In(exec.TooManyPairs(message.Verbatim(fmt.Sprint(census.Pairs, explosion.blame()))), "join")
 	}
 	return nil
 }

@@ -1,5 +1,13 @@
 package script
 
+import (
+	"joinlab/engine/data/table"
+	"joinlab/engine/session"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/plan"
+)
+
 // act runs a plan for the script, and notes the joins in it.
 func (r *request) act(analyzed plan.Node, maxCells int) (*session.Execution, error) {
 	if r.isStopped {

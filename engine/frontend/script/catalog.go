@@ -1,5 +1,13 @@
 package script
 
+import (
+	"strings"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/sql/analyze"
+	"joinlab/engine/sql/parser"
+)
+
 // temporaryView names one.
 type temporaryView struct {
 	Name     string
@@ -31,7 +39,9 @@ func (c createView) answer(r *request) (any, error) {
 
 type dropView struct{ temporaryView }
 
-func (d dropView) answer(r *request) (any, error) { return r.Catalog.DropTemporary(d.path(d.Name)), nil }
+func (d dropView) answer(r *request) (any, error) {
+	return r.Catalog.DropTemporary(d.path(d.Name)), nil
+}
 
 type tableExists struct{ Name string }
 

@@ -1,5 +1,19 @@
 package script
 
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/data/table"
+	"joinlab/engine/sql/analyze"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
+	"joinlab/engine/sql/parser"
+	"joinlab/engine/sql/plan"
+)
+
 // column is a Python Column. Its Kind says which other fields are in use.
 type column struct {
 	Kind string

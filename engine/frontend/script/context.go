@@ -1,5 +1,11 @@
 package script
 
+import (
+	"strconv"
+
+	"joinlab/engine/data/conf"
+)
+
 // start is a new SparkContext.
 type start struct {
 	Settings    map[string]string

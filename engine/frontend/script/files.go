@@ -13,7 +13,6 @@ import (
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/parser"
-	"joinlab/engine/sql/plan"
 )
 
 // File is a file or a folder that the user has loaded.
@@ -156,7 +155,7 @@ func (s *Session) readParquet(r read) (*frame.Frame, error) {
 		if file.Obstacle != "" {
 			return nil, fault.Unsupported("Reading %s, because of %s,", name, file.Obstacle)
 		}
-		merges := schema == nil && strings.EqualFold(r.Formattions["mergeschema"], "true")
+		merges := schema == nil && strings.EqualFold(r.Options["mergeschema"], "true")
 		schemas := make([]table.Schema, len(file.Parts))
 		for i, part := range file.Parts {
 			if part.Bytes > 0 && (part.Fields == nil || part.Gzip) {

@@ -1,10 +1,14 @@
 package script
 
 import (
-	"maps"
+	"slices"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/session"
+	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/optimize"
 	"joinlab/engine/sql/physical"
 	"joinlab/engine/sql/plan"
 )

@@ -9,6 +9,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/frontend/scenario"
+	"joinlab/engine/session"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/physical"
 	"joinlab/engine/sql/plan"

@@ -1,5 +1,14 @@
 package script
 
+import (
+	"strings"
+
+	"joinlab/engine/data/table"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/parser"
+	"joinlab/engine/sql/plan"
+)
+
 type schemaOf struct{}
 
 func (schemaOf) answer(r *request) (any, error) {

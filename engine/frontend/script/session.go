@@ -2,6 +2,20 @@
 // DataFrame becomes a frame, which is analysed at once, as in Spark.
 package script
 
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/session"
+	"joinlab/engine/session/query"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/plan"
+)
+
 // Session is the state of one script.
 type Session struct {
 	*session.Session
@@ -52,8 +66,10 @@ func (r *request) input() plan.Node { return r.inputs[0].plan }
 // A transformation gives a DataFrame from its inputs, a source gives one from elsewhere, and an action anything else.
 type (
 	transformation interface{ call(*request) frame.Call }
-	source         interface{ open(*request) (*frame.Frame, error) }
-	action         interface{ answer(*request) (any, error) }
+	source         interface {
+		open(*request) (*frame.Frame, error)
+	}
+	action interface{ answer(*request) (any, error) }
 )
 
 type reply struct {

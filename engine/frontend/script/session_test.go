@@ -12,7 +12,6 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session"
 )
 
 const tables = `
@@ -107,7 +106,7 @@ func ask[T any](t *testing.T, s *Session, request string) T {
 func runScenario(t *testing.T, written scenario.Scenario) (rows []string) {
 	t.Helper()
 	_, err := cluster.Local(1, func(w *cluster.Worker) (any, error) {
-		outcome, err := session.Session{Worker: w}.Run(written)
+		outcome, err := scenario.Runner{Worker: w}.Run(written)
 		if err != nil {
 			return nil, err
 		}
@@ -141,11 +140,11 @@ func TestAJoinsScenarioGivesTheJoinsRows(t *testing.T) {
 j = j.toDF(*map(str, range(len(j.columns))))
 for row in j.select([j[c].cast("string") for c in j.columns]).collect():
     print(json.dumps(row, separators=",:"))`, "")
-			joins := ask[[]joinSummary](t, s, `{"op": "joins"}`)
+			joins := ask[[]joinSummary](t, s, `{"op": "joins", "args": {}}`)
 			if end.Error != nil || len(joins) == 0 {
 				t.Fatal(end.Error, joins)
 			}
-			view := ask[joinView](t, s, fmt.Sprintf(`{"op": "scenario", "count": %d}`, joins[len(joins)-1].Index))
+			view := ask[joinView](t, s, fmt.Sprintf(`{"op": "scenario", "args": {"index": %d}}`, joins[len(joins)-1].Index))
 			got, want := runScenario(t, view.Scenario), slices.Sorted(strings.Lines(end.Stdout))
 			if slices.Sort(got); !slices.Equal(got, want) || len(got) == 0 {
 				t.Errorf("the scenario gave %q, and the script %q", got, want)
@@ -156,11 +155,11 @@ for row in j.select([j[c].cast("string") for c in j.columns]).collect():
 
 func TestOnlyJoinsThatRanAreListed(t *testing.T) {
 	s, _ := runPython(t, tables+"a.join(b, 'k')\nsmall = spark.range(3)\na.join(small, a.k == small.id, 'leftouter').count()", "")
-	joins := ask[[]joinSummary](t, s, `{"op": "joins"}`)
+	joins := ask[[]joinSummary](t, s, `{"op": "joins", "args": {}}`)
 	if want := []joinSummary{{Index: 1, Line: 9, Left: "a", Right: "small", How: "left"}}; !slices.Equal(joins, want) {
 		t.Fatalf("got %+v", joins)
 	}
-	view := ask[joinView](t, s, `{"op": "scenario", "count": 1}`)
+	view := ask[joinView](t, s, `{"op": "scenario", "args": {"index": 1}}`)
 	if view.Scenario.Right.Hint != "broadcast" || !strings.Contains(strings.Join(view.Notes, " "), "broadcasts small") || !strings.Contains(view.Plan, "BroadcastHashJoin") {
 		t.Errorf("the copy does not say that it broadcasts as the script did: %+v", view)
 	}

@@ -1,5 +1,15 @@
 package script
 
+import (
+	"fmt"
+	"strings"
+
+	"joinlab/engine/data/table"
+	"joinlab/engine/session"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+)
+
 type show struct {
 	Rows, Truncate int
 	Vertical       bool

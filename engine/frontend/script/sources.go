@@ -1,5 +1,16 @@
 package script
 
+import (
+	"cmp"
+	"slices"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/data/table"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/parser"
+)
+
 // createDataFrame takes a list's rows, or those of an RDD with the size of each of its partitions.
 type createDataFrame struct {
 	Schema wireType

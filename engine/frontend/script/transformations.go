@@ -1,5 +1,15 @@
 package script
 
+import (
+	"slices"
+	"strings"
+
+	"joinlab/engine/data/fault"
+	"joinlab/engine/sql/analyze"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
+)
+
 // The calls that give a DataFrame from others.
 type (
 	alias struct{ Name string }
@@ -175,4 +185,6 @@ func (s setOperation) call(*request) frame.Call {
 	return frame.SetOperation{Operator: s.Operator, All: s.All, Flattens: true}
 }
 
-func (u unionByName) call(*request) frame.Call { return frame.UnionByName{AllowsMissing: u.AllowsMissing} }
+func (u unionByName) call(*request) frame.Call {
+	return frame.UnionByName{AllowsMissing: u.AllowsMissing}
+}

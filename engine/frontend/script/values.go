@@ -101,4 +101,3 @@ func encodeRows(batch table.Batch) [][]any {
 	}
 	return rows
 }
-

@@ -10,8 +10,9 @@ import (
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/session/query"
+	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/physical"
-	"joinlab/engine/sql/plan"
+	"joinlab/engine/sql/tree"
 	"joinlab/engine/sqltest"
 )
 
@@ -34,7 +35,7 @@ func runCase(t *testing.T, d *datadriven.TestData) string {
 	if err != nil {
 		d.Fatalf(t, "%v", err)
 	}
-	text := sqltest.WithoutIDs(plan.Tree(result.Final, describe))
+	text := sqltest.WithoutIDs(describe(result.Final).String())
 	var sign string
 	d.ScanArgs(t, "shows", &sign)
 	if verdict := map[bool]string{true: "fires", false: "quiet"}[strings.Contains(text, sign)]; verdict != d.Cmd {
@@ -43,10 +44,10 @@ func runCase(t *testing.T, d *datadriven.TestData) string {
 	return text + fmt.Sprintln(result.RowCount(), "rows")
 }
 
-func describe(node *physical.Node) (line string, inner, children []*physical.Node) {
+func describe(node physical.Node) tree.Line {
 	name, detail := node.Describe()
-	if node.Op == physical.ShuffleRead {
-		detail += fmt.Sprintf(" (tasks: %d)", len(node.Reads))
+	if read, isRead := node.(*physical.ShuffleRead); isRead {
+		detail += fmt.Sprintf(" (tasks: %d)", len(read.Reads))
 	}
-	return name + detail, nil, node.Children
+	return tree.Over(name+detail, expr.Map(node.Children(), describe)...)
 }

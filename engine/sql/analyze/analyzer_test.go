@@ -7,6 +7,7 @@ import (
 	"github.com/cockroachdb/datadriven"
 
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/plan"
 	"joinlab/engine/sqltest"
 )
 
@@ -25,7 +26,7 @@ func TestAnalyzer(t *testing.T) {
 				d.Fatalf(t, "a case of the kind %q ended with the error %v", d.Cmd, err)
 			}
 			columns := strings.Join(expr.Map(q.Plan.Output(), describe), ", ")
-			return columns + "\n" + sqltest.WithoutIDs(q.Plan.String())
+			return columns + "\n" + sqltest.WithoutIDs(plan.Text(q.Plan))
 		})
 	})
 }

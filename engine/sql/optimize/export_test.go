@@ -9,7 +9,7 @@ import (
 
 // Step is one application of a rule.
 type Step struct {
-	Before, After *plan.Node
+	Before, After plan.Node
 	// Err is set if this step failed the query.
 	Err error
 }
@@ -26,11 +26,11 @@ func RuleNames() (names []string) {
 }
 
 // Trace is Optimize that also gives every application of one rule.
-func Trace(name string, root *plan.Node, settings conf.Settings, newID func() int) ([]Step, *plan.Node, error) {
+func Trace(name string, root plan.Node, settings conf.Settings, newID func() int) ([]Step, plan.Node, error) {
 	o := &optimizer{settings: settings, newID: newID}
 	var steps []Step
 	traced := func(apply transform) transform {
-		return func(before *plan.Node) *plan.Node {
+		return func(before plan.Node) plan.Node {
 			hadFailed := o.err != nil
 			step := Step{Before: before, After: apply(before)}
 			if !hadFailed {

@@ -56,7 +56,7 @@ func runCase(t *testing.T, name string, d *datadriven.TestData) string {
 	case d.Cmd != "fires" && d.Cmd != "quiet":
 		d.Fatalf(t, "unknown command %s", d.Cmd)
 	case d.Cmd == "fires" && first < 0:
-		d.Fatalf(t, "%s did not fire, and the optimised plan is\n%s", name, optimized)
+		d.Fatalf(t, "%s did not fire, and the optimised plan is\n%s", name, plan.Text(optimized))
 	case d.Cmd == "quiet" && first >= 0:
 		d.Fatalf(t, "%s fired:\n%s", name, change(steps[first]))
 	case err != nil && (first < 0 || steps[first].Err == nil):
@@ -64,12 +64,12 @@ func runCase(t *testing.T, name string, d *datadriven.TestData) string {
 	case first >= 0:
 		return sqltest.WithoutIDs(change(steps[first]))
 	}
-	return sqltest.WithoutIDs(optimized.String())
+	return sqltest.WithoutIDs(plan.Text(optimized))
 }
 
 // change describes what a step did, and is empty if it did nothing.
 func change(step optimize.Step) string {
-	before, after := step.Before.String(), step.After.String()
+	before, after := plan.Text(step.Before), plan.Text(step.After)
 	switch {
 	case step.Err != nil:
 		after = sqltest.Failure(step.Err)
@@ -83,6 +83,6 @@ func change(step optimize.Step) string {
 	return before + "=>\n" + after
 }
 
-func nullable(root *plan.Node) string {
-	return fmt.Sprintln("nullable:", plan.Bracketed(expr.Keep(root.Output(), (*expr.Expr).Nullable)))
+func nullable(root plan.Node) string {
+	return fmt.Sprintln("nullable:", expr.Bracketed(expr.Keep(root.Output(), (*expr.Expr).Nullable)))
 }

@@ -2,6 +2,7 @@ package parser_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -9,8 +10,9 @@ import (
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/parser"
-	"joinlab/engine/sql/plan"
+	"joinlab/engine/sql/tree"
 )
 
 // TestParser runs the cases in testdata. The command names what the input is: an expression, a schema or a statement.
@@ -55,42 +57,29 @@ func parseSchema(source string) (string, error) {
 }
 
 func parseStatement(source string) (string, error) {
-	statement, err := parser.Statement(source, nil)
+	statement, err := parser.SQL(source, nil)
 	if err != nil {
 		return "", err
 	}
-	return plan.Tree(statement, func(r *parser.Relation) (string, []*parser.Relation, []*parser.Relation) {
-		return describe(r), nil, r.Inputs
-	}), nil
+	root := tree.Over(describe(statement))
+	if query := parser.QueryOf(statement); query != nil {
+		root.Children = []tree.Line{draw(query)}
+	}
+	return root.String(), nil
 }
 
-var opNames = map[parser.Op]string{
-	parser.Table: "Table", parser.Values: "Values", parser.OneRow: "OneRow", parser.TableFunction: "TableFunction",
-	parser.Alias: "Alias", parser.Join: "Join", parser.LateralView: "LateralView", parser.Select: "Select",
-	parser.Sort: "Sort", parser.Limit: "Limit", parser.Offset: "Offset", parser.Combine: "Combine", parser.With: "With",
-	parser.CreateView: "CreateView", parser.DropView: "DropView", parser.Set: "Set", parser.Explain: "Explain",
+func draw(f *frame.Frame) tree.Line {
+	return tree.Line{Text: describe(f.Call), Inner: expr.Map(f.Subqueries(), draw), Children: expr.Map(f.Inputs, draw)}
 }
 
-// describe writes the fields of a relation that are set.
-func describe(r *parser.Relation) string {
-	words := []string{opNames[r.Op]}
-	add := func(isSet bool, format string, args ...any) {
-		if isSet {
-			words = append(words, fmt.Sprintf(format, args...))
+// describe writes the type of a struct, and those of its fields that are set.
+func describe(call any) string {
+	value := reflect.ValueOf(call)
+	words := []string{value.Type().Name()}
+	for field, content := range value.Fields() {
+		if field.IsExported() && !content.IsZero() && field.Type != reflect.TypeFor[*frame.Frame]() {
+			words = append(words, fmt.Sprintf("%s=%v", field.Name, content.Interface()))
 		}
 	}
-	add(r.Name != "", "%s", r.Name)
-	add(r.Natural, "natural")
-	add(r.Lateral, "lateral")
-	add(r.Distinct, "distinct")
-	add(r.Lenient, "lenient")
-	add(r.Type != "", "%s", r.Type)
-	add(r.Names != nil, "[%s]", strings.Join(r.Names, ", "))
-	add(r.Hints != nil, "hints=%s", r.Hints)
-	add(r.Exprs != nil, "%s", plan.Bracketed(r.Exprs))
-	add(r.Rows != nil, "%s", expr.Map(r.Rows, plan.Bracketed))
-	add(r.Condition != nil, "condition=%s", r.Condition)
-	add(r.Keys != nil, "keys=%s", plan.Bracketed(r.Keys))
-	add(r.Having != nil, "having=%s", r.Having)
 	return strings.Join(words, " ")
 }

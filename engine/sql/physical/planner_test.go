@@ -27,7 +27,7 @@ func runCase(t *testing.T, d *datadriven.TestData) string {
 	if err != nil {
 		d.Fatalf(t, "%v", err)
 	}
-	_, text, _ := strings.Cut(sqltest.WithoutIDs(q.Planner.Explain(q.Physical)), "\n")
+	_, text, _ := strings.Cut(sqltest.WithoutIDs(q.Physical.Explain()), "\n")
 	var strategy string
 	if choices := q.Planner.Choices; d.MaybeScanArgs(t, "strategy", &strategy) {
 		if len(choices) != 1 || string(choices[0].Strategy) != strategy {
