@@ -71,7 +71,7 @@ func (a *Analyzer) bindSubquery(e *expr.Expr, outer *enclosing) (*expr.Expr, err
 	}
 	rows = plan.Renumber(rows, plan.FreshIDs(a.NewID))
 	bound := e.EditQuery(func(q *expr.Query) { q.Plan, q.Origin = rows, a.useOf(e) })
-	return bound.WithOuterValues(plan.OuterColumns(rows)).WithID(a.NewID()), nil
+	return bound.WithOuterValues(plan.OuterReferences(rows)).WithID(a.NewID()), nil
 }
 
 // useOf gives the frame that a subquery's join will come from. A call that is such a join itself needs no other.

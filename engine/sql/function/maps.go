@@ -28,7 +28,7 @@ func HoldsMap(e *expr.Expr) bool { return holdsMap(e.Type) }
 // SuitsMaps is false of a call or a cast that would compare, hash or convert a map as the array that it is stored as.
 func SuitsMaps(e *expr.Expr) bool {
 	switch {
-	case e.Kind == expr.Cast && (HoldsMap(e) || HoldsMap(e.Args[0])):
+	case e.Kind == expr.Cast && e.Type.Kind != table.String && (HoldsMap(e) || HoldsMap(e.Args[0])):
 		return e.Args[0].Type.Kind == table.Null || e.Type.Kind == table.Map && e.Args[0].Type.Kind == table.Map && entryOf(e.Type)[0].Type.Equal(entryOf(e.Args[0].Type)[0].Type)
 	case e.Kind == expr.Over:
 		return !slices.ContainsFunc(e.Args[1:], HoldsMap)

@@ -52,7 +52,7 @@ func Signature(root Node) string {
 		for _, child := range node.Children() {
 			write(child)
 		}
-		if Is[*SubqueryAlias](node) {
+		if Is[*SubqueryAlias](node) || Is[*View](node) || Is[*CTERelationRef](node) || Is[*CTERelationDef](node) {
 			out.WriteString(")")
 			return
 		}

@@ -127,15 +127,18 @@ func WithSubqueries(rewrite func(Node) Node) func(Node) Node {
 	return extended
 }
 
-// OuterColumns lists the columns of the enclosing query that a subquery's plan reads, each once.
-func OuterColumns(root Node) []*expr.Expr {
+// OuterReferences lists the columns of the enclosing query that a subquery's plan reads, as often as it does.
+func OuterReferences(root Node) []*expr.Expr {
 	var references []*expr.Expr
 	Find(root, func(node Node) bool {
 		references = append(references, expr.Parts(Expressions(node), expr.OfKind(expr.Outer))...)
 		return false
 	})
-	return expr.Columns(expr.Map(references, func(e *expr.Expr) *expr.Expr { return e.WithKind(expr.Column) })...)
+	return expr.Map(references, func(e *expr.Expr) *expr.Expr { return e.WithKind(expr.Column) })
 }
+
+// OuterColumns lists each of them once.
+func OuterColumns(root Node) []*expr.Expr { return expr.Columns(OuterReferences(root)...) }
 
 // IsCorrelated tells whether a subquery's plan reads the enclosing query.
 func IsCorrelated(root Node) bool { return Computes(root, expr.OfKind(expr.Outer)) }
