@@ -33,21 +33,21 @@ func (s *Session) Explain(f *frame.Frame, ran *query.Query, mode string) (_ stri
 	case "formatted":
 		return formatted(ran)
 	case "codegen", "logical":
-		return "", fault.Unsupported("explain in the mode %s", mode)
+		return "", fault.Unsupported("session.explainMode", "mode", mode)
 	}
-	return "", fault.New("IllegalArgumentException", "Unknown explain mode: %s.", mode)
+	return "", fault.New("IllegalArgumentException", "session.unknownExplainMode", "mode", mode)
 }
 
 // CheckShown refuses a physical plan that Spark prints with operators which the engine does not have.
 func CheckShown(q *query.Query) (err error) {
 	plan.Visit(q.Analyzed, func(node plan.Node) {
 		if frame.Is[frame.CommandResult](node.Origin()) {
-			err = fault.Unsupported("explain of a plan with a command")
+			err = fault.Unsupported("session.explainCommand")
 		}
 	})
 	for _, c := range cachesIn(q) {
 		if c.Plan.IsAdaptive && c.Rows != nil || q.Physical.IsAdaptive && q.Physical.Final != nil {
-			return fault.Unsupported("explain of a plan with a cache that an adaptive query has filled or read")
+			return fault.Unsupported("session.explainAdaptiveCache")
 		}
 	}
 	return err
@@ -65,9 +65,9 @@ func cachesIn(q *query.Query) (caches []*physical.Cache) {
 func formatted(q *query.Query) (string, error) {
 	switch {
 	case q.Physical.IsAdaptive && q.Physical.Final != nil:
-		return "", fault.Unsupported("explain in the mode formatted, of an adaptive plan that has run,")
+		return "", fault.Unsupported("session.formattedFinalPlan")
 	case cachesIn(q) != nil:
-		return "", fault.Unsupported("explain in the mode formatted, of a plan with a cache,")
+		return "", fault.Unsupported("session.formattedCache")
 	}
 	return q.Physical.ExplainFormatted(), nil
 }
@@ -76,7 +76,7 @@ func (s *Session) extended(f *frame.Frame, q *query.Query) (_ string, err error)
 	isRewritten := func(e *expr.Expr) bool { return e.Kind == expr.RuntimeReplaceable && e.Shown == "" }
 	plan.Visit(q.Analyzed, func(node plan.Node) {
 		if expr.AnyIn(plan.Expressions(node), isRewritten) {
-			err = fault.Unsupported("explain in the mode extended, of a function that Spark rewrites into others,")
+			err = fault.Unsupported("session.extendedRewrittenFunction")
 		}
 	})
 	p := &parsedPrinter{Session: s}
@@ -90,7 +90,7 @@ func (s *Session) extended(f *frame.Frame, q *query.Query) (_ string, err error)
 func cost(q *query.Query) (_ string, err error) {
 	logical := plan.Lines(q.Optimized, func(node plan.Node) string {
 		if scan, isScan := node.(*plan.Scan); isScan && scan.Table.Source.File != nil && scan.Table.Source.File.IsEstimated {
-			err = fault.Unsupported("explain in the mode cost, of a table whose files were never written,")
+			err = fault.Unsupported("session.costWithoutFiles")
 		}
 		return node.Describe() + ", " + plan.Estimate(node).String()
 	})

@@ -23,7 +23,7 @@ type parsedPrinter struct {
 }
 
 func (p *parsedPrinter) refuse() {
-	p.err = cmp.Or(p.err, error(fault.Unsupported("explain in the mode extended, of a DataFrame with this last call,")))
+	p.err = cmp.Or(p.err, error(fault.Unsupported("session.extendedLastCall")))
 }
 
 func (p *parsedPrinter) analyzed(f *frame.Frame) tree.Line {

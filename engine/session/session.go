@@ -91,8 +91,8 @@ func run(q *query.Query, maxCells int) (*Execution, error) {
 		}
 		rows, columns := e.Result.RowCount(), len(q.Analyzed.Output())
 		if rows*max(1, columns) > maxCells {
-			return nil, fault.New(fault.LimitExceeded,
-				"At most %d cells can be taken at once, and this has %d rows of %d.", maxCells, rows, columns)
+			return nil, fault.New(fault.LimitExceeded, "session.tooManyCells",
+				"limit", maxCells, "rows", rows, "columns", columns)
 		}
 		e.Rows, err = e.Result.Collect(w, 0, rows)
 		return e, err

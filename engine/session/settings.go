@@ -77,7 +77,7 @@ func (s *Session) Get(key string, hasDefault bool) (*string, error) {
 	case isKnown:
 		return &value, nil
 	case conf.Matters(key) && key != conf.ParallelismKey:
-		return nil, fault.Unsupported("Reading the default of %s", key)
+		return nil, fault.Unsupported("session.settingDefault", "key", key)
 	}
-	return nil, fault.New("SQL_CONF_NOT_FOUND", "The setting %s is not set.", key)
+	return nil, fault.New("SQL_CONF_NOT_FOUND", "session.settingNotSet", "key", key)
 }

@@ -15,7 +15,7 @@ import (
 // SQL runs a command at once, and only analyses a query. The line is where a script has the statement.
 func (s *Session) SQL(text string, parameters parser.Parameters, line int) (*frame.Frame, error) {
 	if strings.Contains(text, "${") && s.Settings.SubstitutesVariables {
-		return nil, fault.Unsupported("A variable written ${…} in SQL")
+		return nil, fault.Unsupported("session.variable")
 	}
 	statement, err := parser.SQL(text, parameters)
 	if err != nil {
@@ -81,7 +81,7 @@ func commandResult(schema table.Schema, rows [][]any) *frame.Frame {
 func (s *Session) explainStatement(explain parser.Explain) (*frame.Frame, error) {
 	if _, err := s.Analyze(explain.Query); err != nil {
 		// Spark answers with the text of its own error.
-		return nil, fault.Unsupported("EXPLAIN of a query that fails (%s)", fault.From(err).Condition)
+		return nil, fault.Unsupported("session.explainFailing", "condition", fault.From(err).Condition)
 	}
 	text, err := s.Explain(explain.Query, nil, explain.Mode)
 	return commandResult(table.Schema{{Name: "plan", Type: table.StringType, Nullable: true}}, [][]any{{text}}), err

@@ -21,11 +21,11 @@ import (
 func (s *Session) createTable(create parser.CreateTable) error {
 	switch {
 	case !slices.Contains([]string{"parquet", "orc", "json"}, create.Format):
-		return fault.Unsupported("A table in the format %s", create.Format)
+		return fault.Unsupported("session.tableFormat", "format", create.Format)
 	case create.Schema != nil && create.Query != nil:
-		return fault.New("_LEGACY_ERROR_TEMP_0035", "A table that is made from a query cannot list its columns too.")
+		return fault.New("_LEGACY_ERROR_TEMP_0035", "session.columnsAndQuery")
 	case create.Schema == nil && create.Query == nil:
-		return fault.New("UNABLE_TO_INFER_SCHEMA", "A new table needs columns or a query.")
+		return fault.New("UNABLE_TO_INFER_SCHEMA", "session.noColumnsOrQuery")
 	case create.Temporary:
 		rows, err := s.Analyze(frame.New(frame.Read{Table: emptyTable(create.Schema, create.Format, nil)}))
 		if err = cmp.Or(err, s.CheckUnique(s.NewColumns(create.Schema))); err != nil {
@@ -54,7 +54,7 @@ func (s *Session) defineTable(create parser.CreateTable, path []string) (_ *anal
 	created := &analyze.Relation{Path: path, Table: emptyTable(schema, create.Format, path)}
 	for _, field := range schema {
 		if changesWhenStored(field.Type, create.Format) {
-			return nil, fault.Unsupported("A column of the type %s in a table of the format %s", field.Type, create.Format)
+			return nil, fault.Unsupported("session.columnTypeInFormat", "type", field.Type, "format", create.Format)
 		}
 	}
 	if rows != nil {
@@ -93,7 +93,8 @@ func nullable(schema table.Schema) table.Schema {
 func (s *Session) writable(path []string) (*analyze.Relation, error) {
 	target, err := s.Catalog.Lookup(path)
 	if err == nil && target.Table == nil {
-		return nil, fault.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "%s is a view, not a table.", strings.Join(path, "."))
+		return nil, fault.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "session.notATable",
+			"name", strings.Join(path, "."))
 	}
 	return target, err
 }
@@ -108,7 +109,7 @@ func (s *Session) truncate(path []string) error {
 
 func (s *Session) insert(insert parser.Insert) error {
 	if view, err := s.Catalog.Lookup(insert.Path); err == nil && catalog.IsTemporary(view) {
-		return fault.Unsupported("INSERT into a temporary view")
+		return fault.Unsupported("session.insertIntoTemporaryView")
 	}
 	target, err := s.writable(insert.Path)
 	if err != nil {
@@ -142,7 +143,7 @@ func (s *Session) write(target *analyze.Relation, rows plan.Node, overwrites boo
 		source.Held, file.Parts = table.Empty(source.Schema.Types()), nil
 	}
 	if (source.Held.Rows+e.Rows.Rows)*len(source.Schema) > MaxCollected {
-		return fault.New(fault.LimitExceeded, "A table may have at most %d cells.", MaxCollected)
+		return fault.New(fault.LimitExceeded, "session.tableTooLarge", "limit", MaxCollected)
 	}
 	for _, count := range e.Result.Partitions() {
 		if count > 0 {

@@ -47,14 +47,16 @@ func (s *Session) defineView(create parser.CreateView, view *analyze.Relation) (
 	if err != nil {
 		return nil, err
 	}
-	const arity, counts = "CREATE_VIEW_COLUMN_ARITY_MISMATCH.", "The view names %d columns, and its query has %d."
+	const arity = "CREATE_VIEW_COLUMN_ARITY_MISMATCH."
 	schema := expr.Schema(rows.Output())
 	switch {
 	case create.Columns == nil:
 	case len(create.Columns) > len(schema):
-		return nil, fault.New(arity+"NOT_ENOUGH_DATA_COLUMNS", counts, len(create.Columns), len(schema))
+		return nil, fault.New(arity+"NOT_ENOUGH_DATA_COLUMNS", "session.viewArity",
+			"named", len(create.Columns), "given", len(schema))
 	case len(create.Columns) < len(schema):
-		return nil, fault.New(arity+"TOO_MANY_DATA_COLUMNS", counts, len(create.Columns), len(schema))
+		return nil, fault.New(arity+"TOO_MANY_DATA_COLUMNS", "session.viewArity",
+			"named", len(create.Columns), "given", len(schema))
 	}
 	for i, column := range rows.Output() {
 		if create.Columns != nil {
@@ -73,12 +75,12 @@ func (s *Session) checkPermanent(create parser.CreateView) error {
 	}
 	plan.Visit(rows, func(node plan.Node) {
 		if view, isView := node.(*plan.View); isView && catalog.IsTemporary(&analyze.Relation{Path: view.Path}) {
-			err = fault.New("INVALID_TEMP_OBJ_REFERENCE", "A permanent view cannot read the temporary view %s.",
-				expr.Quote(view.Path[len(view.Path)-1]))
+			err = fault.New("INVALID_TEMP_OBJ_REFERENCE", "session.permanentReadsTemporary",
+				"name", expr.Quote(view.Path[len(view.Path)-1]))
 		}
 	})
 	if err == nil && create.Columns == nil && hasUnnamedColumn(create.Query) {
-		return fault.New("CREATE_PERMANENT_VIEW_WITHOUT_ALIAS", "Each computed column of a permanent view needs an alias.")
+		return fault.New("CREATE_PERMANENT_VIEW_WITHOUT_ALIAS", "session.viewNeedsAliases")
 	}
 	return err
 }

@@ -13,6 +13,8 @@ import physical from "./en/physical.json";
 import plan from "./en/plan.json";
 import reader from "./en/reader.json";
 import regex from "./en/regex.json";
+import script from "./en/script.json";
+import session from "./en/session.json";
 import type { Catalogue } from "./wording.ts";
 
 export const english: Catalogue = {
@@ -32,5 +34,7 @@ export const english: Catalogue = {
     ...plan,
     ...reader,
     ...regex,
+    ...script,
+    ...session,
   },
 };

@@ -30,9 +30,9 @@ func (c createView) answer(r *request) (any, error) {
 	path, err := namePath(c.Name)
 	switch {
 	case err != nil || path[0] == c.Name && strings.ContainsAny(c.Name, " -"):
-		return nil, fault.New("_LEGACY_ERROR_TEMP_1321", "%s cannot be the name of a view.", c.Name)
+		return nil, fault.New("_LEGACY_ERROR_TEMP_1321", "script.invalidViewName", "name", c.Name)
 	case len(path) > 1:
-		return nil, fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "The name of a temporary view has one part, unlike %s.", c.Name)
+		return nil, fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "script.viewNameParts", "name", c.Name)
 	}
 	return nil, r.Catalog.AddTemporary(&analyze.Relation{Path: c.path(path[0]), Plan: r.input()}, c.Replaces)
 }

@@ -188,8 +188,8 @@ func (n numericColumns) answer(r *request) (any, error) {
 			return nil, err
 		}
 		if !column.Type.IsNumeric() {
-			return nil, fault.New("_LEGACY_ERROR_TEMP_1323", "%s needs a numeric column, and %s is %s.",
-				n.Function, column.SQL(), column.Type.SQL())
+			return nil, fault.New("_LEGACY_ERROR_TEMP_1323", "script.needsNumericColumn",
+				"function", n.Function, "column", column.SQL(), "type", column.Type.SQL())
 		}
 	}
 	return n.Names, nil

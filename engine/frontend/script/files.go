@@ -45,7 +45,7 @@ func (s *Session) file(written string) (*File, string, error) {
 	case file.Failure != nil:
 		return nil, "", file.Failure
 	case slices.ContainsFunc(datasource.Paths(file.Parts), datasource.HasPlainFolder):
-		return nil, "", fault.Unsupported("Reading %s, which holds folders whose names are not key=value,", name)
+		return nil, "", fault.Unsupported("script.foldersNotPartitions", "name", name)
 	default:
 		return file, name, nil
 	}
@@ -124,7 +124,7 @@ func (s *Session) readText(r read, parse func(*File, table.Schema) (sparkcsv.Tab
 	return s.readFiles(r, func(file *File, name string, schema table.Schema) (*table.Source, error) {
 		for _, part := range file.Parts {
 			if own := cmp.Or(part.Path, name); part.Fields != nil || !part.OpensAs(own) {
-				return nil, fault.Unsupported("Reading %s as %s", own, strings.ToUpper(r.Format))
+				return nil, fault.Unsupported("script.otherFormat", "name", own, "format", strings.ToUpper(r.Format))
 			}
 		}
 		read, err := parse(file, schema)
@@ -153,14 +153,14 @@ func blockSchema(fields []BlockField) (table.Schema, error) {
 func (s *Session) readParquet(r read) (*frame.Frame, error) {
 	return s.readFiles(r, func(file *File, name string, schema table.Schema) (*table.Source, error) {
 		if file.Obstacle != "" {
-			return nil, fault.Unsupported("Reading %s, because of %s,", name, file.Obstacle)
+			return nil, fault.Unsupported("script.obstacle", "name", name, "obstacle", file.Obstacle)
 		}
 		merges := schema == nil && strings.EqualFold(r.Options["mergeschema"], "true")
 		schemas := make([]table.Schema, len(file.Parts))
 		for i, part := range file.Parts {
 			if part.Bytes > 0 && (part.Fields == nil || part.Gzip) {
 				const condition = "FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER"
-				return nil, fault.New(condition, "%s is not a Parquet file.", cmp.Or(part.Path, name))
+				return nil, fault.New(condition, "script.notParquet", "name", cmp.Or(part.Path, name))
 			}
 			var err error
 			if schemas[i], err = blockSchema(part.Fields); err != nil {
@@ -172,7 +172,7 @@ func (s *Session) readParquet(r read) (*frame.Frame, error) {
 			}
 		}
 		if schema == nil {
-			return nil, fault.New("UNABLE_TO_INFER_SCHEMA", "%s is empty, so its columns are unknown.", name)
+			return nil, fault.New("UNABLE_TO_INFER_SCHEMA", "script.emptyFile", "name", name)
 		}
 		source := &table.Source{Schema: schema, File: &table.File{Name: name, Format: "parquet"}}
 		batches := make([]table.Batch, len(file.Parts))
@@ -200,8 +200,8 @@ func (s *Session) pickColumns(wanted, stored table.Schema, block []byte) (table.
 		case at < 0:
 			rows = rows.Beside(table.Constant(field.Type, nil, rows.Rows))
 		case !stored[at].Type.Equal(field.Type):
-			const reading = "Reading the %s column %s of a Parquet file as %s"
-			return rows, fault.Unsupported(reading, stored[at].Type, field.Name, field.Type)
+			return rows, fault.Unsupported("script.parquetColumnAs",
+				"stored", stored[at].Type, "column", field.Name, "wanted", field.Type)
 		default:
 			rows = rows.Beside(all.Columns[at])
 		}

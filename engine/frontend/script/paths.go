@@ -21,15 +21,13 @@ func (b boundPaths) bind(written string, names []string) (string, error) {
 	const condition = "PATH_NOT_FOUND"
 	switch {
 	case name == "" && strings.ContainsAny(written, "*?[{"):
-		return "", fault.Unsupported("A pattern in a path")
+		return "", fault.Unsupported("script.patternInPath")
 	case name == "":
-		return "", fault.New(condition, "No loaded file answers to %s. Add it, or load it as a table first.", written)
+		return "", fault.New(condition, "script.noSuchFile", "path", written)
 	case rivals != nil:
-		return "", fault.New(condition, "%s could be %s or %s. Write more of the path.", written, name, rivals[0])
+		return "", fault.New(condition, "script.ambiguousPath", "path", written, "first", name, "second", rivals[0])
 	case isBound && !slices.Equal(segments(earlier), wanted):
-		const taken = "No loaded file answers to %s, since %s already stands for %s. " +
-			"Add a file for this path, and name it by the path."
-		return "", fault.New(condition, taken, written, name, earlier)
+		return "", fault.New(condition, "script.fileTaken", "path", written, "file", name, "earlier", earlier)
 	}
 	b[name] = written
 	return name, nil

@@ -95,12 +95,12 @@ func (s *Session) Serve(message []byte) []byte {
 func (s *Session) answer(message []byte) (_ any, err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			err = fault.New(fault.Internal, "The playground failed: %v.", problem)
+			err = fault.New(fault.Internal, "script.failed", "cause", problem)
 		}
 	}()
 	sent, args, err := decodeRequest(message)
 	if err != nil {
-		return nil, fault.Unsupported("An argument of this kind (%v)", err)
+		return nil, fault.Unsupported("script.unreadableArgument", "cause", err)
 	}
 	r := &request{Session: s, line: sent.Line, inputs: expr.Map(sent.Inputs, func(id int) *dataFrame { return s.dataFrames[id] })}
 	if _, isSource := args.(source); isSource && s.isStopped {
@@ -134,8 +134,8 @@ func decodeRequest(message []byte) (sent envelope, args any, _ error) {
 }
 
 var (
-	errStopped = fault.Unsupported("Using a session after stop()")
-	errLazy    = fault.Unsupported("This call on a DataFrame that has an outer() column")
+	errStopped = fault.Unsupported("script.afterStop")
+	errLazy    = fault.Unsupported("script.callWithOuterColumn")
 )
 
 func (r *request) isLazy() bool {

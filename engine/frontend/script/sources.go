@@ -56,7 +56,7 @@ func namePath(name string) ([]string, error) {
 	case err != nil:
 		return nil, err
 	case e.Kind == expr.Star:
-		return nil, fault.New("PARSE_SYNTAX_ERROR", "%s cannot be the name of a table.", name)
+		return nil, fault.New("PARSE_SYNTAX_ERROR", "script.invalidTableName", "name", name)
 	}
 	return e.Path, nil
 }
@@ -80,7 +80,7 @@ func (s statement) open(r *request) (*frame.Frame, error) {
 			at, used = used, used+1
 		}
 		if at < 0 || at >= len(values) {
-			return nil, fault.New("UNBOUND_SQL_PARAMETER", "No value was given for the parameter %s.", name)
+			return nil, fault.New("UNBOUND_SQL_PARAMETER", "script.unboundParameter", "name", name)
 		}
 		return values[at], nil
 	}, r.line)

@@ -126,7 +126,7 @@ func (d dropDuplicates) call(*request) frame.Call { return frame.DropDuplicates{
 func (a aggregate) call(r *request) frame.Call {
 	keys := r.columns(a.Keys)
 	if slices.ContainsFunc(keys, expr.OfKind(expr.Star)) {
-		r.fail(fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "A star cannot be a grouping key. Give df.columns instead."))
+		r.fail(fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "script.starAsGroupingKey"))
 	}
 	results := slices.Concat(keys, r.columns(a.Aggregates))
 	if a.Grouping != "" {
@@ -144,8 +144,7 @@ func (p pivot) call(r *request) frame.Call {
 func (s sort) call(r *request) frame.Call {
 	keys := expr.Map(r.columns(s.Keys), func(key *expr.Expr) *expr.Expr {
 		if key.Has(expr.Star) {
-			r.fail(fault.New("INVALID_USAGE_OF_STAR_OR_REGEX",
-				"A star cannot stand in a sort key. Give the column an alias, and sort by that."))
+			r.fail(fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "script.starInSortKey"))
 		}
 		if key.Kind == expr.Order {
 			return key

@@ -59,7 +59,8 @@ func decodeValue(t table.Type, value any) (any, error) {
 	case string:
 		parsed, err := table.Parse(t, v)
 		if err != nil {
-			return nil, fault.New("NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION", "%s does not fit %s.", v, t.SQL())
+			return nil, fault.New("NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION", "script.valueDoesNotFit",
+				"value", v, "type", t.SQL())
 		}
 		return parsed, nil
 	case []any:

@@ -80,7 +80,7 @@ func (c *Catalog) databaseName(path []string) (string, error) {
 	case 1:
 		return c.key(path[0]), nil
 	}
-	return "", fault.New("REQUIRES_SINGLE_PART_NAMESPACE", "The name of a database has one part, unlike %s.", quoted(path))
+	return "", fault.New("REQUIRES_SINGLE_PART_NAMESPACE", "session.databaseNameParts", "name", quoted(path))
 }
 
 // find prefers a temporary view.
@@ -99,14 +99,13 @@ func (c *Catalog) Lookup(path []string) (*analyze.Relation, error) {
 	case err != nil || found.relation() != nil:
 		return found.relation(), err
 	case len(path) == 2 && slices.Contains(fileFormats, strings.ToLower(path[0])):
-		return nil, fault.Unsupported("Reading a file in SQL")
+		return nil, fault.Unsupported("session.fileInSql")
 	}
 	return nil, errNotFound(path)
 }
 
 func errNotFound(path []string) error {
-	return fault.New("TABLE_OR_VIEW_NOT_FOUND",
-		"There is no table or view called %s. The playground has only those that the script creates.", quoted(path))
+	return fault.New("TABLE_OR_VIEW_NOT_FOUND", "session.noSuchTable", "name", quoted(path))
 }
 
 func quoted(path []string) string { return strings.Join(expr.Map(path, expr.Quote), ".") }
@@ -120,7 +119,7 @@ func IsTemporary(relation *analyze.Relation) bool {
 func (c *Catalog) AddTemporary(view *analyze.Relation, replaces bool) error {
 	at := c.temporarySlot(view.Path)
 	if at.relation() != nil && !replaces {
-		return fault.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "There is already a temporary view called %s.", quoted(view.Path))
+		return fault.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "session.temporaryViewExists", "name", quoted(view.Path))
 	}
 	at.namespace[at.key] = view
 	return nil
@@ -156,9 +155,9 @@ func (c *Catalog) Create(path []string, existing Existing, define func(path []st
 	case existing == Keep:
 		return nil
 	case existing == Fail:
-		return fault.New("TABLE_OR_VIEW_ALREADY_EXISTS", "There is already a table or view called %s.", quoted(at.path))
+		return fault.New("TABLE_OR_VIEW_ALREADY_EXISTS", "session.tableExists", "name", quoted(at.path))
 	case taken.Table != nil:
-		return fault.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "%s is a table, not a view.", quoted(at.path))
+		return fault.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "session.notAView", "name", quoted(at.path))
 	}
 	if err := checkName(at.key); err != nil {
 		return err
@@ -175,7 +174,7 @@ func checkName(name string) error {
 		return r != '_' && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r))
 	}
 	if name == "" || strings.ContainsFunc(name, isOther) {
-		return fault.New("INVALID_SCHEMA_OR_RELATION_NAME", "%s may have only letters, digits and _.", expr.Quote(name))
+		return fault.New("INVALID_SCHEMA_OR_RELATION_NAME", "session.invalidName", "name", expr.Quote(name))
 	}
 	return nil
 }
@@ -190,9 +189,9 @@ func (c *Catalog) Drop(drop parser.Drop) error {
 		return errNotFound(drop.Path)
 	case found == nil || IsTemporary(found):
 	case drop.IsView && found.Table != nil:
-		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a table. Use DROP TABLE.", quoted(at.path))
+		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "session.useDropTable", "name", quoted(at.path))
 	case !drop.IsView && found.Table == nil:
-		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a view. Use DROP VIEW.", quoted(at.path))
+		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "session.useDropView", "name", quoted(at.path))
 	}
 	delete(at.namespace, at.key)
 	return nil

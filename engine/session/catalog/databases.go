@@ -11,7 +11,7 @@ import (
 )
 
 func errNoDatabase(name string) error {
-	return fault.New("SCHEMA_NOT_FOUND", "There is no database called %s.", expr.Quote(name))
+	return fault.New("SCHEMA_NOT_FOUND", "session.noSuchDatabase", "name", expr.Quote(name))
 }
 
 // Databases lists their names in order.
@@ -24,11 +24,11 @@ func (c *Catalog) CreateDatabase(create parser.CreateDatabase) error {
 	case err != nil:
 		return err
 	case name == parser.GlobalDatabase:
-		return fault.New("_LEGACY_ERROR_TEMP_1066", "Spark keeps the name %s for global temporary views.", name)
+		return fault.New("_LEGACY_ERROR_TEMP_1066", "session.reservedDatabase", "name", name)
 	case c.databases[name] == nil:
 		c.databases[name] = namespace{}
 	case !create.IfNotExists:
-		return fault.New("SCHEMA_ALREADY_EXISTS", "There is already a database called %s.", expr.Quote(name))
+		return fault.New("SCHEMA_ALREADY_EXISTS", "session.databaseExists", "name", expr.Quote(name))
 	}
 	return nil
 }
@@ -42,9 +42,9 @@ func (c *Catalog) DropDatabase(drop parser.DropDatabase) error {
 	case c.databases[name] == nil && !drop.IfExists:
 		return errNoDatabase(name)
 	case len(c.databases[name]) > 0 && !drop.Cascades:
-		return fault.New("SCHEMA_NOT_EMPTY", "The database %s is not empty. Add CASCADE to drop it all.", expr.Quote(name))
+		return fault.New("SCHEMA_NOT_EMPTY", "session.databaseNotEmpty", "name", expr.Quote(name))
 	case name == defaultDatabase:
-		return fault.New("UNSUPPORTED_FEATURE.DROP_DATABASE", "The default database cannot be dropped.")
+		return fault.New("UNSUPPORTED_FEATURE.DROP_DATABASE", "session.dropDefaultDatabase")
 	}
 	delete(c.databases, name)
 	return nil

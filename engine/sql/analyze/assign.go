@@ -27,19 +27,21 @@ func (a *Analyzer) Assign(rows plan.Node, schema table.Schema, names []string) (
 		}
 		targets = named
 	}
-	const arity, counts = "INSERT_COLUMN_ARITY_MISMATCH.", "INSERT is for %d columns, and its rows have %d."
+	const arity = "INSERT_COLUMN_ARITY_MISMATCH."
 	switch given := len(rows.Output()); {
 	case given < len(targets):
-		return nil, fault.New(arity+"NOT_ENOUGH_DATA_COLUMNS", counts, len(targets), given)
+		return nil, fault.New(arity+"NOT_ENOUGH_DATA_COLUMNS", "analyze.insertArity",
+			"columns", len(targets), "given", given)
 	case given > len(targets):
-		return nil, fault.New(arity+"TOO_MANY_DATA_COLUMNS", counts, len(targets), given)
+		return nil, fault.New(arity+"TOO_MANY_DATA_COLUMNS", "analyze.insertArity",
+			"columns", len(targets), "given", given)
 	}
 	values := expr.Pair(targets, rows.Output())
 	list, err := expr.TryMap(columns, func(column *expr.Expr) (*expr.Expr, error) {
 		value := cmp.Or(values[column.ID], expr.Null(column.Type))
 		if !canStore(value.Type, column.Type) {
-			return nil, fault.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST", "The column %s is %s, and cannot take %s.",
-				expr.Quote(column.Name), column.Type.SQL(), value.Type.SQL())
+			return nil, fault.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST", "analyze.unsafeAssignment",
+				"column", expr.Quote(column.Name), "type", column.Type.SQL(), "given", value.Type.SQL())
 		}
 		// What does not fit is an error, even with ANSI off.
 		return function.Coerce(value, column.Type, expr.ANSI).As(column.Name, a.NewID()), nil
