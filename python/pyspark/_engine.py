@@ -25,7 +25,7 @@ def call(op: str, /, *inputs: int, **args: object) -> Any:
     request = {"op": op, "line": frame.f_lineno if frame else 0, "inputs": inputs, "args": args}
     reply = json.loads(_send(json.dumps(request)))
     if "error" in reply:
-        raise _conditions.exception_for(reply["error"]["condition"], reply["error"]["message"])
+        raise _conditions.exception_for(reply["error"]["condition"], reply["error"]["message"], reply.get("exception"))
     return reply["value"]
 
 

@@ -30,6 +30,8 @@ type Error struct {
 	Text      message.Message `json:"message"`
 	Place     Place           `json:"place,omitzero"`
 	PySpark   string          `json:"pyspark,omitempty"`
+	// Exception is the class that PySpark raises, where the condition does not settle it. Only scripts are told.
+	Exception string `json:"-"`
 	unconverted
 }
 

@@ -35,6 +35,12 @@ const (
 	holdsInterruption
 )
 
+// sentFailure is an error between workers, with the field that its own JSON leaves out.
+type sentFailure struct {
+	Cause     *fault.Error
+	Exception string
+}
+
 // Worker is one worker's part in one request.
 type Worker struct {
 	Link
@@ -50,7 +56,8 @@ func Serve[T any](link Link, work func(*Worker) (T, error)) (T, error) {
 	switch {
 	case w.stopped:
 	case err != nil:
-		failure, _ := json.Marshal(fault.From(err))
+		cause := fault.From(err)
+		failure, _ := json.Marshal(sentFailure{cause, cause.Exception})
 		_, err = w.open(w.Swap(slices.Repeat([][]byte{append(failure, holdsFailure)}, w.Size())))
 	default:
 		_, err = w.Share(nil)
@@ -93,11 +100,12 @@ func (w *Worker) open(in [][]byte) ([][]byte, error) {
 		received[i] = message[:last:last]
 		if message[last] == holdsFailure {
 			w.stopped = true
-			failure := &fault.Error{}
-			if err := json.Unmarshal(received[i], failure); err != nil {
+			var failure sentFailure
+			if err := json.Unmarshal(received[i], &failure); err != nil {
 				return nil, err
 			}
-			return nil, failure
+			failure.Cause.Exception = failure.Exception
+			return nil, failure.Cause
 		}
 	}
 	return received, nil

@@ -75,6 +75,8 @@ type (
 type reply struct {
 	Value any          `json:"value"`
 	Error *fault.Error `json:"error,omitempty"`
+	// Exception is that of the Error, whose own JSON leaves it out.
+	Exception string `json:"exception,omitempty"`
 }
 
 // Serve answers one request. Both are JSON.
@@ -82,6 +84,7 @@ func (s *Session) Serve(message []byte) []byte {
 	var answer reply
 	if value, err := s.answer(message); err != nil {
 		answer.Error = fault.From(err)
+		answer.Exception = answer.Error.Exception
 	} else {
 		answer.Value = value
 	}

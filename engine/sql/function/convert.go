@@ -75,8 +75,24 @@ func (c conversion) fail(condition string, value any, id string, args ...any) (a
 	if c.from.Kind == table.String {
 		shown = "'" + shown + "'"
 	}
-	return nil, fault.New(condition, "function.castFails",
+	failure := fault.New(condition, "function.castFails",
 		"from", c.from.SQL(), "value", shown, "to", c.to.SQL(), "problem", message.New(id, args...))
+	if condition == "CAST_INVALID_INPUT" {
+		failure.Exception = invalidInputException(c.to.Kind)
+	}
+	return nil, failure
+}
+
+// invalidInputException is the class that PySpark raises when a value means nothing in the target type.
+func invalidInputException(target table.Kind) string {
+	switch target {
+	case table.Date, table.Timestamp:
+		return "DateTimeException"
+	case table.Boolean:
+		return "SparkRuntimeException"
+	default:
+		return "NumberFormatException"
+	}
 }
 
 func (c conversion) tooLarge(value any) (any, error) {

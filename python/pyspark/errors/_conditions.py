@@ -40,19 +40,14 @@ _CLASSES: dict[type[errors.PySparkException], str] = {
 }
 
 
-def exception_for(condition: str, message: str) -> BaseException:
+def exception_for(condition: str, message: str, class_name: str | None = None) -> BaseException:
+    """The engine names the class where one condition has several, as a failed cast does."""
     if condition in _OURS:
         return _OURS[condition](message)
-    if condition == "CAST_INVALID_INPUT":
-        return _cast_failure(message)(message, condition)
+    if class_name:
+        named: type[errors.PySparkException] = getattr(errors, class_name)
+        return named(message, condition)
     main = condition.partition(".")[0]
     found = next((kind for kind, names in _CLASSES.items() if main in names.split()), errors.AnalysisException)
     # Where Spark has no condition, the engine gives the name of the class.
     return found(message, None if condition == found.__name__ else condition)
-
-
-def _cast_failure(message: str) -> type[errors.PySparkException]:
-    target = message.rpartition("'")[2]
-    if "DATE" in target or "TIMESTAMP" in target:
-        return errors.DateTimeException
-    return errors.SparkRuntimeException if "BOOLEAN" in target else errors.NumberFormatException
