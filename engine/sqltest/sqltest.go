@@ -35,6 +35,8 @@ type Query struct {
 
 // Analyze runs a case's input in a new session. Any statements before the query, such as SET, end their line with a
 // semicolon. The error is that of the query itself.
+//
+// SQL has no dropDuplicates, so the argument dropDuplicates=(k, x) calls it on the query.
 func Analyze(t *testing.T, d *datadriven.TestData) (Query, error) {
 	t.Helper()
 	s := session.New()
@@ -51,6 +53,11 @@ func Analyze(t *testing.T, d *datadriven.TestData) (Query, error) {
 		}
 	}
 	f, err := s.SQL(statements[last], nil, 0)
+	var keys []string
+	if err == nil && d.MaybeScanArgs(t, "dropDuplicates", &keys) {
+		deduplicated, err := s.Analyze(frame.New(frame.DropDuplicates{Names: keys}, f))
+		return Query{s, deduplicated}, err
+	}
 	return Query{s, s.Analyzed(f)}, err
 }
 

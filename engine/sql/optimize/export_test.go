@@ -25,8 +25,10 @@ func RuleNames() (names []string) {
 	return slices.Compact(names)
 }
 
-// Trace is Optimize that also gives every application of one rule.
-func Trace(name string, root plan.Node, settings conf.Settings, newID func() int) ([]Step, plan.Node, error) {
+// Trace is Optimize that also gives every application of one rule. It leaves out the excluded rule, if there is one.
+func Trace(
+	name, excluded string, root plan.Node, settings conf.Settings, newID func() int,
+) ([]Step, plan.Node, error) {
 	o := &optimizer{settings: settings, newID: newID}
 	var steps []Step
 	traced := func(apply transform) transform {
@@ -43,7 +45,7 @@ func Trace(name string, root plan.Node, settings conf.Settings, newID func() int
 	batches := o.batches()
 	for i := range batches {
 		// Batches share lists of rules.
-		rules := slices.Clone(batches[i].rules)
+		rules := slices.DeleteFunc(slices.Clone(batches[i].rules), func(r rule) bool { return r.name == excluded })
 		for j, r := range rules {
 			if r.name == name {
 				rules[j].apply = traced(r.apply)

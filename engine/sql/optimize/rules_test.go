@@ -21,6 +21,7 @@ import (
 //	quiet   The rule must never do so. The text is the optimised plan.
 //
 // Every rule needs a case of each kind, and -rewrite cannot turn one kind into the other.
+// With without=RULE, another rule is left out, as by spark.sql.optimizer.excludedRules.
 func TestRules(t *testing.T) {
 	for _, name := range optimize.RuleNames() {
 		t.Run(name, func(t *testing.T) {
@@ -50,7 +51,9 @@ func TestEveryFileOfCasesHasItsRule(t *testing.T) {
 
 func runCase(t *testing.T, name string, d *datadriven.TestData) string {
 	q := sqltest.MustAnalyze(t, d)
-	steps, optimized, err := optimize.Trace(name, q.Plan, q.Session.Settings, q.Session.NewID)
+	var excluded string
+	d.MaybeScanArgs(t, "without", &excluded)
+	steps, optimized, err := optimize.Trace(name, excluded, q.Plan, q.Session.Settings, q.Session.NewID)
 	first := slices.IndexFunc(steps, func(step optimize.Step) bool { return change(step) != "" })
 	switch {
 	case d.Cmd != "fires" && d.Cmd != "quiet":
