@@ -5,7 +5,6 @@ import (
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
-	"joinlab/engine/diagnose/finding"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/frontend/scenario"
 	"joinlab/engine/sql/plan"
@@ -22,7 +21,7 @@ type aboutRows struct {
 func (s *Service) study(c *call, text json.RawMessage) (*lineage.Study, error) {
 	o, err := s.outcome(c, text)
 	if err == nil && s.latest.study == nil {
-		s.latest.study, err = lineage.New(s.session(c), o.Scenario, o)
+		s.latest.study, err = s.runner(c).Study(o.Scenario, o)
 	}
 	if err == nil {
 		s.latest.study.Request = c.Link
@@ -55,7 +54,7 @@ func (s *Service) lineage(c *call, request aboutRows) (any, error) {
 
 func (s *Service) fates(c *call, request aboutRows) (any, error) {
 	if request.Side != "left" && request.Side != "right" {
-		return nil, fault.New(fault.InvalidScenario, "The side is left or right.")
+		return nil, fault.New(fault.InvalidScenario, "scenario.badSide")
 	}
 	study, err := s.tracing(c, request.Scenario)
 	if study == nil {
@@ -64,16 +63,6 @@ func (s *Service) fates(c *call, request aboutRows) (any, error) {
 	return study.Fates(plan.Side(table.Bit(request.Side == "right")), request.Only, request.bounds)
 }
 
-type diagnosis struct {
-	Ledger    *lineage.Ledger    `json:"ledger,omitempty"`
-	Glance    []lineage.Glance   `json:"glance"`
-	Findings  []*finding.Finding `json:"findings"`
-	Audit     []finding.Verdict  `json:"audit"`
-	SQL       string             `json:"sql,omitempty"`
-	Unchecked string             `json:"unchecked,omitempty"`
-}
-
-// diagnose does all that takes every worker first. What is left is the leader's alone.
 func (s *Service) diagnose(c *call, request aboutRows) (any, error) {
 	written, err := scenario.Decode(request.Scenario)
 	if err != nil {
@@ -81,38 +70,8 @@ func (s *Service) diagnose(c *call, request aboutRows) (any, error) {
 	}
 	o, err := s.outcome(c, request.Scenario)
 	if err != nil {
-		return s.diagnoseFailure(c, finding.Subject{Written: written, Loaded: s.loaded, Failure: fault.From(err)}), nil
+		return s.runner(c).DiagnoseFailure(written, fault.From(err)), nil
 	}
 	study, err := s.study(c, request.Scenario)
-	if err == nil && written.Salt != nil && written.Salt.Textbook {
-		err = study.Collect(c.Worker)
-	}
-	audit := finding.CountAudit(s.session(c), o)
-	if !c.Leads() {
-		return nil, nil
-	} else if err == nil {
-		err = study.Match()
-	}
-	d := diagnosis{Glance: []lineage.Glance{}, Findings: []*finding.Finding{}, Audit: audit.Verdicts(nil), SQL: o.SQL()}
-	switch {
-	case err == nil:
-		d.Ledger, d.Glance, d.Audit = new(study.Ledger()), study.Glance(), audit.Verdicts(study)
-		d.Findings = finding.Find(finding.Subject{Written: written, Loaded: s.loaded, Study: study})
-	case fault.From(err).Condition == fault.LimitExceeded:
-		d.Unchecked, err = fault.From(err).Message, nil
-	}
-	return d, err
-}
-
-func (s *Service) diagnoseFailure(c *call, subject finding.Subject) diagnosis {
-	if finding.NeedsStudy(subject.Failure) {
-		if study, err := lineage.New(s.session(c), subject.Written, nil); err == nil && c.Leads() && study.Match() == nil {
-			subject.Study = study
-		}
-	}
-	d := diagnosis{Glance: []lineage.Glance{}, Findings: finding.Find(subject), Audit: []finding.Verdict{}}
-	if program, err := scenario.Build(subject.Written, s.loaded); err == nil {
-		d.SQL = program.SQL()
-	}
-	return d
+	return s.runner(c).Diagnose(o, study, err)
 }

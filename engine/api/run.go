@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"joinlab/engine/data/table"
@@ -28,7 +27,7 @@ type latestRun struct {
 	study *lineage.Study
 }
 
-func (s *Service) session(c *call) scenario.Runner {
+func (s *Service) runner(c *call) scenario.Runner {
 	return scenario.Runner{Worker: c.Worker, Loaded: s.loaded}
 }
 
@@ -39,7 +38,7 @@ func (s *Service) runAfresh(c *call, text json.RawMessage) (*scenario.Outcome, e
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := s.session(c).Run(written)
+	outcome, err := s.runner(c).Run(written)
 	if err == nil {
 		s.latest = latestRun{scenario: text, Outcome: outcome}
 	}
@@ -89,7 +88,8 @@ func (s *Service) run(c *call, request aboutScenario) (any, error) {
 	report := query.Report{Query: o.Query, Lines: script.Lines}
 	answer := runAnswer{
 		rowsAnswer: rowsAnswer{schema, o.RowCount, o.Cells(rows.Slice(0, min(wanted, rows.Rows)))},
-		Origins:    o.Origins(), PySpark: script.Text, Notes: slices.Clip(o.Notes), Explosion: o.Explosion, Stages: []exec.Stage{},
+		Origins:    o.Origins(), PySpark: script.Text, Notes: o.AllNotes(), Explosion: o.Explosion,
+		JoinLines: script.Lines[o.Main()], Stages: []exec.Stage{},
 		Show:        table.Show(schema, rows.Slice(0, min(shownRows, rows.Rows)), shownWidth, o.RowCount > shownRows),
 		PrintSchema: schema.Tree(), Milliseconds: float64(time.Since(began).Microseconds()) / 1000,
 	}
@@ -98,14 +98,6 @@ func (s *Service) run(c *call, request aboutScenario) (any, error) {
 	}
 	answer.Plan, answer.Adaptive, answer.Exchanges = report.Plan(), report.Adaptive(), report.Exchanges()
 	answer.Explain = answer.Plan.Explain
-	o.Program.Result.Walk(func(f *frame.Frame) {
-		if f.Main {
-			answer.JoinLines = script.Lines[f]
-		}
-	})
-	for _, remark := range o.VersionRemarks() {
-		answer.Notes = append(answer.Notes, scenario.Note{Kind: "version", Text: remark})
-	}
 	return answer, nil
 }
 

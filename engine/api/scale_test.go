@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"joinlab/engine/data/fault"
-	"joinlab/engine/diagnose/skew"
 	"joinlab/engine/exec"
 	"joinlab/engine/frontend/scenario"
 )
@@ -34,6 +33,9 @@ func ask[T any](t *testing.T, workers int, request object) (answer T) {
 	return answer
 }
 
+// The tests call their scenarios by the package's name.
+type Comparison = scenario.Comparison
+
 type largeAnswer struct {
 	RowCount  int
 	Rows      [][]*string
@@ -45,7 +47,7 @@ func TestSaltCutsTheLargestTaskAndKeepsTheRows(t *testing.T) {
 	scenario := generated(object{"rows": 1_000_000, "keys": 1000, "hotShare": 0.8},
 		object{"rows": 1000, "keys": 1000}, onKey("left"),
 		"conf", object{"spark.sql.shuffle.partitions": 16})
-	got := ask[skew.Comparison](t, 2, object{"op": "compare", "scenario": scenario, "buckets": 64})
+	got := ask[Comparison](t, 2, object{"op": "compare", "scenario": scenario, "buckets": 64})
 	plain, broadcast, salted, adaptive := got.Variants[0], got.Variants[1], got.Variants[2], got.Variants[3]
 	if plain.LargestTask < 800_000 ||
 		4*salted.LargestTask >= plain.LargestTask || 2*adaptive.LargestTask >= plain.LargestTask {
@@ -124,12 +126,12 @@ func TestAFanOutBelowTheLimitIsBuilt(t *testing.T) {
 func TestLimitsAreRefusedByName(t *testing.T) {
 	large, small := object{"rows": 100_000, "keys": 1}, object{"rows": 1, "keys": 1}
 	for want, scenario := range map[string]object{
-		"the key 0 alone has 100000 × 100000": generated(large, large, onKey("inner"),
+		"key=[0], left=100000, pairs=10000000000, right=100000": generated(large, large, onKey("inner"),
 			"steps", []object{{"distinct": true}}),
 		"pairs of rows": generated(large, large,
 			object{"how": "left", "condition": "l_id % 7 <> r_id % 5"}),
-		"20000000 rows": generated(object{"rows": 1e9, "keys": 1}, small, onKey("inner")),
-		"1024 buckets": generated(small, small, onKey("inner"),
+		"generator.tooLarge(limit=20000000)": generated(object{"rows": 1e9, "keys": 1}, small, onKey("inner")),
+		"buckets=1024": generated(small, small, onKey("inner"),
 			"salt", object{"side": "left", "buckets": 5000}),
 		"limit=4096": generated(small, small, onKey("inner"),
 			"conf", object{"spark.sql.shuffle.partitions": 5000}),

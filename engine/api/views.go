@@ -1,17 +1,13 @@
 package api
 
-import (
-	"joinlab/engine/diagnose/pairing"
-	"joinlab/engine/diagnose/skew"
-	"joinlab/engine/frontend/scenario"
-)
+import "joinlab/engine/frontend/scenario"
 
 func (s *Service) flows(c *call, request aboutScenario) (any, error) {
 	program, err := s.program(request.Scenario)
 	if err != nil {
 		return nil, err
 	}
-	return skew.Flows(s.session(c), program)
+	return s.runner(c).Flows(program)
 }
 
 func (s *Service) compare(c *call, request struct {
@@ -22,7 +18,7 @@ func (s *Service) compare(c *call, request struct {
 	if err != nil {
 		return nil, err
 	}
-	return skew.Compare(s.session(c), written, request.Buckets)
+	return s.runner(c).Compare(written, request.Buckets)
 }
 
 func (s *Service) pairing(c *call, request aboutScenario) (any, error) {
@@ -30,5 +26,5 @@ func (s *Service) pairing(c *call, request aboutScenario) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return pairing.Explain(s.session(c), program, request.bounds)
+	return s.runner(c).Pairing(program, request.bounds)
 }

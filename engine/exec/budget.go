@@ -33,7 +33,7 @@ func checkHeld(held Edge) error {
 	return nil
 }
 
-// Census is the size of the main join, found without building its rows.
+// Census is the size of the join in focus, found without building its rows.
 type Census struct {
 	// Pairs counts the candidates. Rows counts the join's rows, unless a condition must first be Tested on each pair.
 	Pairs, Rows int
@@ -78,7 +78,7 @@ func TooManyPairs(count message.Message) error {
 	return fault.New(fault.LimitExceeded, "exec.tooManyPairs", "limit", MaxPairs, "pairs", count)
 }
 
-func (j *joiner) isCounted() bool { return j.run.Census > 0 && j.node.IsMain() }
+func (j *joiner) isCounted() bool { return j.run.Census > 0 && j.run.isFocus(j.node) }
 
 func (j *joiner) hasEnough() bool { return j.isCounted() && j.emitted >= j.run.Census }
 

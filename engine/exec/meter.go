@@ -8,6 +8,7 @@ import (
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/physical"
+	"joinlab/engine/sql/plan"
 )
 
 // Edge is what left one node.
@@ -128,10 +129,10 @@ func rowBytes(batch table.Batch) int64 {
 	return 8 * int64(words)
 }
 
-// namesake is the node that a stage is named after: a join if it has one, the main one if it can, else what it reads.
-func namesake(node physical.Node) (best physical.Node) {
+// namesake is the node that a stage is named after: a join if it has one, that in focus if it can, else what it reads.
+func (o Options) namesake(node physical.Node) (best physical.Node) {
 	rank := func(n physical.Node) int8 {
-		return table.Bit(physical.Is[*physical.Join](n)) + table.Bit(isMainJoin(n))
+		return table.Bit(physical.Is[*physical.Join](n)) + table.Bit(o.isFocus(n))
 	}
 	for n := node; ; {
 		if best == nil || rank(n) > rank(best) || rank(best) == 0 {
@@ -150,9 +151,8 @@ func namesake(node physical.Node) (best physical.Node) {
 	}
 }
 
-func isMainJoin(node physical.Node) bool {
-	join, isJoin := node.(*physical.Join)
-	return isJoin && join.IsMain()
+func (o Options) isFocus(node physical.Node) bool {
+	return physical.Is[*physical.Join](node) && plan.ComesFrom(node.Logical(), o.Focus)
 }
 
 func stageName(node physical.Node) message.Message {
@@ -170,8 +170,8 @@ func stageName(node physical.Node) message.Message {
 
 // runStage runs this worker's tasks, and passes on what each emits.
 func (r *run) runStage(node physical.Node, tasks []task, sink func(index int, batch table.Batch) error) error {
-	named, m := namesake(node), &r.meter
-	m.stages = append(m.stages, Stage{Name: stageName(named), Node: named.ID(), Joins: isMainJoin(named), Tasks: make([]Task, len(tasks))})
+	named, m := r.namesake(node), &r.meter
+	m.stages = append(m.stages, Stage{Name: stageName(named), Node: named.ID(), Joins: r.isFocus(named), Tasks: make([]Task, len(tasks))})
 	for index, t := range tasks {
 		m.current = &m.stage().Tasks[index]
 		*m.current = Task{Index: index, Partitions: t.partitions, Split: t.split, Worker: t.worker, InputRows: make([]int, 1+table.Bit(physical.Is[*physical.Join](named)))}

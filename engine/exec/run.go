@@ -18,7 +18,9 @@ import (
 type Options struct {
 	// Wary stops with a FanOut error as soon as a join is seen to multiply its rows.
 	Wary bool
-	// Census makes the main join count its rows, and build only that many in each task.
+	// Focus is the id of the frame of the join that is being explained. Its stage is named after it.
+	Focus int
+	// Census makes that join count its rows, and build only that many in each task.
 	Census int
 	// Order, if set, keeps the order of rows as Spark has it, at some cost in speed.
 	Order RowOrder

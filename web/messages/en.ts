@@ -3,8 +3,10 @@ import adaptive from "./en/adaptive.json";
 import analyze from "./en/analyze.json";
 import api from "./en/api.json";
 import data from "./en/data.json";
+import diagnose from "./en/diagnose.json";
 import exec from "./en/exec.json";
 import expr from "./en/expr.json";
+import finding from "./en/finding.json";
 import functions from "./en/function.json";
 import io from "./en/io.json";
 import optimize from "./en/optimize.json";
@@ -13,6 +15,7 @@ import physical from "./en/physical.json";
 import plan from "./en/plan.json";
 import reader from "./en/reader.json";
 import regex from "./en/regex.json";
+import scenario from "./en/scenario.json";
 import type { Catalogue } from "./wording.ts";
 
 export const english: Catalogue = {
@@ -22,8 +25,10 @@ export const english: Catalogue = {
     ...analyze,
     ...api,
     ...data,
+    ...diagnose,
     ...exec,
     ...expr,
+    ...finding,
     ...functions,
     ...io,
     ...optimize,
@@ -32,5 +37,6 @@ export const english: Catalogue = {
     ...plan,
     ...reader,
     ...regex,
+    ...scenario,
   },
 };

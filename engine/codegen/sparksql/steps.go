@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"joinlab/engine/codegen/pyspark"
-	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/parser"
@@ -212,50 +211,19 @@ func (p *printer) text(e *expr.Expr, s *stepper) string {
 		}
 		return ""
 	}
-	switch {
-	case e.Source != "":
+	if e.Source != "" {
 		return parser.Rewrite(e, name)
-	case e.Kind == expr.Name && s != nil:
-		return s.name(e)
-	case e.Kind == expr.Name:
-		return strings.Join(expr.Map(e.Path, pyspark.SQLName), ".")
-	case e.Kind == expr.Literal:
-		return literal(e)
 	}
-	return recipeCall(e, expr.Map(e.Args, func(arg *expr.Expr) string {
-		if e.Is("and") && arg.Is("or") {
-			return "(" + p.text(arg, s) + ")"
+	// A recipe made it, perhaps around parts that the user wrote.
+	return Expression(e.Replace(func(part *expr.Expr) *expr.Expr {
+		switch {
+		case part.Source != "" && part.Is("or"):
+			return expr.Verbatim("("+p.text(part, s)+")", part.Type)
+		case part.Source != "":
+			return expr.Verbatim(p.text(part, s), part.Type)
+		case part.Kind == expr.Name && s != nil:
+			return expr.Verbatim(s.name(part), part.Type)
 		}
-		return p.text(arg, s)
-	}))
-}
-
-// recipeCall writes the calls that the scenario's recipes make.
-func recipeCall(e *expr.Expr, args []string) string {
-	switch {
-	case e.Kind == expr.Cast:
-		return "CAST(" + args[0] + " AS " + e.Type.String() + ")"
-	case e.Is("and", "or", "=", "*"):
-		return args[0] + " " + strings.ToUpper(e.Name) + " " + args[1]
-	case e.Is("isnull"):
-		return args[0] + " IS NULL"
-	case e.Is("isnotnull"):
-		return args[0] + " IS NOT NULL"
-	case e.Is("case"):
-		return "CASE WHEN " + args[0] + " THEN " + args[1] + " ELSE " + args[2] + " END"
-	}
-	return e.Name + "(" + strings.Join(args, ", ") + ")"
-}
-
-var escapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\x00", `\u0000`)
-
-func literal(e *expr.Expr) string {
-	switch text := table.Format(e.Type, e.Value); e.Type.Kind {
-	case table.String:
-		return "'" + escapes.Replace(text) + "'"
-	case table.Double:
-		return text + "D"
-	default:
-		return text
-	}
+		return nil
+	}), nil)
 }

@@ -1,15 +1,14 @@
 package finding
 
 import (
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/lineage"
+	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/exec"
-	"joinlab/engine/frontend/scenario"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/plan"
 )
-
-const invalidCast = "CAST_INVALID_INPUT"
 
 // rawKeys is a side's keys before the casts that Spark adds.
 func (x *exam) rawKeys(side plan.Side) table.Batch {
@@ -46,7 +45,8 @@ func (x *exam) casts() {
 			if err != nil {
 				continue
 			}
-			c := keyCast{operand, plan.Side(side), i, lineage.Text(operand.Args[0]), raw.Columns[0], x.KeyValues[side].Columns[i]}
+			name := lineage.Text(operand.Args[0])
+			c := keyCast{operand, plan.Side(side), i, name, raw.Columns[0], x.KeyValues[side].Columns[i]}
 			from := c.raw.Type
 			isWidening := from.Kind == table.Null || from.IsIntegral() && c.Type.IsIntegral()
 			if !isWidening && !x.castFails(c) && c.Implicit && x.Failure == nil && !x.castMerges(c) {
@@ -62,23 +62,21 @@ func (x *exam) castFails(c keyCast) bool {
 	if rows == nil || !fails && (!c.Implicit || x.Failure != nil) {
 		return false
 	}
-	x.report("cast-fails", either(fails, failure, warning), "A key cannot be cast", "The key %s is compared as %s, but %s a value that does not fit, such as %s.",
-		c.name, c.Type, x.rowsOf(c.side, len(rows), "has", "have"), lineage.Quote(c.raw, int(rows[0])))
-	x.say("%s", either(fails, "One such value fails the whole job. try_cast makes it NULL, which matches nothing.", "Such a value silently becomes NULL, and matches nothing."))
+	x.report("cast-fails", either(fails, failure, warning), "castFails.title")
+	x.say("castFails.value", "key", c.name, "type", c.Type, "rows", len(rows), "table", x.Name(c.side),
+		"value", lineage.Quote(c.raw, int(rows[0])), "fails", fails)
 	x.show(c.side, rows)
 	if c.Implicit {
-		x.offer("Use try_cast", x.rekeyUnseen(oneKey(c.side, c.key, "try_cast(? AS "+c.Type.String()+")")))
-		return true
+		x.offer(c.recast(c.side, "try_cast(? AS "+c.Type.String()+")"), "castFails.tryCast")
+	} else {
+		x.offer(remedy.TryCast{Cast: c.Expr}, "castFails.tryCast")
 	}
-	x.offer("Use try_cast", func(s *scenario.Scenario) {
-		s.Join.Condition = new(rewrite(*s.Join.Condition, conditionField, func(part *expr.Expr) string {
-			if part.Place != c.Place || len(part.Args) == 0 {
-				return ""
-			}
-			return "try_cast(" + part.Args[0].Source + " AS " + c.Type.String() + ")"
-		}))
-	})
 	return true
+}
+
+// recast changes one side of the key in a way that loses information.
+func (c keyCast) recast(side plan.Side, template string) remedy.Rekey {
+	return remedy.Rekey{Templates: remedy.OneKey(side, c.key, template), IsLossy: true}
 }
 
 func (x *exam) castMerges(c keyCast) bool {
@@ -92,11 +90,14 @@ func (x *exam) castMerges(c keyCast) bool {
 		if first == row {
 			continue
 		}
-		x.report("cast-merges", warning, "A cast makes different keys equal", "Spark casts %s of %s from %s to %s, which leaves %s where there were %d. For one, %s and %s both become %s.",
-			c.name, x.Name(c.side), c.raw.Type, c.Type, lineage.Count(len(firsts), "distinct key"), len(distinct),
-			lineage.Quote(c.raw, int(first)), lineage.Quote(c.raw, int(row)), lineage.Quote(c.result, int(row)))
+		x.report("cast-merges", warning, "castMerges.title")
+		x.say("castMerges.count", "key", c.name, "table", x.Name(c.side), "from", c.raw.Type, "to", c.Type,
+			"after", len(firsts), "before", len(distinct))
+		x.say("castMerges.example", "first", lineage.Quote(c.raw, int(first)), "second", lineage.Quote(c.raw, int(row)),
+			"result", lineage.Quote(c.result, int(row)))
 		x.show(c.side, []int32{first, row})
-		x.offer("Compare as "+c.raw.Type.String(), x.rekeyUnseen(oneKey(c.side.Other(), c.key, either(c.raw.Type.Kind == table.String, "", "try_")+"cast(? AS "+c.raw.Type.String()+")")))
+		cast := either(c.raw.Type.Kind == table.String, "cast", "try_cast")
+		x.offer(c.recast(c.side.Other(), cast+"(? AS "+c.raw.Type.String()+")"), "castMerges.compareAs", "type", c.raw.Type)
 		return true
 	}
 	return false
@@ -104,26 +105,39 @@ func (x *exam) castMerges(c keyCast) bool {
 
 func (x *exam) hiddenCast(c keyCast) {
 	from, other := c.raw.Type, c.side.Other()
-	theirs := uncast(x.Keys[c.key].Operands[other])
-	if from.IsNumeric() && theirs.Type.Kind != table.Boolean || from.Kind != table.String && theirs.Type.Kind == table.String {
+	theirs := lineage.Uncast(x.Keys[c.key].Operands[other])
+	if from.IsNumeric() && theirs.Type.Kind != table.Boolean ||
+		from.Kind != table.String && theirs.Type.Kind == table.String {
 		return
 	}
-	x.report("hidden-cast", tip, "Spark casts a key for you", "%s is %s in %s, and %s is %s in %s. Spark compares them as %s, casting %s.",
-		c.name, from, x.Name(c.side), lineage.Text(theirs), theirs.Type, x.Name(other), c.Type, lineage.Count(x.Size(c.side), "value"))
+	x.report("hidden-cast", tip, "hiddenCast.title")
+	x.say("hiddenCast.types", "key", c.name, "type", from, "table", x.Name(c.side),
+		"otherKey", lineage.Text(theirs), "otherType", theirs.Type, "otherTable", x.Name(other))
+	x.say("hiddenCast.count", "type", c.Type, "values", x.Size(c.side))
 	if from.Kind == table.Date {
-		const day = 86_400_000_000
-		instants := x.KeyValues[other].Columns[c.key]
-		if rows := x.where(other, func(row int) bool { return !instants.IsNull(row) && table.Values[int64](instants)[row]%day != 0 }); rows != nil {
-			x.latest().Severity, x.latest().Title = warning, "A date equals only its midnight"
-			x.say("%s another time of day, and can never match.", x.rowsOf(other, len(rows), "has", "have"))
-			x.show(other, rows)
-		}
-		x.offer("Compare the dates", x.rekeyUnseen(oneKey(other, c.key, "to_date(?)")))
+		x.timesOfDay(c)
 		return
 	}
 	if from.Kind == table.String {
-		x.say("%s", either(x.Settings.ANSI, "One value that does not fit would fail the job.", "A value that does not fit would silently match nothing."))
+		x.say("hiddenCast.risk", "ansi", x.Settings.ANSI)
 	}
 	x.show(c.side, table.Sequence(0, min(x.Size(c.side), sampleRows)))
-	x.offer("Write the cast out", x.rekey(oneKey(c.side, c.key, "cast(? AS "+c.Type.String()+")")))
+	written := remedy.OneKey(c.side, c.key, "cast(? AS "+c.Type.String()+")")
+	x.offer(remedy.Rekey{Templates: written}, "hiddenCast.writeOut")
+}
+
+// timesOfDay makes a warning of a date's hidden cast, if the timestamps that it meets are not all midnights.
+func (x *exam) timesOfDay(c keyCast) {
+	const day = 86_400_000_000
+	other := c.side.Other()
+	instants := x.KeyValues[other].Columns[c.key]
+	rows := x.where(other, func(row int) bool {
+		return !instants.IsNull(row) && table.Values[int64](instants)[row]%day != 0
+	})
+	if rows != nil {
+		x.latest().Severity, x.latest().Title = warning, message.New("hiddenCast.midnightTitle")
+		x.say("hiddenCast.timeOfDay", "rows", len(rows), "table", x.Name(other))
+		x.show(other, rows)
+	}
+	x.offer(c.recast(other, "to_date(?)"), "hiddenCast.compareDates")
 }

@@ -2,10 +2,9 @@ package finding
 
 import (
 	"slices"
-	"strings"
 
 	"joinlab/engine/diagnose/lineage"
-	"joinlab/engine/frontend/scenario"
+	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/function"
@@ -15,27 +14,36 @@ import (
 // laterFilter is a filter after the join, and its ANDed terms in the join's own columns.
 type laterFilter struct {
 	*plan.Filter
-	step  int
 	terms []*expr.Expr
 }
 
+// laterFilters stops at a join that pads this one's rows, above which a NULL could be either's.
 func (x *exam) laterFilters() (filters []laterFilter) {
+	var input plan.Node = x.Join
 	for i, node := range x.Later {
-		node, isFilter := node.(*plan.Filter)
-		if !isFilter {
-			continue
+		if join, isJoin := node.(*plan.Join); isJoin && join.Type.Pads(plan.Side(slices.Index(join.Sides[:], input))) {
+			break
+		} else if filter, isFilter := node.(*plan.Filter); isFilter {
+			filters = append(filters, laterFilter{filter, x.AtJoin(filter.Condition, i).Conjuncts()})
 		}
-		if step := laterStep(node.Origin().Field); step >= 0 {
-			filters = append(filters, laterFilter{node, step, x.AtJoin(node.Condition, i).Conjuncts()})
-		}
+		input = node
 	}
 	return filters
+}
+
+// written is the call that made the filter, unless that is another than where.
+func (f laterFilter) written() (call frame.Where, isWhere bool) {
+	if f.Origin() != nil {
+		call, isWhere = f.Origin().Call.(frame.Where)
+	}
+	return call, isWhere
 }
 
 // rejectsPadding tells whether a term fails every row in which a side is padded.
 func (x *exam) rejectsPadding(side plan.Side, term *expr.Expr) bool {
 	padded := term.Up(func(part *expr.Expr) *expr.Expr {
-		if part.Kind == expr.Column && x.Owns(side, part) || part.Strict() && slices.ContainsFunc(part.Args, (*expr.Expr).IsNull) {
+		isPadding := part.Kind == expr.Column && x.Owns(side, part)
+		if isPadding || part.Strict() && slices.ContainsFunc(part.Args, (*expr.Expr).IsNull) {
 			return expr.NewLiteral(part.Type, nil)
 		}
 		return part
@@ -63,23 +71,25 @@ func (x *exam) undoneOuterJoin() {
 			continue
 		}
 		filters := x.laterFilters()
-		at := slices.IndexFunc(filters, func(f laterFilter) bool { return frame.Is[frame.Where](f.Origin()) && x.rejects(side, f) })
+		at := slices.IndexFunc(filters, func(f laterFilter) bool {
+			_, isWhere := f.written()
+			return isWhere && x.rejects(side, f)
+		})
 		if at < 0 {
 			continue
 		}
-		f, rows := filters[at], x.where(kept, func(row int) bool { return x.Matches[kept][row] == 0 })
+		f, rows := filters[at], x.unmatched(kept)
+		call, _ := f.written()
 		narrower := either(x.Type == plan.FullOuter, side.String(), "inner")
-		x.report("filter-undoes-outer", warning, "A filter undoes the outer join", "%s no match, and the filter %s is never true of the NULLs that pad %s. So this gives the rows of %s %s join.",
-			x.rowsOf(kept, len(rows), "has", "have"), lineage.Text(f.Origin().Call.Expressions()[0]), either(len(rows) == 1, "it", "them"), either(narrower == "inner", "an", "a"), narrower)
+		x.report("filter-undoes-outer", warning, "undoneOuter.title")
+		x.say("undoneOuter.rows", "rows", len(rows), "table", x.Name(kept),
+			"condition", lineage.FilterText(call, f.Filter), "how", narrower)
 		x.show(kept, rows)
 		asksForMatch := len(f.terms) == 1 && f.terms[0].Is("isnotnull")
-		if readsOneSide := x.Owns(side, f.Condition); readsOneSide && !asksForMatch && x.Written.Join.Position == "" {
-			x.offer("Filter "+x.Name(side)+" before the join", func(s *scenario.Scenario) {
-				addStep(s, side, s.Steps[f.step])
-				s.Steps = slices.Delete(s.Steps, f.step, f.step+1)
-			})
+		if readsOneSide := x.Owns(side, f.Condition); readsOneSide && !asksForMatch && !x.IsPositional() {
+			x.offer(remedy.FilterFirst{Side: side, Filter: f.Filter}, "undoneOuter.filterFirst", "table", x.Name(side))
 		}
-		x.offer("Make it "+either(narrower == "inner", "an ", "a ")+narrower+" join", func(s *scenario.Scenario) { s.Join.How = &narrower })
+		x.offer(remedy.ChangeType{How: narrower}, "undoneOuter.narrow", "how", narrower)
 	}
 }
 
@@ -87,31 +97,28 @@ func (x *exam) undoneOuterJoin() {
 func (x *exam) couldBeAnti() {
 	base, other := x.Base(), x.Base().Other()
 	report := func() {
-		x.report("could-be-anti", tip, "This is an anti join", "The outer join builds %s, only to keep the %s of %s without a match. An anti join says so, and builds no others.",
-			rowCount(x.Pairs+x.Unmatched(base)), rowCount(x.Unmatched(base)), x.Name(base))
+		x.report("could-be-anti", tip, "couldBeAnti.title")
+		x.say("couldBeAnti.rows", "built", x.Pairs+x.Unmatched(base), "kept", x.Unmatched(base), "table", x.Name(base))
 	}
 	if x.Type == plan.LeftAnti && x.Join.Type != x.Type {
 		report()
-		x.offer("Use an anti join", func(s *scenario.Scenario) { s.Join.Via = "" })
+		x.offer(remedy.AntiJoin{Side: base}, "couldBeAnti.use")
 	}
 	if x.Type != plan.LeftOuter && x.Type != plan.RightOuter {
 		return
 	}
 	for _, f := range x.laterFilters() {
-		at := slices.IndexFunc(f.terms, func(term *expr.Expr) bool { return term.Is("isnull") && x.isSetInEveryMatch(other, term.Args[0]) })
-		if at < 0 {
+		at := slices.IndexFunc(f.terms, func(term *expr.Expr) bool {
+			return term.Is("isnull") && x.isSetInEveryMatch(other, term.Args[0])
+		})
+		call, isWhere := f.written()
+		if at < 0 || !isWhere {
 			continue
 		}
 		report()
-		x.show(base, x.where(base, func(row int) bool { return x.Matches[base][row] == 0 }))
-		if written := f.Origin().Call.Expressions()[0].Unaliased().Conjuncts(); len(written) == len(f.terms) {
-			rest := expr.Map(slices.Delete(written, at, at+1), func(term *expr.Expr) string { return term.Source })
-			x.offer("Use an anti join", func(s *scenario.Scenario) {
-				s.Join.How, s.Steps[f.step].Where = new(base.String()+"_anti"), new(strings.Join(rest, " AND "))
-				if len(rest) == 0 {
-					s.Steps = slices.Delete(s.Steps, f.step, f.step+1)
-				}
-			})
+		x.show(base, x.unmatched(base))
+		if terms := call.Condition.Unaliased().Conjuncts(); len(terms) == len(f.terms) {
+			x.offer(remedy.AntiJoin{Side: base, Filter: f.Origin(), Rest: slices.Delete(terms, at, at+1)}, "couldBeAnti.use")
 		}
 		return
 	}
@@ -123,5 +130,6 @@ func (x *exam) isSetInEveryMatch(side plan.Side, column *expr.Expr) bool {
 		return false
 	}
 	values, err := x.Sides[side].Eval(column)
-	return err == nil && x.where(side, func(row int) bool { return values.Columns[0].IsNull(row) && x.Matches[side][row] > 0 }) == nil
+	isMatchedNull := func(row int) bool { return values.Columns[0].IsNull(row) && x.Matches[side][row] > 0 }
+	return err == nil && x.where(side, isMatchedNull) == nil
 }

@@ -11,18 +11,20 @@ import (
 	"github.com/cockroachdb/datadriven"
 
 	"joinlab/engine/api"
-	"joinlab/engine/diagnose/finding"
+	"joinlab/engine/data/message"
+	"joinlab/engine/frontend/scenario"
 	"joinlab/engine/sql/expr"
 )
 
 type diagnosis struct {
 	Ledger   *struct{ Total int }
-	Audit    []finding.Verdict
+	Audit    []scenario.Verdict
 	Findings []struct {
-		ID, Severity, Title, Message string
-		Samples                      *struct{ Rows [][]*string }
-		Fix                          *struct {
-			Label    string
+		ID, Severity   string
+		Title, Message message.Message
+		Samples        *struct{ Rows [][]*string }
+		Fix            *struct {
+			Label    message.Message
 			Scenario json.RawMessage
 		}
 	}

@@ -2,11 +2,9 @@ package finding
 
 import (
 	"slices"
-	"strings"
 
+	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/exec"
-	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
 )
 
@@ -30,13 +28,14 @@ func (x *exam) fanOut() {
 		return
 	}
 	group, other := groups[worst], x.Base().Other()
-	x.report("fan-out", warning, "Keys repeat on both sides", "%s is in %s of %s and %s of %s, which give %s.",
-		x.Describe(plan.Left, worst, plan.Left), rowCount(int(x.Sizes[plan.Left][group])), x.Name(plan.Left),
-		rowCount(int(x.Sizes[plan.Right][group])), x.Name(plan.Right), rowCount(pairs[group]))
+	x.report("fan-out", warning, "fanOut.title")
+	x.say("fanOut.worst", "key", x.Describe(plan.Left, worst, plan.Left), "rows", pairs[group],
+		"leftRows", x.Sizes[plan.Left][group], "left", x.Name(plan.Left),
+		"rightRows", x.Sizes[plan.Right][group], "right", x.Name(plan.Right))
 	if total > pairs[group] {
-		x.say("All such keys together give %s.", rowCount(total))
+		x.say("fanOut.total", "rows", total)
 	}
-	x.say("Sums and counts after the join will be too high. Is a key column missing?")
+	x.say("fanOut.effect")
 	x.show(other, x.where(other, func(row int) bool { return x.Groups[other][row] == group }))
 	x.offerUniqueKeys(other, pairs)
 }
@@ -46,10 +45,11 @@ func (x *exam) offerUniqueKeys(side plan.Side, pairs []int) {
 	repeats := x.where(side, func(row int) bool { return pairs[x.Groups[side][row]] > 0 })
 	_, distinct := exec.Group(x.Sides[side].Take(repeats))
 	_, keys := exec.Group(x.KeyValues[side].Take(repeats))
-	if len(distinct) == len(keys) {
-		x.offer("Remove the duplicates of "+x.Name(side), func(s *scenario.Scenario) { addStep(s, side, scenario.Step{Distinct: true}) })
-	} else if names := x.keyColumns(side); names != nil && x.Residual == nil && len(x.keysByRawValue(side, repeats)) == len(keys) {
-		x.offer("Keep one row of "+x.Name(side)+" per key", func(s *scenario.Scenario) { addStep(s, side, scenario.Step{DropDuplicates: names}) })
+	switch names := x.KeyColumns(side); {
+	case len(distinct) == len(keys):
+		x.offer(remedy.Deduplicate{Side: side}, "fanOut.distinct", "table", x.Name(side))
+	case names != nil && x.Residual == nil && len(x.keysByRawValue(side, repeats)) == len(keys):
+		x.offer(remedy.Deduplicate{Side: side, Keys: names}, "fanOut.onePerKey", "table", x.Name(side))
 	}
 }
 
@@ -87,23 +87,23 @@ func (x *exam) nullKeys() {
 	if rows[side] == nil || !x.Returns(side) {
 		return
 	}
-	severity, outcome := warning, "the join drops %s"
+	severity, outcome := warning, "dropped"
 	switch {
 	case x.Type == plan.LeftAnti:
-		outcome = "the anti join keeps %s"
+		outcome = "anti"
+	case x.Type == plan.Existence:
+		return // The subquery's answer is one term of a condition, which may well allow for a NULL.
 	case x.KeepsUnmatched(side):
-		severity, outcome = either(others == nil, tip, warning), "the join keeps %s with no partner"
+		severity, outcome = either(others == nil, tip, warning), "padded"
 	}
-	x.report("null-keys", severity, "NULL keys never match", "%s a NULL key, so "+outcome+".",
-		x.rowsOf(side, len(rows[side]), "has", "have"), either(len(rows[side]) == 1, "it", "them"))
+	x.report("null-keys", severity, "nullKeys.title")
+	x.say("nullKeys.rows", "rows", len(rows[side]), "table", x.Name(side), "outcome", outcome)
 	x.show(side, rows[side])
 	if others != nil {
-		x.say("%s one too, but NULL = NULL is not true. <=> (eqNullSafe) lets them match.", x.rowsOf(side.Other(), len(others), "has", "have"))
-		x.offer("Match NULL with NULL", x.matchNulls)
-	} else if names := x.keyColumns(side); names != nil && !slices.ContainsFunc(x.Keys, mayLoseMore) {
-		x.offer("Leave "+either(len(rows[side]) == 1, "that row", "those rows")+" out first", func(s *scenario.Scenario) {
-			addStep(s, side, scenario.Step{DropNa: names})
-		})
+		x.say("nullKeys.otherToo", "rows", len(others), "table", x.Name(side.Other()))
+		x.offer(remedy.MatchNulls{}, "nullKeys.match")
+	} else if names := x.KeyColumns(side); names != nil && !slices.ContainsFunc(x.Keys, mayLoseMore) {
+		x.offer(remedy.DropNulls{Side: side, Keys: names}, "nullKeys.drop", "rows", len(rows[side]))
 	}
 }
 
@@ -118,37 +118,33 @@ func (x *exam) notInNull() {
 	if lost == nil {
 		return
 	}
-	side, title := base.Other(), "A NULL empties NOT IN"
+	side := base.Other()
 	nulls := x.where(side, func(row int) bool { return !x.Comparable[side].Has(row) })
 	if nulls == nil {
 		side, nulls = base, lost
 	}
-	if len(lost) < x.Unmatched(base) || side == base {
-		title = "NOT IN drops rows because of a NULL"
-	}
-	x.report("not-in-null", warning, title, "%s a NULL key, and NOT IN keeps a row only if it surely differs from all. So %s no match and %s dropped anyway.",
-		x.rowsOf(side, len(nulls), "has", "have"), x.rowsOf(base, len(lost), "has", "have"), either(len(lost) == 1, "is", "are"))
+	x.report("not-in-null", warning, "notInNull.title", "isEmpty", len(lost) == x.Unmatched(base) && side != base)
+	x.say("notInNull.nulls", "rows", len(nulls), "table", x.Name(side))
+	x.say("notInNull.lost", "rows", len(lost), "table", x.Name(base))
 	x.show(side, nulls)
-	x.offer("Use NOT EXISTS", func(s *scenario.Scenario) { s.Join.Via = frame.NotExists })
+	x.offer(remedy.NotExists{}, "notInNull.useNotExists")
 }
 
 func (x *exam) textbookSalt() {
-	salt := x.Written.Salt
-	if salt == nil || !salt.Textbook {
+	if !x.MayInvent {
 		return
 	}
 	invented, err := x.Invented()
 	count := invented.Rows
-	if invented.Refs == nil && x.Written.Steps == nil {
-		count = x.Outcome.RowCount - x.Ledger().Joined
+	changesRows := func(node plan.Node) bool { return !plan.Is[*plan.Project](node) }
+	if invented.Refs == nil && !slices.ContainsFunc(x.Later, changesRows) {
+		count = x.Run.RowCount - x.Ledger().Joined
 	}
 	if err != nil || count <= 0 {
 		return
 	}
-	x.report("textbook-salt", warning, "The textbook salt invents rows", "%s of the %s false. Each copy of a row of %s is treated as a row of its own.",
-		strings.Fields(rowCount(count))[0], rowCount(x.Outcome.RowCount)+either(count == 1, " is", " are"), either(salt.Side == "left", x.Name(plan.Right), x.Name(plan.Left)))
+	x.report("textbook-salt", warning, "textbookSalt.title")
+	x.say("textbookSalt.rows", "invented", count, "rows", x.Run.RowCount, "table", x.Name(x.Salted.Other()))
 	x.showRows("", invented)
-	x.offer("Use the safe recipe", func(s *scenario.Scenario) {
-		s.Salt = &scenario.Salt{Side: salt.Side, Buckets: salt.Buckets, HotKeys: salt.HotKeys}
-	})
+	x.offer(remedy.SafeSalt{}, "textbookSalt.useSafe")
 }

@@ -1,33 +1,40 @@
 package finding
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose"
 	"joinlab/engine/diagnose/lineage"
+	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/sql/plan"
 )
 
 // A cleaning is one way to tidy a text key, in Go for measuring and in SQL for the fix.
 type cleaning struct {
-	words, template string
-	apply           func(string) string
+	words    message.Message
+	template string
+	apply    func(string) string
 }
 
 // cleanings are applied in this order, which promisingCleanings follows.
 var cleanings = []cleaning{
-	{"making no-break spaces plain", `replace(?, '\u00A0', ' ')`, func(key string) string { return strings.ReplaceAll(key, "\u00a0", " ") }},
-	{"trimming tabs or line ends", `btrim(?, ' \t\r\n')`, func(key string) string {
+	{message.New("nearMiss.noBreakSpaces"), `replace(?, '\u00A0', ' ')`, func(key string) string {
+		return strings.ReplaceAll(key, "\u00a0", " ")
+	}},
+	{message.New("nearMiss.tabs"), `btrim(?, ' \t\r\n')`, func(key string) string {
 		if trimmed := strings.Trim(key, " \t\r\n"); trimmed != strings.Trim(key, " ") {
 			return trimmed
 		}
 		return key
 	}},
-	{"trim", "trim(?)", func(key string) string { return strings.Trim(key, " ") }},
-	{"lower", "lower(?)", strings.ToLower},
-	{"removing leading zeros", "regexp_replace(?, '^0+([0-9])', '$1')", func(key string) string {
+	{message.Verbatim("trim"), "trim(?)", func(key string) string { return strings.Trim(key, " ") }},
+	{message.Verbatim("lower"), "lower(?)", strings.ToLower},
+	{message.New("nearMiss.zeros"), "regexp_replace(?, '^0+([0-9])', '$1')", func(key string) string {
 		for len(key) > 1 && key[0] == '0' && key[1] >= '0' && key[1] <= '9' {
 			key = key[1:]
 		}
@@ -38,7 +45,7 @@ var cleanings = []cleaning{
 // cleaned is the keys after some cleanings.
 type cleaned struct {
 	lineage.Grouping
-	templates keyTemplates
+	templates remedy.Templates
 	// used marks the cleanings that changed a key.
 	used []bool
 	// gained has the rows that had no equal key, and now have one.
@@ -47,7 +54,8 @@ type cleaned struct {
 
 func (c cleaned) gain() int { return len(c.gained[plan.Left]) + len(c.gained[plan.Right]) }
 
-// promisingCleanings rules cleanings out by the bytes that occur in the keys, which spares most large tables a second grouping.
+// promisingCleanings rules cleanings out by the bytes that occur in the keys, which spares most large
+// tables a second grouping.
 func (x *exam) promisingCleanings() []bool {
 	var occurs [256]bool
 	zeroFirst := false
@@ -69,11 +77,12 @@ func (x *exam) promisingCleanings() []bool {
 		mixesCase = mixesCase || occurs[letter] && occurs[letter-'a'+'A']
 	}
 	noBreak, tabs := occurs[0xA0], occurs['\t'] || occurs['\r'] || occurs['\n']
-	return []bool{noBreak, tabs, noBreak || occurs[' '], mixesCase, zeroFirst || occurs['0'] && (noBreak || tabs || occurs[' '])}
+	spaces := noBreak || occurs[' ']
+	return []bool{noBreak, tabs, spaces, mixesCase, zeroFirst || occurs['0'] && (spaces || tabs)}
 }
 
 func (x *exam) clean(chosen []bool) cleaned {
-	c, keys := cleaned{used: make([]bool, len(cleanings)), templates: keyTemplates{{}, {}}}, x.KeyValues
+	c, keys := cleaned{used: make([]bool, len(cleanings)), templates: remedy.Templates{{}, {}}}, x.KeyValues
 	if !slices.Contains(chosen, true) {
 		return c
 	}
@@ -86,8 +95,9 @@ func (x *exam) clean(chosen []bool) cleaned {
 			var changes []bool
 			keys[side].Columns[i], changes = cleanColumn(column, chosen)
 			for k, changed := range changes {
-				if inner := c.templates[side][i]; changed {
-					c.used[k], c.templates[side][i] = true, strings.Replace(cleanings[k].template, "?", either(inner == "", "?", inner), 1)
+				if changed {
+					inner := cmp.Or(c.templates[side][i], "?")
+					c.used[k], c.templates[side][i] = true, strings.Replace(cleanings[k].template, "?", inner, 1)
 				}
 			}
 		}
@@ -95,7 +105,9 @@ func (x *exam) clean(chosen []bool) cleaned {
 	if slices.Contains(c.used, true) {
 		c.Grouping = x.Group(keys)
 		for _, side := range plan.Sides {
-			c.gained[side] = x.where(side, func(row int) bool { return x.Candidates(side, row) == 0 && c.Candidates(side, row) > 0 })
+			c.gained[side] = x.where(side, func(row int) bool {
+				return x.Candidates(side, row) == 0 && c.Candidates(side, row) > 0
+			})
 		}
 	}
 	return c
@@ -139,7 +151,7 @@ func (x *exam) nearMisses() {
 	if best.gained[side] == nil {
 		side = side.Other()
 	}
-	var words []string
+	var words []message.Message
 	for k, used := range best.used {
 		if used {
 			words = append(words, cleanings[k].words)
@@ -147,9 +159,11 @@ func (x *exam) nearMisses() {
 	}
 	rows, other := best.gained[side], side.Other()
 	twin := slices.Index(best.Groups[other], best.Groups[side][rows[0]])
-	x.report("near-miss", warning, "Some keys nearly match", "%s of %s would %s after %s. For one, %s has %s, and %s has %s.",
-		lineage.Count(len(rows), "more row"), x.Name(side), either(x.Residual == nil, "match", "find an equal key"), inWords(words),
-		x.Name(side), x.Describe(side, int(rows[0]), side), x.Name(other), x.Describe(other, twin, other))
+	x.report("near-miss", warning, "nearMiss.title")
+	x.say("nearMiss.gain", "rows", len(rows), "table", x.Name(side), "keysSuffice", x.Residual == nil,
+		"cleanings", diagnose.InWords(words))
+	x.say("nearMiss.example", "table", x.Name(side), "key", x.Describe(side, int(rows[0]), side),
+		"otherTable", x.Name(other), "otherKey", x.Describe(other, twin, other))
 	x.show(side, rows)
-	x.offer("Clean the keys", x.rekey(best.templates))
+	x.offer(remedy.Rekey{Templates: best.templates}, "nearMiss.clean")
 }

@@ -3,61 +3,62 @@ package finding
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/lineage"
+	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/exec"
-	"joinlab/engine/frontend/scenario"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
 )
 
-func useZipWithIndex(s *scenario.Scenario) {
-	s.Join.Position, s.Left.OrderBy, s.Right.OrderBy = frame.ZipWithIndex, nil, nil
-}
+func (x *exam) method() string { return x.Sides[plan.Left].Numbering.Method }
 
 // unequalCounts is quiet where the join keeps the surplus rows, which shows that they are expected.
 func (x *exam) unequalCounts() {
 	long, fails := plan.Side(table.Bit(x.Size(plan.Right) > x.Size(plan.Left))), x.Failure != nil
 	surplus := x.Size(long) - x.Size(long.Other())
-	if surplus == 0 || fails && !x.Written.Join.CheckCounts || !fails && x.KeepsUnmatched(long) {
+	if surplus == 0 || fails && x.Failure.Condition != unequalLengths || !fails && x.KeepsUnmatched(long) {
 		return
 	}
-	x.report("unequal-counts", either(fails, failure, warning), "The tables differ in length", "%s has %s and %s has %s, so %s %s. If a row is missing from the middle, all pairs after it are wrong.",
-		x.Name(long), rowCount(x.Size(long)), x.Name(long.Other()), rowCount(x.Size(long.Other())), either(fails, "no partner is left for", "the join drops"), rowCount(x.Unmatched(long)))
-	x.show(long, x.where(long, func(row int) bool { return x.Matches[long][row] == 0 }))
+	x.report("unequal-counts", either(fails, failure, warning), "unequalCounts.title")
+	x.say("unequalCounts.rows", "long", x.Name(long), "longRows", x.Size(long),
+		"short", x.Name(long.Other()), "shortRows", x.Size(long.Other()), "fails", fails, "rows", x.Unmatched(long))
+	x.show(long, x.unmatched(long))
 	if !x.Type.IsExistence() {
-		x.offer("Keep every row", func(s *scenario.Scenario) {
-			s.Join.How, s.Join.CheckCounts = new(either(x.KeepsUnmatched(long.Other()), "full", long.String())), false
-		})
+		how := either(x.KeepsUnmatched(long.Other()), "full", long.String())
+		x.offer(remedy.KeepSurplus{How: how}, "unequalCounts.keepAll")
 	}
 }
 
-// unequalLayouts fires when monotonic ids pair other rows than counting would. A side's rows are in the order of their ids.
+// unequalLayouts fires when monotonic ids pair other rows than counting would. A side's rows are in the order of
+// their ids.
 func (x *exam) unequalLayouts() {
-	if x.Written.Join.Position != frame.MonotonicID {
+	if x.method() != frame.MonotonicID {
 		return
 	}
 	var lost, shifted int
 	wrong := x.where(plan.Left, func(row int) bool {
 		partners := x.Partners(plan.Left, int32(row))
-		isLost, isShifted := len(partners) == 0 && row < x.Size(plan.Right), len(partners) > 0 && int(partners[0]) != row
+		isLost := len(partners) == 0 && row < x.Size(plan.Right)
+		isShifted := len(partners) > 0 && int(partners[0]) != row
 		lost, shifted = lost+int(table.Bit(isLost)), shifted+int(table.Bit(isShifted))
 		return isLost || isShifted
 	})
 	if wrong == nil {
 		return
 	}
-	x.report("unequal-layouts", warning, "The ids do not line up", "An id is a partition and a place in it. The partitions of %s hold %s rows, and those of %s hold %s. So %s the wrong partner, and %s none.",
-		x.Name(plan.Left), x.layout(plan.Left), x.Name(plan.Right), x.layout(plan.Right), x.rowsOf(plan.Left, shifted, "gets", "get"), rowCount(lost)+either(lost == 1, " gets", " get"))
+	x.report("unequal-layouts", warning, "unequalLayouts.title")
+	x.say("unequalLayouts.partitions", "left", x.Name(plan.Left), "leftSizes", x.layout(plan.Left),
+		"right", x.Name(plan.Right), "rightSizes", x.layout(plan.Right))
+	x.say("unequalLayouts.rows", "shifted", shifted, "table", x.Name(plan.Left), "lost", lost)
 	x.show(plan.Left, wrong)
-	x.offer("Use zipWithIndex", useZipWithIndex)
+	x.offer(remedy.ZipWithIndex{}, "unequalLayouts.useZip")
 }
 
 // layout lists the rows in the first partitions of a side.
-func (x *exam) layout(side plan.Side) string {
+func (x *exam) layout(side plan.Side) []string {
 	const offsetBits, shown = 33, 8
 	var counts [shown + 1]int
 	last := 0
@@ -65,11 +66,12 @@ func (x *exam) layout(side plan.Side) string {
 		last = min(int(id>>offsetBits), shown)
 		counts[last]++
 	}
-	return strings.Join(expr.Map(counts[:min(last+1, shown)], strconv.Itoa), ", ") + either(last == shown, ", …", "")
+	sizes := expr.Map(counts[:min(last+1, shown)], strconv.Itoa)
+	return either(last == shown, append(sizes, "…"), sizes)
 }
 
 func (x *exam) isOrdered(side plan.Side) bool {
-	return x.Written.Join.Position == frame.RowNumber && len(x.Written.Table(side).OrderBy) > 0
+	return len(x.Sides[side].Numbering.OrderBy) > 0
 }
 
 // ties ignores rows that are wholly the same, since it does not matter which comes first.
@@ -78,7 +80,8 @@ func (x *exam) ties() {
 		if !x.isOrdered(side) {
 			continue
 		}
-		rows, order := x.Sides[side].Unnumbered, x.Written.Table(side).OrderBy
+		rows := x.Sides[side].Unnumbered
+		order := expr.Map(x.Sides[side].Numbering.OrderBy, func(name *expr.Expr) string { return name.Path[0] })
 		keys, others := expr.Split(rows.Refs, func(column *expr.Expr) bool {
 			return slices.ContainsFunc(order, func(name string) bool { return x.Settings.SameName(name, column.Name) })
 		})
@@ -95,43 +98,35 @@ func (x *exam) ties() {
 		if tied == nil {
 			continue
 		}
-		x.report("order-ties", warning, "The ordering has ties", "%s of %s share their %s with another. Spark may number them in any order, so their partners can change from run to run.",
-			rowCount(len(tied)), x.Name(side), strings.Join(order, ", "))
+		x.report("order-ties", warning, "orderTies.title")
+		x.say("orderTies.rows", "rows", len(tied), "table", x.Name(side), "columns", order)
 		x.showRows(side.String(), rows.Only(firstFew(tied)))
-		x.offer("Order by the other columns too", func(s *scenario.Scenario) {
-			s.Table(side).OrderBy = append(slices.Clip(order), expr.Map(others, nameOf)...)
-		})
+		x.offer(remedy.OrderBy{Side: side, Columns: append(order, expr.Map(others, nameOf)...)}, "orderTies.orderByAll")
 	}
 }
 
 func (x *exam) unpromisedOrder() {
 	for _, side := range plan.Sides {
-		if x.isOrdered(side) || !x.Shuffles(side) || x.Size(side) < 2 {
+		if x.isOrdered(side) || !x.Sides[side].IsShuffled || x.Size(side) < 2 {
 			continue
 		}
-		x.report("unpromised-order", warning, "A shuffle comes before the numbering", "A step shuffles %s, and Spark promises no order after that. Any of its %s may get any number. Order by a column, or number the rows first.",
-			x.Name(side), rowCount(x.Size(side)))
+		x.report("unpromised-order", warning, "unpromisedOrder.title")
+		x.say("unpromisedOrder.rows", "table", x.Name(side), "rows", x.Size(side))
 		x.show(side, table.Sequence(0, min(x.Size(side), sampleRows)))
-		steps := x.Written.Table(side).Steps
-		if !slices.ContainsFunc(steps, func(step scenario.Step) bool {
-			return step.Distinct || step.DropDuplicates != nil || step.CountBy != nil
-		}) {
-			if rest := slices.DeleteFunc(slices.Clone(steps), func(step scenario.Step) bool { return step.Repartition != nil }); len(rest) < len(steps) {
-				x.offer("Remove the repartition", func(s *scenario.Scenario) { s.Table(side).Steps = rest })
-			}
-		}
+		x.offer(remedy.RemoveRepartition{Side: side}, "unpromisedOrder.remove")
 	}
 }
 
 // oneTask does not mind a short table that is ordered by a column, for which row_number is the right tool.
 func (x *exam) oneTask() {
 	rows, isOrdered := max(x.Size(plan.Left), x.Size(plan.Right)), x.isOrdered(plan.Left) || x.isOrdered(plan.Right)
-	if x.Written.Join.Position != frame.RowNumber || isOrdered && rows < manyRows {
+	if x.method() != frame.RowNumber || isOrdered && rows < manyRows {
 		return
 	}
-	x.report("one-task", either(rows < manyRows, tip, warning), "One task numbers all the rows", "row_number moves each table into a single partition: %s of %s, and %s of %s. More workers cannot make that faster.",
-		rowCount(x.Size(plan.Left)), x.Name(plan.Left), rowCount(x.Size(plan.Right)), x.Name(plan.Right))
+	x.report("one-task", either(rows < manyRows, tip, warning), "oneTask.title")
+	x.say("oneTask.rows", "leftRows", x.Size(plan.Left), "left", x.Name(plan.Left),
+		"rightRows", x.Size(plan.Right), "right", x.Name(plan.Right))
 	if !isOrdered {
-		x.offer("Use zipWithIndex", useZipWithIndex)
+		x.offer(remedy.ZipWithIndex{}, "unequalLayouts.useZip")
 	}
 }

@@ -1,11 +1,12 @@
 package lineage
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
@@ -13,13 +14,13 @@ import (
 
 // Fate is what became of one row of a table.
 type Fate struct {
-	Row      int32     `json:"row"`
-	Cells    []*string `json:"cells,omitempty"`
-	Kind     Kind      `json:"kind"`
-	Kept     bool      `json:"kept"`
-	Text     string    `json:"text"`
-	Partners []int32   `json:"partners"`
-	Results  []int32   `json:"results"`
+	Row      int32           `json:"row"`
+	Cells    []*string       `json:"cells,omitempty"`
+	Kind     Kind            `json:"kind"`
+	Kept     bool            `json:"kept"`
+	Text     message.Message `json:"text"`
+	Partners []int32         `json:"partners"`
+	Results  []int32         `json:"results"`
 }
 
 // Fates tells of a window of a table's rows or, if a kind is given, of those behind that figure.
@@ -58,7 +59,10 @@ func (s *Study) fate(t *trace, side plan.Side, row int32) Fate {
 	f := Fate{Row: row, Kind: Filtered, Partners: []int32{}, Results: []int32{}}
 	inputs, step := s.Sides[side].trail.walk([]int32{row}, forward)
 	if len(inputs) == 0 {
-		f.Text = "removed before the join by " + cmp.Or(step, "a step")
+		if step.IsZero() {
+			step = message.New("lineage.step.some")
+		}
+		f.Text = message.New("lineage.removedBefore", "step", step)
 		return f
 	}
 	// A row that explode has made several of counts as matched if any of them is.
@@ -74,19 +78,19 @@ func (s *Study) fate(t *trace, side plan.Side, row int32) Fate {
 	if f.Kind, f.Partners = s.kindOf(side, inputs[0]), listed(partners); matches > 0 {
 		f.Kind = Matched
 	}
-	verdict, reason := "dropped: ", "matched "+Count(matches, "row")
+	verdict, reason := "dropped", message.New("lineage.matched", "rows", matches)
 	switch {
 	case !s.Returns(side):
-		verdict = "only looked up: "
+		verdict = "lookedUp"
 	case f.Kept && f.Kind == Matched:
-		verdict = ""
+		verdict = "matched"
 	case f.Kept:
-		verdict = "kept: "
+		verdict = "kept"
 	}
 	if f.Kind != Matched {
 		reason = s.whyAlone(side, inputs[0])
 	}
-	if f.Text = verdict + reason; f.Kept && t != nil {
+	if f.Text = message.New("lineage.fate", "verdict", verdict, "reason", reason); f.Kept && t != nil {
 		f.follow(t, side, inputs)
 	}
 	return f
@@ -110,62 +114,66 @@ func (f *Fate) follow(t *trace, side plan.Side, inputs []int32) {
 	}
 	_, step := t.later.walk(lost[:1], forward)
 	switch {
-	case step == "":
-		f.Text += ", but what becomes of it depends on the order of the rows"
+	case step.IsZero():
+		f.Text = message.New("lineage.thenUnknown", "fate", f.Text)
 	case survivors != nil:
-		f.Text += ", then " + Count(len(lost), "row") + " removed by " + step
+		f.Text = message.New("lineage.thenSomeRemoved", "fate", f.Text, "rows", len(lost), "step", step)
 	case f.Kind == Matched:
-		f.Kept, f.Text = false, f.Text+", then removed by "+step
+		f.Kept, f.Text = false, message.New("lineage.thenRemoved", "fate", f.Text, "step", step)
 	default:
-		f.Kept, f.Text = false, "kept with no match, then removed by "+step
+		f.Kept, f.Text = false, message.New("lineage.paddedThenRemoved", "step", step)
 	}
 }
 
-func (s *Study) whyAlone(side plan.Side, row int32) string {
+func (s *Study) whyAlone(side plan.Side, row int32) message.Message {
 	other, isComparable := side.Other(), s.Comparable[side].Has(int(row))
-	noRow := "no " + other.String() + " row "
 	switch candidates := s.candidates(side, row); {
 	case s.kindOf(side, row) == Unknown && isComparable:
-		return "a NULL in " + s.Name(other) + " might be this key"
+		return message.New("lineage.alone.nullMightBeKey", "table", s.Name(other))
 	case s.kindOf(side, row) == Unknown:
-		return "this NULL might be any key of " + s.Name(other)
+		return message.New("lineage.alone.nullMightBeAny", "table", s.Name(other))
 	case s.Size(other) == 0:
-		return noRow + "reaches the join"
+		return message.New("lineage.alone.otherIsEmpty", "side", other)
 	case !isComparable && s.IsNotIn() && side != s.Base() && len(s.Keys) == 1:
-		return "this NULL empties NOT IN"
+		return message.New("lineage.alone.emptiesNotIn")
 	case !isComparable:
 		return s.whyNull(side, row)
 	case len(candidates) > 0 && s.Keys != nil:
 		term, verdict := s.failingTerm(side, row, candidates)
-		return "keys match but " + term + " is " + verdict
+		return message.New("lineage.alone.termFails", "term", term, "verdict", verdict)
 	case len(candidates) > 0:
 		term, _ := s.failingTerm(side, row, candidates)
-		return noRow + "makes " + term + " true"
-	case s.Scenario.Join.Position != "":
-		return noRow + "has the index " + Quote(s.KeyValues[side].Columns[0], int(row))
+		return message.New("lineage.alone.neverTrue", "side", other, "term", term)
+	case s.IsPositional():
+		index := Quote(s.KeyValues[side].Columns[0], int(row))
+		return message.New("lineage.alone.noIndex", "side", other, "index", index)
 	}
-	return noRow + "has " + s.Describe(side, int(row), other)
+	return message.New("lineage.alone.noKey", "side", other, "keys", s.Describe(side, int(row), other))
 }
 
 // Describe writes a row's keys, under the names that they have on a side.
-func (s *Study) Describe(side plan.Side, row int, named plan.Side) string {
-	terms := make([]string, len(s.Keys))
+func (s *Study) Describe(side plan.Side, row int, named plan.Side) (all message.Message) {
 	for i, key := range s.Keys {
-		terms[i] = Text(key.Operands[named]) + " = " + Quote(s.KeyValues[side].Columns[i], row)
+		term := message.Verbatim(Text(key.Operands[named]) + " = " + Quote(s.KeyValues[side].Columns[i], row))
+		if i > 0 {
+			term = diagnose.InWords([]message.Message{all, term})
+		}
+		all = term
 	}
-	return strings.Join(terms, " and ")
+	return all
 }
 
 // whyNull tells a NULL in the data from one that a cast has made.
-func (s *Study) whyNull(side plan.Side, row int32) string {
+func (s *Study) whyNull(side plan.Side, row int32) message.Message {
 	for i, key := range s.Keys {
 		if cast := key.Operands[side]; cast.Kind == expr.Cast && s.KeyValues[side].Columns[i].IsNull(int(row)) {
-			if raw, err := s.Sides[side].Only([]int32{row}).Eval(cast.Args[0]); err == nil && !raw.Columns[0].IsNull(0) {
-				return Quote(raw.Columns[0], 0) + " is no " + cast.Type.String() + ", so it becomes NULL and matches nothing"
+			raw, err := s.Sides[side].Only([]int32{row}).Eval(cast.Args[0])
+			if err == nil && !raw.Columns[0].IsNull(0) {
+				return message.New("lineage.alone.castToNull", "value", Quote(raw.Columns[0], 0), "type", cast.Type)
 			}
 		}
 	}
-	return "a NULL key matches nothing"
+	return message.New("lineage.alone.nullKey")
 }
 
 // mostRetested is how many candidates are looked at to find one term of a condition that rules them all out.
@@ -173,19 +181,21 @@ const mostRetested = 1000
 
 func (s *Study) failingTerm(side plan.Side, row int32, candidates []int32) (term, verdict string) {
 	if len(candidates) <= mostRetested {
-		own, others := s.Sides[side].Only(slices.Repeat([]int32{row}, len(candidates))), s.Sides[side.Other()].Only(candidates)
+		own := s.Sides[side].Only(slices.Repeat([]int32{row}, len(candidates)))
+		others := s.Sides[side.Other()].Only(candidates)
 		pairs := Rows{slices.Concat(own.Refs, others.Refs), own.Beside(others.Columns...)}
 		for _, term := range s.Residual {
 			verdicts, err := pairs.Eval(term, function.Call("isnull", term))
 			isEver := func(place int, want bool) bool {
-				return Marked(verdicts.Rows, func(i int) bool { return verdicts.Columns[place].Value(i) == want }) != nil
+				column := verdicts.Columns[place]
+				return Marked(verdicts.Rows, func(i int) bool { return column.Value(i) == want }) != nil
 			}
 			switch {
 			case err != nil || isEver(0, true):
 			case isEver(1, false):
 				return Text(term), "false"
 			default:
-				return Text(term), "NULL"
+				return Text(term), "null"
 			}
 		}
 	}
@@ -194,5 +204,5 @@ func (s *Study) failingTerm(side plan.Side, row int32, candidates []int32) (term
 			return "(" + Text(term) + ")"
 		}
 		return Text(term)
-	}), " AND "), "never true"
+	}), " AND "), "never"
 }

@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"joinlab/engine/api"
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/sql/expr"
 )
@@ -46,7 +48,7 @@ func TestFatesInWords(t *testing.T) {
 		},
 	} {
 		fates := ask[[]lineage.Fate](t, api.NewLocal(2), "fates", teams(rest), object{"side": "left"})
-		if got := expr.Map(fates, func(f lineage.Fate) string { return f.Text }); !slices.Equal(got, want) {
+		if got := expr.Map(fates, func(f lineage.Fate) string { return f.Text.String() }); !slices.Equal(got, want) {
 			t.Errorf("%s\n got %q\nwant %q", rest, got, want)
 		}
 	}
@@ -92,7 +94,7 @@ func generated(left, right int, join string) json.RawMessage {
 func TestAnExplosionHasFatesButNoLineage(t *testing.T) {
 	pool, scenario := api.NewLocal(2), generated(6000, 6000, `{"how": "inner", "on": ["key"]}`)
 	fates := ask[[]lineage.Fate](t, pool, "fates", scenario, object{"side": "right", "offset": 5999})
-	if len(fates) != 1 || fates[0].Text != "matched 6,000 rows" || len(fates[0].Partners) != 100 {
+	if len(fates) != 1 || !strings.Contains(fates[0].Text.String(), "lineage.matched(rows=6000)") || len(fates[0].Partners) != 100 {
 		t.Errorf("%+v", fates)
 	}
 	if _, err := pool.Call(object{"op": "lineage", "scenario": scenario}, nil, nil); err == nil || fault.From(err).Condition != fault.LimitExceeded {
@@ -103,10 +105,11 @@ func TestAnExplosionHasFatesButNoLineage(t *testing.T) {
 func TestTooManyPairsAreLeftUnchecked(t *testing.T) {
 	scenario := generated(90, 300_000, `{"how": "left_semi", "condition": "a.key = b.key AND a_id + b_id >= 0"}`)
 	d := ask[struct {
-		Unchecked, SQL string
-		Ledger         *lineage.Ledger
+		Unchecked message.Message
+		SQL       string
+		Ledger    *lineage.Ledger
 	}](t, api.NewLocal(2), "diagnose", scenario, nil)
-	if d.Unchecked == "" || d.SQL == "" || d.Ledger != nil {
+	if d.Unchecked.IsZero() || d.SQL == "" || d.Ledger != nil {
 		t.Errorf("%+v", d)
 	}
 }

@@ -64,14 +64,14 @@ func (s *Study) undecided() int {
 	return len(Marked(len(s.Undecided), func(row int) bool { return s.Undecided[row] }))
 }
 
-// Ledger needs a scenario that ran.
+// Ledger needs a query that ran.
 func (s *Study) Ledger() Ledger {
 	base, undecided := s.Base(), s.undecided()
 	matched := s.Size(base) - s.Unmatched(base)
 	if s.Join.Condition == nil && !s.Type.IsExistence() {
 		matched = s.Pairs
 	}
-	l := Ledger{Entries: []Entry{{Matched, matched, s.Type != plan.LeftAnti}}, Total: s.Outcome.RowCount}
+	l := Ledger{Entries: []Entry{{Matched, matched, s.Type != plan.LeftAnti}}, Total: s.total}
 	for _, side := range plan.Sides {
 		if s.Returns(side) {
 			l.Entries = append(l.Entries, Entry{alone[side], s.Unmatched(side) - undecided, s.KeepsUnmatched(side)})
@@ -137,14 +137,14 @@ func (s *Study) Behind(kind Kind) (table.Schema, table.Batch, error) {
 	entries := s.Ledger().Entries
 	at := slices.IndexFunc(entries, func(entry Entry) bool { return entry.Kind == kind })
 	if at < 0 {
-		return nil, table.Batch{}, fault.New(fault.InvalidScenario, "This join's ledger has no figure %q.", kind)
+		return nil, table.Batch{}, fault.New(fault.InvalidScenario, "lineage.noFigure", "kind", kind)
 	}
 	if entries[at].Kept {
 		t, err := s.trace()
 		if t == nil {
-			return nil, table.Batch{}, cmp.Or(err, tooLarge("this join"))
+			return nil, table.Batch{}, cmp.Or(err, tooLarge(""))
 		}
-		return s.Outcome.Schema(), s.actual.Take(s.resultsOf(t, kind)), nil
+		return expr.Schema(s.Output()), s.actual.Take(s.resultsOf(t, kind)), nil
 	}
 	side := s.Base()
 	if kind == alone[side.Other()] {

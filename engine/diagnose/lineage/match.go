@@ -9,6 +9,7 @@ import (
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
@@ -71,7 +72,16 @@ func (g *Grouping) Candidates(side plan.Side, row int) int32 {
 }
 
 // IsNotIn tells whether NOT IN's rules for NULL apply.
-func (s *Study) IsNotIn() bool { return s.Scenario.Join.Via == frame.NotIn }
+func (s *Study) IsNotIn() bool {
+	switch call := callOf(s.Join).(type) {
+	case frame.Exclude:
+		return call.Form == frame.NotIn
+	case frame.Subquery:
+		return call.Form == expr.InSubquery && s.Join.Type == plan.LeftAnti
+	default:
+		return false
+	}
+}
 
 // Match finds each row's partners, once.
 func (s *Study) Match() error {
@@ -107,48 +117,56 @@ func (s *Study) match() (err error) {
 	}
 	if s.Residual != nil {
 		err = s.testResidual()
-	} else if s.IsNotIn() {
+	}
+	if err == nil && s.IsNotIn() {
 		err = s.findUndecided()
 	}
 	return err
 }
 
-func (s *Study) splitCondition() {
-	join := s.Join
-	if s.IsNotIn() {
-		join = join.WithCondition(join.Condition.Replace(func(term *expr.Expr) *expr.Expr {
-			if term.Is("or") {
-				return term.Args[0]
-			}
-			return nil
-		}))
+// sureCondition is true of the pairs that surely match. That of NOT IN is also true where a NULL leaves it open.
+func (s *Study) sureCondition() *expr.Expr {
+	if !s.IsNotIn() {
+		return s.Join.Condition
 	}
-	s.Keys, s.Residual = join.Equalities()
+	return function.And(expr.Map(s.Join.Condition.Conjuncts(), func(term *expr.Expr) *expr.Expr {
+		if term.Is("or") && term.Args[1].Is("isnull") && term.Args[1].Args[0].Same(term.Args[0]) {
+			return term.Args[0]
+		}
+		return term
+	})...)
+}
+
+func (s *Study) splitCondition() {
+	// Only a query can compute a subquery, so such a term is tested on each pair.
+	nested, plain := expr.Split(s.sureCondition().Conjuncts(), func(e *expr.Expr) bool { return e.Has(expr.Subquery) })
+	s.Keys, s.Residual = s.Join.WithCondition(function.And(plain...)).Equalities()
+	s.Residual = append(s.Residual, nested...)
 	for i := 0; i < len(s.Keys) && s.Swapped; i++ {
 		slices.Reverse(s.Keys[i].Operands[:])
 	}
 }
 
-// taggedJoin joins the inputs on the whole condition, and gives the numbers of the rows of each side that comes out.
-func (s *Study) taggedJoin(t plan.JoinType) plan.Node {
+// taggedJoin joins the inputs on a condition, and gives the numbers of the rows of each side that comes out.
+func (s *Study) taggedJoin(t plan.JoinType, condition *expr.Expr) plan.Node {
 	var inputs [2]plan.Node
 	tags := make([]*expr.Expr, 2)
 	for i, side := range []plan.Side{s.JoinSide(plan.Left), s.JoinSide(plan.Right)} {
 		inputs[i], tags[i] = s.Sides[side].tagged(i, table.Sequence(0, len(s.Groups[side])))
 	}
-	join := plan.NewJoin(inputs[0], inputs[1], t, s.Join.Condition)
+	join := plan.NewJoin(inputs[0], inputs[1], t, condition)
 	return plan.Claim(plan.NewProject(join, expr.Keep(tags, plan.OutputSet(join).Has)), s.Join.Origin())
 }
 
 func (s *Study) testResidual() error {
-	join := s.taggedJoin(plan.Inner)
+	join := s.taggedJoin(plan.Inner, s.sureCondition())
 	if s.Pairs > MaxTested {
 		// A filter or a range in the condition may spare most of those pairs.
-		counted, _, err := s.runAlone(join, exec.Options{Census: 1})
+		counted, _, err := s.runAlone(join, exec.Options{Focus: s.JoinID, Census: 1})
 		if err != nil {
 			return err
 		} else if counted.Census.Pairs > MaxTested {
-			return fault.New(fault.LimitExceeded, "A condition can be explained for up to %s of rows, and this one tests %s.", Count(MaxTested, "pair"), Count(counted.Census.Pairs, "pair"))
+			return fault.New(fault.LimitExceeded, "lineage.tooManyPairs", "limit", MaxTested, "pairs", counted.Census.Pairs)
 		}
 	}
 	_, pairs, err := s.runAlone(join, exec.Options{})
@@ -168,10 +186,10 @@ func (s *Study) testResidual() error {
 }
 
 func (s *Study) findUndecided() error {
-	if s.Comparable[plan.Left] == nil && s.Comparable[plan.Right] == nil {
+	if s.Comparable[plan.Left] == nil && s.Comparable[plan.Right] == nil && s.Residual == nil {
 		return nil
 	}
-	_, kept, err := s.runAlone(s.taggedJoin(plan.LeftAnti), exec.Options{})
+	_, kept, err := s.runAlone(s.taggedJoin(plan.LeftAnti, s.Join.Condition), exec.Options{})
 	if err != nil {
 		return err
 	}

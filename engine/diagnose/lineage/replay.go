@@ -1,8 +1,10 @@
 package lineage
 
 import (
+	"cmp"
 	"slices"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
@@ -12,17 +14,6 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// dependsOnPlacement tells whether an operator's output can change with the order or the partitions of its input.
-func dependsOnPlacement(node plan.Node) bool {
-	return plan.Is[*plan.Window](node) || plan.Is[*plan.ZipWithIndex](node) || plan.Is[*plan.Aggregate](node) ||
-		picksAmongRows(node) || !plan.IsDeterministic(node)
-}
-
-func picksAmongRows(node plan.Node) bool {
-	unique, is := node.(*plan.Deduplicate)
-	return is && !expr.All(node.Output(), expr.IDs(unique.Keys).Has)
-}
-
 // A replay takes rows through operators, and keeps their trail.
 type replay struct {
 	study *Study
@@ -31,7 +22,7 @@ type replay struct {
 	// unsure has the columns whose values depend on placement. It is nil in a replay that trusts them.
 	// Otherwise, a step that would remove rows on such grounds is skipped.
 	unsure  expr.Set
-	skipped string
+	skipped message.Message
 }
 
 func (r *replay) isUnsure(e *expr.Expr) bool {
@@ -40,36 +31,95 @@ func (r *replay) isUnsure(e *expr.Expr) bool {
 	}))
 }
 
-func (r *replay) apply(node plan.Node) (err error) {
+func (r *replay) apply(step passage) error {
 	cluster.Checkpoint(r.study.Request)
-	for _, e := range plan.Expressions(node) {
+	for _, e := range plan.Expressions(step.Node) {
 		if e.Kind == expr.Alias && r.isUnsure(e) {
 			r.unsure[e.ID] = true
 		}
 	}
-	switch node := node.(type) {
-	case *plan.Project:
-		r.Batch, err = r.Eval(node.List...)
-	case *plan.Filter:
-		err = r.filter(node)
-	case *plan.ZipWithIndex:
-		if r.Batch = r.Beside(function.CountFrom(0, r.Batch.Rows)); r.unsure != nil {
-			r.unsure[node.Columns[len(node.Columns)-1].ID] = true
-		}
-	case *plan.Generate, *plan.Window:
-		input, _ := r.tagged(0, table.Sequence(0, r.Batch.Rows))
-		var from []int32
-		inputRows := r.Batch.Rows
-		from, err = r.run(plan.WithChildren(node, input), len(r.Refs))
-		r.trail = append(r.trail, taking(from, inputRows, "explode"))
-	case *plan.Aggregate:
-		err = r.group(node, node.Keys)
-	case *plan.Deduplicate:
-		err = r.group(node, node.Keys)
-	default:
-	}
-	r.Refs = node.Output()
+	err := step.pass(r)
+	r.Refs = step.Output()
 	return err
+}
+
+// numbered is a plan of the rows with the number of each, and that column.
+func (r *replay) numbered() (plan.Node, *expr.Expr) {
+	return r.tagged(0, table.Sequence(0, r.Batch.Rows))
+}
+
+func (r *replay) project(node *plan.Project) (err error) {
+	if len(plan.Subqueries(node)) == 0 {
+		r.Batch, err = r.Eval(node.List...)
+		return err
+	}
+	input, tag := r.numbered()
+	return r.rerun(plan.NewProject(input, append(slices.Clip(node.List), tag)), tag, message.Message{})
+}
+
+func (r *replay) number(node *plan.ZipWithIndex) error {
+	if r.Batch = r.Beside(function.CountFrom(0, r.Batch.Rows)); r.unsure != nil {
+		r.unsure[node.Columns[len(node.Columns)-1].ID] = true
+	}
+	return nil
+}
+
+// carry runs an operator that passes on whatever columns it is given.
+func (r *replay) carry(node plan.Node) error {
+	input, tag := r.numbered()
+	return r.rerun(plan.WithChildren(node, input), tag, stepName(node))
+}
+
+func (r *replay) expand(node *plan.Expand) error {
+	input, tag := r.numbered()
+	withTag := func(list []*expr.Expr) []*expr.Expr { return append(slices.Clip(list), tag) }
+	return r.rerun(plan.Edit(node, func(n *plan.Expand) {
+		n.Child, n.Projections, n.Columns = input, expr.Map(n.Projections, withTag), withTag(n.Columns)
+	}), tag, message.Message{})
+}
+
+func (r *replay) join(node *plan.Join, side plan.Side) error {
+	input, tag := r.numbered()
+	other := plan.NewLocalRelation(node.Sides[side.Other()].Output(), r.study.others[node])
+	return r.rerun(node.WithSide(side, input).WithSide(side.Other(), other), tag, stepName(node))
+}
+
+// rerun runs a plan of the numbered rows. A row of it with no number comes from none of them.
+func (r *replay) rerun(node plan.Node, tag *expr.Expr, step message.Message) error {
+	inputRows := r.Batch.Rows
+	from, err := r.run(node, slices.IndexFunc(node.Output(), tag.Same))
+	r.trail = append(r.trail, taking(from, inputRows, step))
+	return err
+}
+
+// stepName is for the rows that an operator removes.
+func stepName(node plan.Node) message.Message {
+	switch call := callOf(node).(type) {
+	case frame.DropNa:
+		return message.Verbatim("dropna")
+	case frame.Where:
+		if filter, isFilter := node.(*plan.Filter); isFilter {
+			return message.New("lineage.step.filter", "condition", FilterText(call, filter))
+		}
+	}
+	switch node := node.(type) {
+	case *plan.Filter:
+		return message.New("lineage.step.filter", "condition", Text(node.Condition))
+	case *plan.Join:
+		return message.New("lineage.step.join", "line", cmp.Or(node.Origin(), &frame.Frame{}).Line)
+	case *plan.Generate:
+		return message.Verbatim(node.Generator.Name)
+	default:
+		return message.Message{}
+	}
+}
+
+// FilterText is a filter's condition as it was written, if that was in SQL.
+func FilterText(call frame.Where, filter *plan.Filter) string {
+	if written := call.Condition.Unaliased(); written.Source != "" {
+		return written.Source
+	}
+	return Text(filter.Condition)
 }
 
 // run replaces the rows with a plan's, and takes out the tags, which are at the given place.
@@ -79,21 +129,26 @@ func (r *replay) run(node plan.Node, tagPlace int) ([]int32, error) {
 		return nil, err
 	}
 	r.Batch = table.Batch{Columns: slices.Concat(rows.Columns[:tagPlace], rows.Columns[tagPlace+1:]), Rows: rows.Rows}
-	return table.Values[int32](rows.Columns[tagPlace]), nil
+	tags := slices.Clone(table.Values[int32](rows.Columns[tagPlace]))
+	for row := range tags {
+		if rows.Columns[tagPlace].IsNull(row) {
+			tags[row] = table.NoRow
+		}
+	}
+	return tags, nil
 }
 
-func (r *replay) keep(rows []int32, step string) {
+func (r *replay) keep(rows []int32, step message.Message) {
 	r.trail, r.Batch = append(r.trail, taking(rows, r.Batch.Rows, step)), r.Take(rows)
 }
 
 func (r *replay) filter(node *plan.Filter) error {
-	step := "dropna"
-	if where, is := node.Origin().Call.(frame.Where); is {
-		step = "the filter " + Text(where.Condition.Unaliased())
-	}
+	step := stepName(node)
 	if r.isUnsure(node.Condition) {
 		r.skipped = step
 		return nil
+	} else if node.Condition.Has(expr.Subquery) {
+		return r.carry(node)
 	}
 	rows, all, err := function.NewEvaluator(r.Refs, 0).Select(node.Condition, r.Batch)
 	if err == nil && !all {
@@ -102,26 +157,37 @@ func (r *replay) filter(node *plan.Filter) error {
 	return err
 }
 
-func (r *replay) group(node plan.Node, by []*expr.Expr) error {
-	keys, err := r.Eval(by...)
+// merge makes one row of those that are equal.
+func (r *replay) merge(columns []*expr.Expr) error {
+	keys, err := r.Eval(columns...)
+	if err == nil {
+		groups, firsts := exec.Group(keys)
+		r.trail, r.Batch = append(r.trail, merging(groups, len(firsts))), r.Take(firsts)
+	}
+	return err
+}
+
+// pickOne keeps the first row of each key, where Spark may keep any.
+func (r *replay) pickOne(columns []*expr.Expr) error {
+	step := message.Verbatim("dropDuplicates")
+	if r.unsure != nil {
+		r.skipped = step
+		return nil
+	}
+	keys, err := r.Eval(columns...)
+	if err == nil {
+		_, firsts := exec.Group(keys)
+		r.keep(firsts, step)
+	}
+	return err
+}
+
+func (r *replay) aggregate(node *plan.Aggregate) error {
+	keys, err := r.Eval(node.Keys...)
 	if err != nil {
 		return err
 	}
-	groups, firsts := exec.Group(keys)
-	switch {
-	case picksAmongRows(node) && r.unsure != nil:
-		r.skipped = "dropDuplicates"
-	case picksAmongRows(node):
-		r.keep(firsts, "dropDuplicates")
-	case plan.Is[*plan.Deduplicate](node):
-		r.trail, r.Batch = append(r.trail, merging(groups, len(firsts))), r.Take(firsts)
-	default:
-		return r.aggregate(node.(*plan.Aggregate), groups)
-	}
-	return nil
-}
-
-func (r *replay) aggregate(node *plan.Aggregate, groups []int32) error {
+	groups, _ := exec.Group(keys)
 	input, tag := r.tagged(0, groups)
 	tags, err := r.run(plan.Edit(node, func(n *plan.Aggregate) {
 		if n.Child = input; len(n.Keys) == 0 {
@@ -131,15 +197,15 @@ func (r *replay) aggregate(node *plan.Aggregate, groups []int32) error {
 		}
 		n.Results = append(slices.Clip(n.Results), tag)
 	}), len(node.Results))
-	r.trail = append(r.trail, merging(groups, len(tags)), taking(tags, len(tags), ""))
+	r.trail = append(r.trail, merging(groups, len(tags)), taking(tags, len(tags), message.Message{}))
 	return err
 }
 
 // reconcile finds the trail from some rows, through operators, to the rows that those really gave.
 // It reports whether each replayed row is a real one, and each real one was replayed.
-func (r replay) reconcile(nodes []plan.Node, actual table.Batch) (_ trail, complete bool, _ error) {
-	for _, node := range nodes {
-		if err := r.apply(node); err != nil {
+func (r replay) reconcile(steps []passage, actual table.Batch) (_ trail, complete bool, _ error) {
+	for _, step := range steps {
+		if err := r.apply(step); err != nil {
 			return nil, false, err
 		}
 	}
@@ -151,54 +217,4 @@ func (r replay) reconcile(nodes []plan.Node, actual table.Batch) (_ trail, compl
 	}
 	twins, complete := pair(r.Pick(places), actual.Pick(places))
 	return append(r.trail, taking(twins, r.Batch.Rows, r.skipped)), complete, nil
-}
-
-// pair gives each actual row a replayed row with the same values, or NoRow: the k-th of equal rows gets the k-th.
-// It groups by one column at a time, until those so far tell all rows apart.
-func pair(replayed, actual table.Batch) (twins []int32, complete bool) {
-	count := replayed.Rows
-	if twins = table.Sequence(0, count); actual.Rows == count && agree(replayed.Columns, actual.Columns, twins) {
-		return twins, true
-	}
-	groups, groupCount := make([]int32, count+actual.Rows), 1
-	for place := range replayed.Columns {
-		keys := Stack(replayed.Pick([]int{place}), actual.Pick([]int{place}))
-		if groupCount > 1 {
-			keys = keys.Beside(table.NewColumn(table.IntType, groups, nil))
-		}
-		var firsts []int32
-		groups, firsts = exec.Group(keys)
-		if groupCount = len(firsts); groupCount == count && actual.Rows == count {
-			if twins, complete = deal(groups, count, groupCount); complete && agree(replayed.Columns[place+1:], actual.Columns[place+1:], twins) {
-				return twins, true
-			}
-		}
-	}
-	return deal(groups, count, groupCount)
-}
-
-func agree(replayed, actual []*table.Column, twins []int32) bool {
-	compare := table.NewRowComparer(replayed, actual)
-	for row, twin := range twins {
-		if compare(twin, int32(row)) != 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// deal takes the groups of the replayed rows and then of the actual ones.
-func deal(groups []int32, replayed, groupCount int) (twins []int32, complete bool) {
-	members, dealt := bucketsOf(groups[:replayed], groupCount), make([]int32, groupCount)
-	twins = make([]int32, len(groups)-replayed)
-	complete = len(twins) == replayed
-	for row, group := range groups[replayed:] {
-		if equals := members.at(group); int(dealt[group]) < len(equals) {
-			twins[row] = equals[dealt[group]]
-			dealt[group]++
-		} else {
-			twins[row], complete = table.NoRow, false
-		}
-	}
-	return twins, complete
 }

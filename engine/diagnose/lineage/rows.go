@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/codegen/sparksql"
 	"joinlab/engine/data/conf"
+	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
@@ -22,6 +24,9 @@ type Rows struct {
 
 // Eval computes expressions for every row.
 func (r Rows) Eval(list ...*expr.Expr) (table.Batch, error) {
+	if expr.AnyIn(list, expr.OfKind(expr.Subquery)) {
+		return table.Batch{}, fault.Unsupported("lineage.subquery")
+	}
 	return function.NewEvaluator(r.Refs, 0).EvalAll(list, r.Batch)
 }
 
@@ -68,7 +73,7 @@ func Text(e *expr.Expr) string {
 	case e.Source != "":
 		return e.Source
 	}
-	return e.SQL()
+	return sparksql.Expression(e, func(column *expr.Expr) string { return column.Name })
 }
 
 // longestQuoted is how many characters of a value stand in a sentence.
@@ -86,15 +91,6 @@ func Quote(column *table.Column, row int) string {
 	}
 	if column.Type.Kind == table.String {
 		return "'" + strings.NewReplacer("\u00a0", `\u00A0`, "\t", `\t`, "\n", `\n`, "\r", `\r`).Replace(text) + "'"
-	}
-	return text
-}
-
-// Count writes a number of things, with commas between thousands.
-func Count(number int, noun string) string {
-	text := table.Count(number, noun)
-	for at := strings.IndexByte(text, ' ') - 3; at > 0; at -= 3 {
-		text = text[:at] + "," + text[at:]
 	}
 	return text
 }

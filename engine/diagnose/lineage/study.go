@@ -1,20 +1,21 @@
 // Package lineage tells what became of each row of a join's tables, and where each row of its result came from.
 //
 // The optimiser removes the very rows that need explaining, so a Study never looks inside the real run. The workers
-// bring the tables to the leader, which replays the analysed, unsalted plan there, one operator at a time, and notes
+// bring the tables to the leader, which replays the analysed plan there, one operator at a time, and notes
 // how the rows of each relate to those of the next. The replayed rows are then paired with the real ones by value.
 package lineage
 
 import (
 	"slices"
 
+	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose"
 	"joinlab/engine/exec/cluster"
-	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/optimize"
 	"joinlab/engine/sql/plan"
 )
 
@@ -28,40 +29,61 @@ const (
 	MaxTested = 25_000_000
 )
 
-// Study is one scenario's join, row by row. Its sides are the scenario's, whichever the join puts first.
+// Subject is a join, and what is known around it.
+type Subject struct {
+	diagnose.Subject
+	// Run is nil if the query failed.
+	Run *diagnose.Run
+	// Sources are the frames whose rows a side's are numbered by. The default is the join's own input.
+	Sources [2]*frame.Frame
+	// IsAnti reads a left join, whose matches a filter then removes, as the anti join that it stands for.
+	IsAnti bool
+	// MayInvent is set if the Run may have rows that the plan does not give, as under the textbook salt.
+	MayInvent bool
+}
+
+// Study is one join, row by row.
 // Only New and Collect involve other workers. All else is for the leader, after Match.
 type Study struct {
-	// Program is the scenario without salt and hints.
-	*scenario.Program
+	Subject
+	Settings conf.Settings
 	// Request is the one that the study now works for, which may be cancelled.
 	Request cluster.Link
-	// Outcome is the real run, or nil if that failed.
-	Outcome *scenario.Outcome
-	// Join is the analysed join, and Later the operators above it, from the bottom. Errors give NULL in both.
+	// Join is the analysed join. Later has the operators above it that its rows can be followed through, from the
+	// bottom, and what the last of them gives is the result. Errors give NULL in all of them.
 	Join  *plan.Join
 	Later []plan.Node
-	// Type is that of Join, unless an anti join is written as a left join.
+	// Type is that of Join, unless IsAnti is set.
 	Type  plan.JoinType
 	Sides [2]*Input
 	matching
 
-	// actual is the real result, once Collect has found it small enough.
+	later []passage
+	// IsWhole is set if the result is that of the whole query.
+	IsWhole bool
+	// total counts the rows of the result. Once Collect has found them few enough, actual has them.
+	total     int
 	actual    *table.Batch
 	collected bool
-	traced    *trace
+	// others has the rows of the other side of each later join.
+	others map[plan.Node]table.Batch
+	traced *trace
 }
 
 // Input is one side of the join.
 type Input struct {
 	// Rows reach the join.
 	Rows
-	// Unnumbered is the rows just before a join by position numbers them.
+	// Numbering is how a join by position numbers them, and Unnumbered the rows just before that.
+	Numbering  frame.WithIndex
 	Unnumbered Rows
+	// IsShuffled is set if they are shuffled before they are numbered.
+	IsShuffled bool
 
 	source Rows
 	// width counts the table's own columns.
 	width int
-	steps []plan.Node
+	steps []passage
 	// checkpoints has the real output of each step that depends on where rows lie.
 	checkpoints map[plan.Node]table.Batch
 	trail       trail
@@ -69,32 +91,58 @@ type Input struct {
 
 func isTooLarge(rows, columns int) bool { return rows > MaxRows || rows*columns > MaxCells }
 
-func tooLarge(what string) error {
-	return fault.New(fault.LimitExceeded, "Up to %s or %s can be explained, and %s has more.", Count(MaxRows, "row"), Count(MaxCells, "cell"), what)
+// tooLarge is about the named table, or else the join.
+func tooLarge(name string) error {
+	return fault.New(fault.LimitExceeded, "lineage.tooLarge",
+		"rows", MaxRows, "cells", MaxCells, "isJoin", name == "", "table", name)
 }
 
-// New brings a scenario's tables to the leader.
-func New(in scenario.Runner, written scenario.Scenario, outcome *scenario.Outcome) (_ *Study, err error) {
-	s := &Study{Request: in.Link, Outcome: outcome}
-	if s.Program, err = scenario.Build(written.Plain(), in.Loaded); err != nil {
-		return nil, err
-	}
-	root, err := s.AsJoins()
+// New brings the join's tables to the leader.
+func New(w *cluster.Worker, subject Subject) (*Study, error) {
+	s := &Study{Subject: subject, Settings: subject.Analyzer.Settings, Request: w.Link}
+	root, err := optimize.AsJoins(s.Plan, s.Settings, s.Analyzer.NewID)
 	if err != nil {
 		return nil, err
 	}
 	root = plan.Up(root, func(node plan.Node) plan.Node { return plan.MapExpressions(node, forgiving) })
-	s.Join = scenario.MainJoin(root)
-	_, s.Later = descend(root, func(node plan.Node) bool { return node == s.Join })
-	if s.Type = s.Join.Type; written.Join.Via != "" {
+	join, above := diagnose.Locate(root, s.JoinID)
+	if join == nil || plan.IsCorrelated(join) {
+		return nil, fault.Unsupported("lineage.noJoin")
+	}
+	s.Join, s.Type, s.later = join, join.Type, follow(join, above)
+	s.Later = above[:len(s.later)]
+	if s.IsWhole = s.top() == root; s.IsAnti {
 		s.Type = plan.LeftAnti
 	}
 	for _, side := range plan.Sides {
-		if s.Sides[side], err = s.gather(in.Worker, side); err != nil {
+		if s.Sides[side], err = s.gather(w, side); err != nil {
 			return nil, err
 		}
 	}
-	return s, nil
+	return s, s.countResult(w)
+}
+
+// top is the operator that gives the result.
+func (s *Study) top() plan.Node {
+	if len(s.Later) == 0 {
+		return s.Join
+	}
+	return s.Later[len(s.Later)-1]
+}
+
+func (s *Study) countResult(w *cluster.Worker) error {
+	switch {
+	case s.Run == nil:
+	case s.IsWhole:
+		s.total = s.Run.RowCount
+	default:
+		result, err := s.Rows(w, plan.NewProject(s.top(), nil))
+		if err != nil {
+			return err
+		}
+		s.total = result.RowCount()
+	}
+	return nil
 }
 
 // forgiving makes errors NULL, since a replay also computes the values that the real run's optimiser spares.
@@ -109,9 +157,9 @@ func forgiving(e *expr.Expr) *expr.Expr {
 	})
 }
 
-// descend finds the topmost operator of a kind that a call made, and lists those above it from the bottom.
-func descend(node plan.Node, isEnd func(plan.Node) bool) (_ plan.Node, above []plan.Node) {
-	for ; !isEnd(node); node = node.Children()[0] {
+// descend goes down to the top operator of a frame, and lists those above it from the bottom.
+func descend(node plan.Node, source *frame.Frame) (_ plan.Node, above []plan.Node) {
+	for ; source != nil && node.Origin() != source; node = node.Children()[0] {
 		above = append(above, node)
 	}
 	slices.Reverse(above)
@@ -119,16 +167,27 @@ func descend(node plan.Node, isEnd func(plan.Node) bool) (_ plan.Node, above []p
 }
 
 func (s *Study) gather(w *cluster.Worker, side plan.Side) (_ *Input, err error) {
-	origin := s.Tables[side]
-	source, steps := descend(s.Join.Sides[s.JoinSide(side)], func(node plan.Node) bool { return node.Origin() == origin })
-	own, _ := s.Analyzer.Analyze(origin)
-	in := &Input{source: Rows{Refs: source.Output()}, width: len(own.Output()), steps: steps, checkpoints: map[plan.Node]table.Batch{}}
-	if in.source.Batch, err = s.bring(w, source, side); err != nil {
+	source, above := descend(s.Join.Sides[s.JoinSide(side)], s.Sources[side])
+	in := &Input{
+		source: Rows{Refs: source.Output()}, width: len(source.Output()), steps: follow(source, above),
+		checkpoints: map[plan.Node]table.Batch{},
+	}
+	if len(in.steps) < len(above) {
+		return nil, fault.Unsupported("lineage.noProvenance", "table", s.Name(side))
+	}
+	if own := s.Analyzer.Analyzed(s.Sources[side]); own != nil {
+		// A later filter may have widened it.
+		in.width = len(own.Output())
+	}
+	if in.source.Batch, err = s.bring(w, source, s.Name(side)); err != nil {
 		return nil, err
 	}
-	for _, step := range steps {
-		if dependsOnPlacement(step) {
-			if in.checkpoints[step], err = s.bring(w, step, side); err != nil {
+	for _, step := range in.steps {
+		if call, numbers := callOf(step).(frame.WithIndex); numbers && in.Numbering.Method == "" {
+			in.Numbering, in.IsShuffled = call, diagnose.Shuffles(step.input)
+		}
+		if step.byPlacement {
+			if in.checkpoints[step.Node], err = s.bring(w, step.Node, s.Name(side)); err != nil {
 				return nil, err
 			}
 		}
@@ -136,21 +195,29 @@ func (s *Study) gather(w *cluster.Worker, side plan.Side) (_ *Input, err error) 
 	return in, nil
 }
 
-func (s *Study) bring(w *cluster.Worker, node plan.Node, side plan.Side) (table.Batch, error) {
-	refusal, columns := tooLarge(s.Scenario.Table(side).Name), len(node.Output())
+// callOf is the call that an operator came from, or nil.
+func callOf(node plan.Node) frame.Call {
+	if node.Origin() == nil {
+		return nil
+	}
+	return node.Origin().Call
+}
+
+func (s *Study) bring(w *cluster.Worker, node plan.Node, name string) (table.Batch, error) {
+	refusal, columns := tooLarge(name), len(node.Output())
 	scan, isScan := node.(*plan.Scan)
-	switch series := plan.First[*plan.Range](node); {
-	case isScan && isTooLarge(scan.Table.Source.Rows(), columns), series != nil && series.Series.Len() > MaxRows:
+	switch {
+	case isScan && isTooLarge(scan.Table.Source.Rows(), columns), isLongRange(node):
 		return table.Batch{}, refusal
-	case isScan && (scan.Table.Source.Starts == nil || w.Size() == 1):
+	case isScan && s.Execute == nil && (scan.Table.Source.Starts == nil || w.Size() == 1):
 		return scan.Table.Source.Held, nil
-	case isScan:
+	case isScan && s.Execute == nil:
 		// Spark's partitions would put the files of a folder in another order than the table shows.
 		asHeld := *scan.Table
 		asHeld.Bounds = asHeld.Source.Starts
 		node = plan.Edit(scan, func(scan *plan.Scan) { scan.Table = &asHeld })
 	}
-	result, err := query.Execute(w, s.Analyzer, node)
+	result, err := s.Rows(w, node)
 	if err != nil {
 		return table.Batch{}, err
 	} else if isTooLarge(result.RowCount(), columns) {
@@ -159,13 +226,34 @@ func (s *Study) bring(w *cluster.Worker, node plan.Node, side plan.Side) (table.
 	return result.Collect(w, 0, result.RowCount())
 }
 
+// isLongRange spares building a generated table only to refuse it.
+func isLongRange(node plan.Node) bool {
+	for plan.Is[*plan.Project](node) {
+		node = node.Children()[0]
+	}
+	return plan.Is[*plan.Range](node) && plan.MaxRows(node) > MaxRows
+}
+
 // Collect brings the real result to the leader, for Lineage and Fates.
-func (s *Study) Collect(w *cluster.Worker) error {
-	o := s.Outcome
-	if s.collected || o.Explosion != nil || isTooLarge(o.RowCount, len(o.Schema())) {
+func (s *Study) Collect(w *cluster.Worker) (err error) {
+	if s.collected || s.Run.IsPreview || isTooLarge(s.total, len(s.Output())) {
 		return nil
 	}
-	rows, err := o.Rows(w, 0, o.RowCount)
+	s.others = map[plan.Node]table.Batch{}
+	for _, step := range s.later {
+		if join, isJoin := step.Node.(*plan.Join); isJoin {
+			other := join.Sides[1-slices.Index(join.Sides[:], step.input)]
+			if s.others[join], err = s.bring(w, other, ""); err != nil {
+				return err
+			}
+		}
+	}
+	var rows table.Batch
+	if s.IsWhole {
+		rows, err = s.Run.Result.Collect(w, 0, s.total)
+	} else {
+		rows, err = s.bring(w, s.top(), "")
+	}
 	if err == nil {
 		s.actual, s.collected = &rows, true
 	}
@@ -180,8 +268,8 @@ func (s *Study) prepare(in *Input) (err error) {
 			in.Unnumbered = in.Rows
 		}
 		var hops trail
-		if actual, ok := in.checkpoints[step]; ok {
-			hops, _, err = replay{study: s, Rows: in.Rows, unsure: expr.Set{}}.reconcile([]plan.Node{step}, actual)
+		if actual, ok := in.checkpoints[step.Node]; ok {
+			hops, _, err = replay{study: s, Rows: in.Rows, unsure: expr.Set{}}.reconcile([]passage{step}, actual)
 			in.Rows = Rows{step.Output(), actual}
 		} else {
 			r := replay{study: s, Rows: in.Rows}
@@ -196,7 +284,10 @@ func (s *Study) prepare(in *Input) (err error) {
 }
 
 // Name is a side's table.
-func (s *Study) Name(side plan.Side) string { return s.Scenario.Table(side).Name }
+func (s *Study) Name(side plan.Side) string { return s.Names[side] }
+
+// IsPositional tells whether the join is on row numbers.
+func (s *Study) IsPositional() bool { return s.Sides[plan.Left].Numbering.Method != "" }
 
 // Base is the side that the join is about: the one that it preserves or filters, or else the left.
 func (s *Study) Base() plan.Side {

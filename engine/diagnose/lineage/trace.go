@@ -3,9 +3,11 @@ package lineage
 import (
 	"slices"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
@@ -28,16 +30,19 @@ func (s *Study) trace() (_ *trace, err error) {
 	t, joined := &trace{behind: map[Kind][]int32{}}, Rows{Refs: s.Join.Output()}
 	rows := s.joinedRows()
 	for _, side := range []plan.Side{s.JoinSide(plan.Left), s.JoinSide(plan.Right)} {
-		t.joins[side], joined.Rows = taking(rows[side], s.Size(side), ""), len(rows[side])
-		if len(joined.Columns) < len(joined.Refs) {
+		t.joins[side], joined.Rows = taking(rows[side], s.Size(side), message.Message{}), len(rows[side])
+		if side == s.JoinSide(plan.Left) || !s.Join.Type.IsExistence() {
 			joined.Batch = joined.Beside(s.Sides[side].Take(rows[side]).Columns...)
 		}
 	}
+	if s.Type == plan.Existence {
+		joined.Batch = joined.Beside(s.hasMatch(rows[s.Base()]))
+	}
 	cluster.Checkpoint(s.Request)
 	var complete bool
-	t.later, complete, err = replay{study: s, Rows: joined}.reconcile(s.Later, *s.actual)
-	if err == nil && !complete && slices.ContainsFunc(s.Later, dependsOnPlacement) {
-		t.later, _, err = replay{study: s, Rows: joined, unsure: expr.Set{}}.reconcile(s.Later, *s.actual)
+	t.later, complete, err = replay{study: s, Rows: joined}.reconcile(s.later, *s.actual)
+	if err == nil && !complete && slices.ContainsFunc(s.later, func(step passage) bool { return step.byPlacement }) {
+		t.later, _, err = replay{study: s, Rows: joined, unsure: expr.Set{}}.reconcile(s.later, *s.actual)
 	}
 	if err != nil {
 		return nil, err
@@ -45,6 +50,15 @@ func (s *Study) trace() (_ *trace, err error) {
 	t.survives = t.later.spread(slices.Repeat([]bool{true}, s.actual.Rows), backward)
 	s.traced = t
 	return t, nil
+}
+
+// hasMatch is the column that an existence join adds.
+func (s *Study) hasMatch(rows []int32) *table.Column {
+	exists := table.NewBuilder(table.BooleanType, len(rows))
+	for _, row := range rows {
+		exists.Append(s.Matches[s.Base()][row] > 0)
+	}
+	return exists.Finish()
 }
 
 // joinedRows lists each side's row for each row of the join. The matches of a row of the base side are adjacent.
@@ -115,7 +129,7 @@ func (s *Study) Lineage(only Kind, window Window) (Lineage, error) {
 	if err != nil {
 		return Lineage{}, err
 	} else if t == nil {
-		return Lineage{}, tooLarge("this join")
+		return Lineage{}, tooLarge("")
 	}
 	answer := Lineage{RowCount: s.actual.Rows, Rows: []TracedRow{}}
 	rows := table.Sequence(window(answer.RowCount))
@@ -124,7 +138,7 @@ func (s *Study) Lineage(only Kind, window Window) (Lineage, error) {
 		from, to := window(len(rows))
 		answer.RowCount, rows = len(rows), rows[from:to]
 	}
-	cells, copied := s.Outcome.Cells(s.actual.Take(rows)), s.CopiedColumns()
+	cells, copied := function.Cells(s.actual.Take(rows), expr.ModeOf(s.Settings)), s.CopiedColumns()
 	for i, row := range rows {
 		joined, _ := t.later.walk([]int32{row}, backward)
 		traced := TracedRow{Row: row, Cells: cells[i], Padded: []int{}, Invented: len(joined) == 0 && s.isInvented(t, row)}
@@ -133,7 +147,8 @@ func (s *Study) Lineage(only Kind, window Window) (Lineage, error) {
 			reached, _ := s.Sides[side].trail.walk(inputs, backward)
 			*sources = listed(reached)
 			for place, column := range copied {
-				if len(inputs) == 0 && len(joined) > 0 && cells[i][place] == nil && column != nil && s.Owns(plan.Side(side), column) {
+				isPadded := len(inputs) == 0 && len(joined) > 0 && cells[i][place] == nil
+				if isPadded && column != nil && s.Owns(plan.Side(side), column) {
 					traced.Padded = append(traced.Padded, place)
 				}
 			}
@@ -144,8 +159,7 @@ func (s *Study) Lineage(only Kind, window Window) (Lineage, error) {
 }
 
 func (s *Study) isInvented(t *trace, row int32) bool {
-	salt := s.Outcome.Scenario.Salt
-	return salt != nil && salt.Textbook && t.later[len(t.later)-1].ends[0][row] == table.NoRow
+	return s.MayInvent && t.later[len(t.later)-1].ends[0][row] == table.NoRow
 }
 
 // Invented gives the false rows of the textbook salting recipe. It needs Collect.
@@ -154,7 +168,8 @@ func (s *Study) Invented() (Rows, error) {
 	if t == nil {
 		return Rows{}, err
 	}
-	return Rows{s.Outcome.Analyzed.Output(), *s.actual}.Only(Marked(s.actual.Rows, func(row int) bool { return s.isInvented(t, int32(row)) })), nil
+	rows := Marked(s.actual.Rows, func(row int) bool { return s.isInvented(t, int32(row)) })
+	return Rows{s.Output(), *s.actual}.Only(rows), nil
 }
 
 // Owns tells whether an expression reads some of a side's columns, and no others.
@@ -176,12 +191,7 @@ func (s *Study) AtJoin(e *expr.Expr, operators int) *expr.Expr {
 }
 
 // Output lists the result's columns.
-func (s *Study) Output() []*expr.Expr {
-	if len(s.Later) == 0 {
-		return s.Join.Output()
-	}
-	return s.Later[len(s.Later)-1].Output()
-}
+func (s *Study) Output() []*expr.Expr { return s.top().Output() }
 
 // CopiedColumns has, for each column of the result, the column that it merely copies, or else nil.
 func (s *Study) CopiedColumns() []*expr.Expr {

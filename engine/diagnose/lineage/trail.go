@@ -3,6 +3,7 @@ package lineage
 import (
 	"slices"
 
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 )
 
@@ -43,12 +44,12 @@ type hop struct {
 	ends  [2][]int32
 	sizes [2]int
 	// step names the operator, for the rows that do not get through.
-	step    string
+	step    message.Message
 	indexes [2]*buckets
 }
 
 // taking is the hop of an operator whose output is the given rows of its input.
-func taking(rows []int32, inputRows int, step string) *hop {
+func taking(rows []int32, inputRows int, step message.Message) *hop {
 	return &hop{ends: [2][]int32{rows, table.Sequence(0, len(rows))}, sizes: [2]int{inputRows, len(rows)}, step: step}
 }
 
@@ -91,7 +92,7 @@ func (t trail) nth(i int, d direction) *hop {
 }
 
 // walk gives the rows at the far end that some rows lead to. If there are none, it names the step where they end.
-func (t trail) walk(rows []int32, d direction) (_ []int32, lastStep string) {
+func (t trail) walk(rows []int32, d direction) (_ []int32, lastStep message.Message) {
 	for i := 0; i < len(t) && len(rows) > 0; i++ {
 		rows, lastStep = t.nth(i, d).cross(rows, d), t.nth(i, d).step
 	}

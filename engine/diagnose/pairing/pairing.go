@@ -2,16 +2,15 @@
 package pairing
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 	"strconv"
-	"strings"
 
-	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose"
 	"joinlab/engine/exec"
-	"joinlab/engine/frontend/scenario"
+	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/function"
@@ -36,20 +35,33 @@ type Table struct {
 
 // Row is one row and what becomes of it.
 type Row struct {
-	Cells     []*string `json:"cells"`
-	Partition int       `json:"partition"`
-	Offset    int       `json:"offset"`
-	Index     string    `json:"index"`
-	Partner   *int      `json:"partner"`
-	Fate      string    `json:"fate"`
-	Cause     string    `json:"cause,omitempty"`
+	Cells     []*string       `json:"cells"`
+	Partition int             `json:"partition"`
+	Offset    int             `json:"offset"`
+	Index     string          `json:"index"`
+	Partner   *int            `json:"partner"`
+	Fate      string          `json:"fate"`
+	Cause     message.Message `json:"cause,omitzero"`
+}
+
+// Subject is a join on row numbers.
+type Subject struct {
+	diagnose.Subject
+	Method string
+	// Inputs are the tables before they are numbered, and OrderBy the columns that row_number goes by.
+	Inputs  [2]plan.Node
+	OrderBy [2][]string
+	// RunBy runs the same join by any method, without adaptive execution. That would merge the tasks of small tables,
+	// and hide the difference.
+	RunBy func(method string) (*diagnose.Run, error)
 }
 
 // input is one table's rows, counted from 0 in order of partition.
 type input struct {
-	*scenario.Table
-	result *exec.Result
-	schema table.Schema
+	Name    string
+	OrderBy []string
+	result  *exec.Result
+	schema  table.Schema
 	// starts has each partition's first row, then the row count.
 	starts []int
 	// order lists the rows by the table's orderBy, and ranks is its inverse. Only the leader has them.
@@ -95,16 +107,12 @@ func (in input) rowWith(method string, index int) (row int, found bool) {
 }
 
 // Explain lists some rows of each table, and scores the methods.
-func Explain(s scenario.Runner, program *scenario.Program, window func(rows int) (from, to int)) (*Pairing, error) {
-	method := program.Scenario.Join.Position
-	if method == "" {
-		return nil, fault.New(fault.InvalidScenario, "This join is not by position.")
-	}
-	analyzed, err := program.Analyzer.Analyze(program.Joined)
+func Explain(w *cluster.Worker, s Subject, window func(rows int) (from, to int)) (*Pairing, error) {
+	join, _, err := s.Locate()
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := expr.TryMap(plan.Sides[:], func(side plan.Side) (input, error) { return readInput(s, program, side) })
+	inputs, err := expr.TryMap(plan.Sides[:], func(side plan.Side) (input, error) { return readInput(w, s, side) })
 	if err != nil {
 		return nil, err
 	}
@@ -112,41 +120,45 @@ func Explain(s scenario.Runner, program *scenario.Program, window func(rows int)
 	for _, side := range plan.Sides {
 		in, t := inputs[side], []*Table{&p.Left, &p.Right}[side]
 		from, to := window(in.rows())
-		rows, err := in.result.Collect(s.Worker, from, to)
+		rows, err := in.result.Collect(w, from, to)
 		if err != nil {
 			return nil, err
 		}
 		*t = Table{in.schema, in.rows(), in.result.Partitions(), []Row{}}
-		j := judge{method, in, inputs[side.Other()], scenario.MainJoin(analyzed).Type.KeepsUnmatched(program.JoinSide(side))}
-		for i, cells := range function.Cells(rows, expr.ModeOf(program.Settings)) {
+		j := judge{s.Method, in, inputs[side.Other()], join.Type.KeepsUnmatched(s.JoinSide(side))}
+		for i, cells := range function.Cells(rows, expr.ModeOf(s.Analyzer.Settings)) {
 			t.Rows = append(t.Rows, j.row(from+i, cells))
 		}
-		isOrdered := method == frame.RowNumber && len(in.OrderBy) > 0
-		p.Determined = p.Determined && (isOrdered && !in.hasTies || !isOrdered && !program.Shuffles(side))
+		isOrdered := s.Method == frame.RowNumber && len(in.OrderBy) > 0
+		p.Determined = p.Determined && (isOrdered && !in.hasTies || !isOrdered && !diagnose.Shuffles(s.Inputs[side]))
 	}
-	p.Methods, err = scoreMethods(s, program.Scenario, inputs)
+	p.Methods, err = scoreMethods(s, inputs)
 	return p, err
 }
 
-func readInput(s scenario.Runner, program *scenario.Program, side plan.Side) (in input, err error) {
-	in = input{Table: program.Scenario.Table(side), starts: []int{0}}
-	if in.result, err = s.Execute(program, program.Inputs[side]); err != nil {
+func readInput(w *cluster.Worker, s Subject, side plan.Side) (in input, err error) {
+	in = input{Name: s.Names[side], OrderBy: s.OrderBy[side], starts: []int{0}}
+	if in.result, err = s.Rows(w, s.Inputs[side]); err != nil {
 		return in, err
 	}
 	in.schema = expr.Schema(in.result.Final.Output())
 	for _, rows := range in.result.Partitions() {
 		in.starts = append(in.starts, in.rows()+rows)
 	}
-	if len(in.OrderBy) == 0 || program.Scenario.Join.Position != frame.RowNumber {
+	if len(in.OrderBy) == 0 || s.Method != frame.RowNumber {
 		return in, nil
 	}
 	columns := expr.Map(in.OrderBy, func(name string) *expr.Expr { return expr.Named(name) })
-	result, err := s.Execute(program, program.Inputs[side].Select(columns...))
+	selected, err := s.Analyzer.Select(s.Inputs[side], columns)
 	if err != nil {
 		return in, err
 	}
-	keys, err := result.Collect(s.Worker, 0, in.rows())
-	if err != nil || !s.Leads() {
+	result, err := s.Rows(w, selected)
+	if err != nil {
+		return in, err
+	}
+	keys, err := result.Collect(w, 0, in.rows())
+	if err != nil || !w.Leads() {
 		return in, err
 	}
 	in.order, in.ranks = exec.SortedRows(keys, columns), make([]int32, keys.Rows)
@@ -177,22 +189,24 @@ func (j judge) row(number int, cells []*string) Row {
 	case partner == number:
 	case j.method == frame.MonotonicID:
 		row.Fate = "mispaired"
-		row.Cause = fmt.Sprintf("Row %d gets row %d of %s: both are at offset %d of partition %d, and the partitions before it differ in length.", number+1, partner+1, j.other.Name, row.Offset, row.Partition)
+		row.Cause = message.New("pairing.sameOffset", "row", number+1, "partner", partner+1, "table", j.other.Name,
+			"offset", row.Offset, "partition", row.Partition)
 	default:
 		row.Fate = "mispaired"
-		row.Cause = fmt.Sprintf("Row %d gets row %d of %s: both come in place %d when ordered by %s.", number+1, partner+1, j.other.Name, index, strings.Join(slices.Concat(j.own.OrderBy, j.other.OrderBy), " and "))
+		row.Cause = message.New("pairing.sameRank", "row", number+1, "partner", partner+1, "table", j.other.Name,
+			"place", index, "columns", diagnose.InWords(slices.Concat(j.own.OrderBy, j.other.OrderBy)))
 	}
 	row.Partner = &partner
 	return row
 }
 
-func (j judge) whyAlone(row Row) string {
+func (j judge) whyAlone(row Row) message.Message {
 	switch partitions := len(j.other.starts) - 1; {
 	case j.method != frame.MonotonicID:
-		return fmt.Sprintf("%s has only %s.", j.other.Name, table.Count(j.other.rows(), "row"))
+		return message.New("pairing.shortTable", "table", j.other.Name, "rows", j.other.rows())
 	case row.Partition >= partitions:
-		return fmt.Sprintf("%s has no partition %d.", j.other.Name, row.Partition)
+		return message.New("pairing.noPartition", "table", j.other.Name, "partition", row.Partition)
 	}
 	rows := j.other.starts[row.Partition+1] - j.other.starts[row.Partition]
-	return fmt.Sprintf("Partition %d of %s has only %s.", row.Partition, j.other.Name, table.Count(rows, "row"))
+	return message.New("pairing.shortPartition", "table", j.other.Name, "partition", row.Partition, "rows", rows)
 }

@@ -1,13 +1,13 @@
-// Package skew shows where a join's rows travel, and compares the cures for a hot key.
+// Package skew shows where a join's rows travel, and measures the cures for a hot key.
 package skew
 
 import (
 	"slices"
 
 	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
-	"joinlab/engine/frontend/scenario"
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
@@ -43,21 +43,18 @@ type FlowRow struct {
 // The largest table whose rows are listed, and how many keys of each partition are named.
 const listedRows, namedKeys = 200, 3
 
-// Flows follows both sides of the scenario's join through its initial plan, left table first.
-func Flows(s scenario.Runner, program *scenario.Program) ([]Flow, error) {
-	q, err := query.Of(program.Analyzer, program.Result)
-	if err != nil {
-		return nil, err
-	}
-	join := scenario.MainOperator(q.Physical.Root)
+// Flows follows both sides of a join through the initial plan of a query, the reader's left table first.
+func Flows(w *cluster.Worker, s diagnose.Subject, q *query.Query) ([]Flow, error) {
+	join := diagnose.Operator(q.Physical.Root, s.JoinID)
 	if join == nil {
 		return []Flow{}, nil
 	}
 	// Each part runs as planned, so that its partitions are those of the plan.
-	q.Planner.Settings.Adaptive = false
+	planner := *q.Planner
+	planner.Settings.Adaptive = false
 	return expr.TryMap(plan.Sides[:], func(side plan.Side) (Flow, error) {
-		t := tracer{s.Worker, q.Planner, join.Keys[program.JoinSide(side)]}
-		return t.flow(side, join.Sides[program.JoinSide(side)])
+		t := tracer{w, &planner, join.Keys[s.JoinSide(side)]}
+		return t.flow(side, join.Sides[s.JoinSide(side)])
 	})
 }
 
@@ -69,6 +66,13 @@ type tracer struct {
 }
 
 func (t tracer) run(node physical.Node) (*exec.Result, error) {
+	node = physical.Up(node, func(part physical.Node) physical.Node {
+		if physical.Reused(part) == nil {
+			return part
+		}
+		// The exchange that it would reuse may lie outside this part.
+		return physical.WithStage(part.(physical.Exchange), 0, nil)
+	})
 	return (&query.Query{Planner: t.planner, Physical: &physical.Plan{Root: node}}).Run(t.Worker, exec.Options{})
 }
 

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"slices"
 
 	"joinlab/engine/codegen/pyspark"
@@ -10,21 +11,28 @@ import (
 )
 
 // AuditKind is what an assertion is about.
-type AuditKind uint8
+type AuditKind string
 
 // The kinds. Each comment says what is counted, and against what.
 const (
-	Preserved  AuditKind = iota // a table's rows that are in the result; the table
-	NoFanOut                    // the matches; a table's rows that have one
-	NoNullKeys                  // a table's rows with a NULL key; none
-	Partnered                   // the pairs of a join by position; a table
+	Preserved  AuditKind = "preserved"  // a table's rows that are in the result; the table
+	NoFanOut   AuditKind = "noFanOut"   // the matches; a table's rows that have one
+	NoNullKeys AuditKind = "noNullKeys" // a table's rows with a NULL key; none
+	Partnered  AuditKind = "partnered"  // the pairs of a join by position; a table
 )
 
 // Assertion is a check of the audit, about one of the scenario's sides.
 type Assertion struct {
 	pyspark.Assertion
-	Kind AuditKind
-	Side plan.Side
+	Kind  AuditKind
+	Side  plan.Side
+	Table string
+}
+
+// claims are the comments above the assertions.
+var claims = map[AuditKind]string{
+	Preserved: "Every row of %s is still there", NoFanOut: "No row of %s matches twice",
+	NoNullKeys: "%s has no NULL keys", Partnered: "Every row of %s has a partner",
 }
 
 // audit builds assertions from ordinary calls, so that the code and the engine count the same rows.
@@ -35,7 +43,7 @@ func (b *builder) audit() {
 	}
 	t, _ := plan.ParseJoinType(b.how)
 	if b.Scenario.Join.Position != "" {
-		b.assertPartners(MainJoin(root).Origin())
+		b.assertPartners(mainJoinOf(root).Origin())
 		return
 	}
 	plain, err := b.Analyzer.Analyze(b.rejoin(b.inputs, b.how))
@@ -47,10 +55,10 @@ func (b *builder) audit() {
 			b.assertPreserved(t, side, root)
 		}
 	}
-	if !t.IsExistence() && MainJoin(plain).Condition != nil {
+	if !t.IsExistence() && mainJoinOf(plain).Condition != nil {
 		b.assertNoFanOut(t)
 	}
-	equalities, _ := MainJoin(plain).Equalities()
+	equalities, _ := mainJoinOf(plain).Equalities()
 	for _, side := range plan.Sides {
 		var anyNull *expr.Expr
 		for _, equality := range equalities {
@@ -61,15 +69,19 @@ func (b *builder) audit() {
 			}
 		}
 		if anyNull != nil {
-			b.assert(NoNullKeys, side, b.tables[side].Name+" has no NULL keys", b.inputs[side].Where(anyNull), "==", nil)
+			b.assert(NoNullKeys, side, b.inputs[side].Where(anyNull), "==", nil)
 		}
 	}
 }
 
 // assert leaves out a check that cannot be written, as when a table has two columns of a key's name.
-func (b *builder) assert(kind AuditKind, side plan.Side, claim string, counted *frame.Frame, operator string, expected *frame.Frame) {
+func (b *builder) assert(kind AuditKind, side plan.Side, counted *frame.Frame, operator string, expected *frame.Frame) {
 	if _, err := b.Analyzer.Analyze(counted); err == nil {
-		b.Assertions = append(b.Assertions, Assertion{pyspark.Assertion{Claim: claim, Counted: counted, Operator: operator, Expected: expected}, kind, b.JoinSide(side)})
+		name := b.tables[side].Name
+		test := pyspark.Assertion{
+			Claim: fmt.Sprintf(claims[kind], name), Counted: counted, Operator: operator, Expected: expected,
+		}
+		b.Assertions = append(b.Assertions, Assertion{test, kind, b.JoinSide(side), name})
 	}
 }
 
@@ -79,19 +91,21 @@ func (b *builder) rejoin(sides [2]*frame.Frame, how string) *frame.Frame {
 }
 
 func (b *builder) assertPartners(join *frame.Frame) {
-	pairs := join.Inputs[plan.Left].Join(join.Inputs[plan.Right], "inner", join.Call.(frame.Join).Using, nil).Keep(b.freshVariable(plan.Left, "pairs"), "")
+	pairs := join.Inputs[plan.Left].Join(join.Inputs[plan.Right], "inner", join.Call.(frame.Join).Using, nil).
+		Keep(b.freshVariable(plan.Left, "pairs"), "")
 	for _, side := range plan.Sides {
-		b.assert(Partnered, side, "Every row of "+b.tables[side].Name+" has a partner", pairs, "==", b.inputs[side])
+		b.assert(Partnered, side, pairs, "==", b.inputs[side])
 	}
 }
 
 // assertPreserved follows tagged rows through the later filters, since duplicates could hide a loss from a plain count.
 // Rows have no identity after a step that merges them, so it looks no further.
 func (b *builder) assertPreserved(t plan.JoinType, side plan.Side, root plan.Node) {
-	claim, steps := "Every row of "+b.tables[side].Name+" is still there", b.steps
+	steps := b.steps
 	merging := slices.IndexFunc(steps, func(call *frame.Frame) bool {
 		return plan.Find(root, func(node plan.Node) bool {
-			return node.Origin().Field == call.Field && (plan.Is[*plan.Aggregate](node) || plan.Is[*plan.Deduplicate](node))
+			return node.Origin().Field == call.Field &&
+				(plan.Is[*plan.Aggregate](node) || plan.Is[*plan.Deduplicate](node))
 		}) != nil
 	})
 	if merging >= 0 {
@@ -103,7 +117,7 @@ func (b *builder) assertPreserved(t plan.JoinType, side plan.Side, root plan.Nod
 	}
 	if len(steps) == 0 {
 		if merging < 0 {
-			b.assert(Preserved, side, claim, b.Result, ">=", b.inputs[side])
+			b.assert(Preserved, side, b.Result, ">=", b.inputs[side])
 		}
 		return
 	}
@@ -120,7 +134,8 @@ func (b *builder) assertPreserved(t plan.JoinType, side plan.Side, root plan.Nod
 	if kept = kept.Select(tag); t.Pads(side) {
 		kept = kept.Then(frame.DropNa{})
 	}
-	b.assert(Preserved, side, claim, kept.Then(frame.DropDuplicates{}).Keep(b.freshVariable(side, "kept"), ""), "==", b.inputs[side])
+	kept = kept.Then(frame.DropDuplicates{}).Keep(b.freshVariable(side, "kept"), "")
+	b.assert(Preserved, side, kept, "==", b.inputs[side])
 }
 
 func (b *builder) assertNoFanOut(t plan.JoinType) {
@@ -134,7 +149,8 @@ func (b *builder) assertNoFanOut(t plan.JoinType) {
 		}
 	}
 	join := func(how, suffix string) *frame.Frame {
-		return sides[side].Join(sides[side.Other()], how, b.Scenario.Join.On, b.condition).Keep(b.freshVariable(side, suffix), "")
+		return sides[side].Join(sides[side.Other()], how, b.Scenario.Join.On, b.condition).
+			Keep(b.freshVariable(side, suffix), "")
 	}
-	b.assert(NoFanOut, side, "No row of "+b.tables[side].Name+" matches twice", join("inner", "pairs"), "==", join("left_semi", "matched"))
+	b.assert(NoFanOut, side, join("inner", "pairs"), "==", join("left_semi", "matched"))
 }

@@ -7,10 +7,10 @@ import (
 
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/sql/analyze"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
-	"joinlab/engine/sql/optimize"
 	"joinlab/engine/sql/parser"
 	"joinlab/engine/sql/plan"
 )
@@ -33,9 +33,18 @@ type Program struct {
 
 // Note is something to know about how a scenario runs.
 type Note struct {
-	Kind string `json:"kind"`
-	Text string `json:"text"`
+	Kind string          `json:"kind"`
+	Text message.Message `json:"text"`
+	// RetoldBy is the id of a finding that says the same, with figures and a fix.
+	RetoldBy string `json:"retoldBy,omitempty"`
 }
+
+// The kinds of note. The second says that Spark may answer otherwise, and the third that Spark 3.5 does.
+const (
+	saltNote         = "salt"
+	undeterminedNote = "undetermined"
+	versionNote      = "version"
+)
 
 // builder holds what the recipes share. Its sides are those of the join, after any swap.
 type builder struct {
@@ -77,7 +86,8 @@ func Build(s Scenario, loaded Loaded) (_ *Program, err error) {
 	b.Joined = b.join()
 	b.Result = b.withSteps(b.Joined)
 	if b.Swapped {
-		b.Result.Comment = strings.TrimSpace(fmt.Sprintf("Spark has no right %s join, so swap the tables and use %s. %s", b.how[len("left_"):], b.how, b.Result.Comment))
+		why := fmt.Sprintf("Spark has no right %s join, so swap the tables and use %s.", b.how[len("left_"):], b.how)
+		b.Result.Comment = strings.TrimSpace(why + " " + b.Result.Comment)
 	}
 	b.noteUndetermined()
 	if s.Audit {
@@ -94,24 +104,29 @@ func (p *Program) JoinSide(side plan.Side) plan.Side {
 	return side
 }
 
-// MainJoin finds the scenario's own join in a plan, or nil if it was optimised away.
-func MainJoin(root plan.Node) *plan.Join {
+// mainJoinOf finds the scenario's own join in a plan, or nil if it was optimised away.
+func mainJoinOf(root plan.Node) *plan.Join {
 	isMain := func(node plan.Node) bool { return plan.Is[*plan.Join](node) && node.Origin().Main }
 	join, _ := plan.Find(root, isMain).(*plan.Join)
 	return join
 }
 
-// AsJoins is the analysed plan, with a Join also where the scenario says NOT IN or NOT EXISTS.
-func (p *Program) AsJoins() (plan.Node, error) {
-	analyzed, err := p.Analyzer.Analyze(p.Result)
-	if err != nil {
-		return nil, err
-	}
-	return optimize.AsJoins(analyzed, p.Settings, p.Analyzer.NewID)
+// Main is the frame of the scenario's own join.
+func (p *Program) Main() (main *frame.Frame) {
+	p.Joined.Walk(func(f *frame.Frame) {
+		if f.Main {
+			main = f
+		}
+	})
+	return main
 }
 
-func (b *builder) note(kind, format string, args ...any) {
-	b.Notes = append(b.Notes, Note{kind, fmt.Sprintf(format, args...)})
+// note says each thing once.
+func (b *builder) note(kind, id string, args ...any) {
+	text := message.New(id, args...)
+	if !slices.ContainsFunc(b.Notes, func(note Note) bool { return note.Text.String() == text.String() }) {
+		b.Notes = append(b.Notes, Note{Kind: kind, Text: text})
+	}
 }
 
 func (b *builder) check() error {
@@ -120,15 +135,15 @@ func (b *builder) check() error {
 	t, _ := plan.ParseJoinType(b.how)
 	switch {
 	case s.Left.Name == "" || s.Right.Name == "" || b.Settings.SameName(s.Left.Name, s.Right.Name):
-		return invalid("right.name", "Each table needs a name of its own.")
+		return invalid("right.name", "scenario.sameName")
 	case j.On != nil && j.Condition != nil || j.Position != "" && (j.On != nil || j.Condition != nil):
-		return invalid("join", "A join has at most one of on, condition and position.")
+		return invalid("join", "scenario.twoMatches")
 	case j.On != nil && len(j.On) == 0:
-		return fault.In(fault.New("IndexError", "Choose at least one key, or a condition."), "join.on")
+		return fault.In(fault.New("IndexError", "scenario.noKeys"), "join.on")
 	case !isIn(j.Position, frame.RowNumber, frame.MonotonicID, frame.ZipWithIndex):
-		return invalid("join.position", "position is row_number, monotonically_increasing_id or zipWithIndex.")
+		return invalid("join.position", "scenario.badPosition")
 	case !isIn(j.Via, frame.NotIn, frame.NotExists, outerIsNull) || j.Via != "" && (j.On == nil || t != plan.LeftAnti):
-		return invalid("join.via", "via is not_in, not_exists or outer_is_null, and needs an anti join with on.")
+		return invalid("join.via", "scenario.badVia")
 	case s.Salt != nil:
 		return s.Salt.check()
 	}
@@ -138,7 +153,7 @@ func (b *builder) check() error {
 func (b *builder) prepareInput(side plan.Side, loaded Loaded) (err error) {
 	t := b.Scenario.Table(side)
 	if t.Hint != "" && plan.HintNamed(t.Hint) == "" {
-		return invalid(side.String()+".hint", "A hint is broadcast, merge, shuffle_hash or shuffle_replicate_nl.")
+		return invalid(side.String()+".hint", "scenario.badHint")
 	}
 	if b.Tables[side], err = t.Frame(side.String(), loaded, b.Settings); err != nil {
 		return err
@@ -158,7 +173,7 @@ func (b *builder) prepareInput(side plan.Side, loaded Loaded) (err error) {
 
 func (b *builder) calls(steps []Step, field string) ([]*frame.Frame, error) {
 	if len(steps) > MaxSteps {
-		return nil, fault.In(fault.New(fault.LimitExceeded, "There may be at most %d steps in a row.", MaxSteps), field)
+		return nil, fault.In(fault.New(fault.LimitExceeded, "scenario.tooManySteps", "limit", MaxSteps), field)
 	}
 	var calls []*frame.Frame
 	for i, step := range steps {
@@ -194,10 +209,10 @@ func (b *builder) withSteps(joined *frame.Frame) *frame.Frame {
 func (b *builder) join() *frame.Frame {
 	switch j := b.Scenario.Join; {
 	case j.Position != "":
-		b.declineSalt("Each position occurs once, so a join by position has no hot key.")
+		b.declineSalt("salt.declined.byPosition")
 		return b.byPosition()
 	case j.Via != "":
-		b.declineSalt("Salting applies to the plain form of an anti join.")
+		b.declineSalt("salt.declined.antiForm")
 		return b.antiVia(j.Via)
 	case b.Scenario.Salt != nil:
 		if salted := b.salted(); salted != nil {

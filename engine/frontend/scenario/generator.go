@@ -46,13 +46,13 @@ func (g *Generator) check(field string) error {
 	isShare := func(share float64) bool { return share >= 0 && share <= 1 }
 	switch {
 	case g.Rows > MaxGenerated || g.Keys > MaxGenerated:
-		return fault.In(fault.New(fault.LimitExceeded, "A generated table may have at most %d rows and keys.", MaxGenerated), field)
+		return fault.In(fault.New(fault.LimitExceeded, "generator.tooLarge", "limit", MaxGenerated), field)
 	case g.Rows < 0 || g.Keys < 1:
-		return invalid(field, "A generated table needs at least 0 rows and 1 key.")
+		return invalid(field, "generator.tooSmall")
 	case !isShare(g.HotShare) || !isShare(g.NullShare) || g.MatchRate != nil && !isShare(*g.MatchRate):
-		return invalid(field, "hotShare, nullShare and matchRate are shares, from 0 to 1.")
+		return invalid(field, "generator.badShare")
 	case g.Zipf < 0 || g.Zipf > 10 || g.Zipf > 0 && g.HotShare > 0:
-		return invalid(field, "zipf is an exponent from 0 to 10, and cannot be combined with hotShare.")
+		return invalid(field, "generator.badZipf")
 	}
 	return nil
 }

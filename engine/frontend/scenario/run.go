@@ -1,12 +1,11 @@
 package scenario
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+	"strconv"
 
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
@@ -73,10 +72,11 @@ func (s Runner) run(program *Program) (_ *Outcome, err error) {
 			return nil, err
 		}
 	}
-	o.Result, err = o.Run(s.Worker, exec.Options{Wary: true})
+	focus := program.Main().ID
+	o.Result, err = o.Run(s.Worker, exec.Options{Focus: focus, Wary: true})
 	if err != nil && fault.From(err).Condition == exec.FanOut {
 		if err = s.foresee(o); err == nil && o.Explosion == nil {
-			o.Result, err = o.Run(s.Worker, exec.Options{})
+			o.Result, err = o.Run(s.Worker, exec.Options{Focus: focus})
 		}
 	}
 	if err == nil && o.Explosion == nil {
@@ -103,7 +103,8 @@ func (s Runner) checkCounts(program *Program) error {
 		return result.RowCount(), nil
 	})
 	if err == nil && counts[plan.Left] != counts[plan.Right] {
-		return fault.In(fault.New("ValueError", "Row counts differ: %d and %d.", counts[plan.Left], counts[plan.Right]), "join.checkCounts")
+		err = fault.New("ValueError", "scenario.countsDiffer", "left", counts[plan.Left], "right", counts[plan.Right])
+		return fault.In(err, "join.checkCounts")
 	}
 	return err
 }
@@ -119,20 +120,21 @@ func (s Runner) foresee(o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	preview, err := q.Run(s.Worker, exec.Options{Census: previewRows})
+	preview, err := q.Run(s.Worker, exec.Options{Focus: program.Main().ID, Census: previewRows})
 	if err != nil {
 		return err
 	}
 	census, explosion := preview.Census, &Explosion{Keys: []GuiltyKey{}}
 	for _, count := range census.Keys {
-		explosion.Keys = append(explosion.Keys, GuiltyKey{count.Key, count.Rows[o.JoinSide(plan.Left)], count.Rows[o.JoinSide(plan.Right)]})
+		left, right := count.Rows[o.JoinSide(plan.Left)], count.Rows[o.JoinSide(plan.Right)]
+		explosion.Keys = append(explosion.Keys, GuiltyKey{count.Key, left, right})
 	}
-	switch join := MainJoin(q.Optimized); {
+	switch join := mainJoinOf(q.Optimized); {
 	case join == nil || join.Type.IsExistence():
 	case !census.Tested && census.Rows > exec.MaxRows && onlyProjects(q.Optimized, join):
 		o.Result, o.RowCount, o.Explosion = preview, census.Rows, explosion
 	case census.Pairs > exec.MaxPairs:
-		return fault.In(exec.TooManyPairs(fmt.Sprint(census.Pairs, explosion.blame())), "join")
+		return fault.In(exec.TooManyPairs(explosion.blame(census.Pairs)), "join")
 	}
 	return nil
 }
@@ -142,9 +144,9 @@ func onlyProjects(node, join plan.Node) bool {
 	return node == join || plan.Is[*plan.Project](node) && onlyProjects(node.Children()[0], join)
 }
 
-func (e *Explosion) blame() string {
+func (e *Explosion) blame(pairs int) message.Message {
 	if len(e.Keys) == 0 {
-		return ""
+		return message.Verbatim(strconv.Itoa(pairs))
 	}
 	worst := e.Keys[0]
 	cells := expr.Map(worst.Key, func(cell *string) string {
@@ -153,7 +155,8 @@ func (e *Explosion) blame() string {
 		}
 		return *cell
 	})
-	return fmt.Sprintf(": the key %s alone has %d × %d", strings.Join(cells, ", "), worst.LeftRows, worst.RightRows)
+	return message.New("scenario.guiltyKey",
+		"pairs", pairs, "key", cells, "left", worst.LeftRows, "right", worst.RightRows)
 }
 
 // Rows gives the leader some rows of the result.
@@ -171,24 +174,22 @@ func (o *Outcome) Cells(rows table.Batch) [][]*string {
 
 // Origins names, for each column of the result, the one table that it is made from, or else "".
 func (o *Outcome) Origins() []string {
-	// These are some of the rules that have already optimised the plan, so they cannot fail.
-	root, _ := o.AsJoins()
-	join, sides := MainJoin(root), map[int]string{}
+	// The plan has been optimised already, so nothing here can fail.
+	subject, _ := o.Subject()
+	join, above, _ := subject.Locate()
+	sides := map[int]string{}
 	for side, child := range join.Sides {
 		for _, column := range child.Output() {
 			sides[column.ID] = o.JoinSide(plan.Side(side)).String()
 		}
 	}
-	var above []plan.Node
-	for node := root; node != join; node = node.Children()[0] {
-		above = append(above, node)
-	}
-	for _, node := range slices.Backward(above) {
+	for _, node := range above {
 		for id, value := range expr.Definitions(plan.Expressions(node)) {
 			if sources := expr.Columns(value); len(sources) == 1 {
 				sides[id] = sides[sources[0].ID]
 			}
 		}
 	}
-	return append([]string{}, expr.Map(o.Analyzed.Output(), func(column *expr.Expr) string { return sides[column.ID] })...)
+	sideOf := func(column *expr.Expr) string { return sides[column.ID] }
+	return append([]string{}, expr.Map(o.Analyzed.Output(), sideOf)...)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -26,18 +27,19 @@ const (
 func (s *Salt) check() error {
 	switch {
 	case s.Side != "left" && s.Side != "right":
-		return invalid("salt.side", "The salted side is left or right.")
+		return invalid("salt.side", "salt.badSide")
 	case s.Buckets < 1:
-		return invalid("salt.buckets", "Salting needs at least 1 bucket.")
+		return invalid("salt.buckets", "salt.noBuckets")
 	case s.Buckets > MaxBuckets || len(s.HotKeys) > MaxHotKeys:
-		return fault.In(fault.New(fault.LimitExceeded, "Salting may have at most %d buckets and %d hot keys.", MaxBuckets, MaxHotKeys), "salt")
+		err := fault.New(fault.LimitExceeded, "salt.tooMany", "buckets", MaxBuckets, "keys", MaxHotKeys)
+		return fault.In(err, "salt")
 	}
 	return nil
 }
 
-func (b *builder) declineSalt(why string) {
+func (b *builder) declineSalt(id string, args ...any) {
 	if b.Scenario.Salt != nil {
-		b.note("salt", "The join is not salted. %s", why)
+		b.note(saltNote, "salt.declined", "reason", message.New(id, args...))
 	}
 }
 
@@ -62,16 +64,16 @@ func (b *builder) salted() *frame.Frame {
 	if err != nil {
 		return nil
 	}
-	s := salting{builder: b, Salt: b.Scenario.Salt, plain: MainJoin(analyzed)}
-	s.skewed = b.JoinSide(plan.Side(table.Bit(s.Side == "right")))
+	s := salting{builder: b, Salt: b.Scenario.Salt, plain: mainJoinOf(analyzed)}
+	s.skewed = b.JoinSide(sideNamed(s.Side))
 	s.copied = s.skewed.Other()
 	switch equalities, _ := s.plain.Equalities(); {
 	case equalities == nil:
-		b.declineSalt("It has no equality key, so its rows are not shuffled by key and no partition is hot.")
+		b.declineSalt("salt.declined.noKey")
 	case slices.ContainsFunc(s.plain.Children(), b.repeatsNames):
-		b.declineSalt("A table has two columns of one name. Rename one first.")
+		b.declineSalt("salt.declined.repeatedName")
 	case slices.ContainsFunc(b.steps, passesStarToFunction):
-		b.declineSalt("A later step passes a table's star to a function, which would take in the salt too.")
+		b.declineSalt("salt.declined.star")
 	case s.plain.Type.IsExistence() && s.skewed == plan.Right && !s.Textbook:
 		return s.withDistinctKeys()
 	default:
@@ -100,11 +102,12 @@ func (s salting) distinctKeys() *frame.Frame {
 }
 
 func (s salting) withDistinctKeys() *frame.Frame {
-	why := fmt.Sprintf("The join only asks whether %s has a match, so its duplicates can go. That removes its skew with no salt.", s.tables[s.skewed].Name)
-	s.note("salt", "%s", why)
+	name := s.tables[s.skewed].Name
+	s.note(saltNote, "salt.distinctKeys", "table", name)
 	sides := s.inputs
 	sides[s.skewed] = s.distinctKeys()
-	sides[s.skewed].Comment = why
+	sides[s.skewed].Comment = "The join only asks whether " + name + " has a match, so its duplicates can go. " +
+		"That removes its skew with no salt."
 	return s.mainJoin(sides, s.how, s.Scenario.Join.On, s.condition, false)
 }
 
@@ -127,12 +130,16 @@ func (s salting) join() *frame.Frame {
 	joined, comment := s.mainJoin(sides, s.how, names, condition, repairs), ""
 	switch copiedName := s.tables[s.copied].Name; {
 	case repairs:
-		joined = joined.Where(expr.Apply("or", expr.Apply("isnotnull", saltOf(s.skewed)), expr.Apply("=", saltOf(s.copied), expr.Integer(unmatchedSalt))))
-		comment = fmt.Sprintf("Join on the salt too, and drop the copies of %s that found no partner in their bucket.", copiedName)
-		s.note("salt", "This join keeps the unmatched rows of %s, which is the copied side. They are found by an anti join, so that each comes out once.", copiedName)
+		isUnmatched := expr.Apply("=", saltOf(s.copied), expr.Integer(unmatchedSalt))
+		joined = joined.Where(expr.Apply("or", expr.Apply("isnotnull", saltOf(s.skewed)), isUnmatched))
+		comment = "Join on the salt too, and drop the copies of " + copiedName +
+			" that found no partner in their bucket."
+		s.note(saltNote, "salt.repairs", "table", copiedName)
 	case keepsCopies:
-		comment = fmt.Sprintf("WRONG ON PURPOSE: the textbook recipe treats each copy of a row of %s as a row of its own.", copiedName)
-		s.note("salt", "This is the textbook recipe, as a demonstration. It treats each copy of a row of %s as a row of its own, so the result can have false rows.", copiedName)
+		comment = "WRONG ON PURPOSE: the textbook recipe treats each copy of a row of " + copiedName +
+			" as a row of its own."
+		s.note(saltNote, "salt.textbook", "table", copiedName)
+		s.Notes[len(s.Notes)-1].RetoldBy = "textbook-salt"
 	}
 	return joined.Drop(s.helper).Keep("", comment)
 }
@@ -150,9 +157,11 @@ func (s salting) withSalt() (sides [2]*frame.Frame) {
 		every, which = expr.Apply("case", isHot[s.copied], every, expr.Apply("array", buckets[0])), "hot key"
 	}
 	sides[s.skewed] = s.inputs[s.skewed].WithColumn(s.helper, random).
-		Keep(s.freshVariable(s.skewed, "salted"), fmt.Sprintf("Spread the rows of each %s over %s, at random.", which, table.Count(s.Buckets, "bucket")))
+		Keep(s.freshVariable(s.skewed, "salted"),
+			fmt.Sprintf("Spread the rows of each %s over %s, at random.", which, table.Count(s.Buckets, "bucket")))
 	sides[s.copied] = s.inputs[s.copied].WithColumn(s.helper, expr.Apply("explode", every)).
-		Keep(s.freshVariable(s.copied, "copies"), fmt.Sprintf("Copy the other side's rows of each %s into every bucket.", which))
+		Keep(s.freshVariable(s.copied, "copies"),
+			fmt.Sprintf("Copy the other side's rows of each %s into every bucket.", which))
 	sides[s.skewed].Field, sides[s.copied].Field = "salt", "salt"
 	return sides
 }
@@ -180,7 +189,7 @@ func (s salting) hotTests() (tests [2]*expr.Expr, ok bool) {
 		for _, cells := range s.HotKeys {
 			test := hotTest(equalities, side, cells)
 			if test == nil {
-				s.note("salt", "Every key is salted. To salt only the hot ones, the keys must be plain columns, and each hot key must have one valid value for each.")
+				s.note(saltNote, "salt.everyKey")
 				return tests, false
 			}
 			tests[side] = chain("or", tests[side], test)

@@ -71,7 +71,7 @@ type Scalar string
 func (s *Scalar) UnmarshalJSON(text []byte) error {
 	switch {
 	case text[0] == '[' || text[0] == '{':
-		return errors.New("a cell or a setting must be text, a number or a boolean")
+		return invalid("", "scenario.notScalar")
 	case text[0] != '"':
 		*s = Scalar(text)
 		return nil
@@ -82,8 +82,8 @@ func (s *Scalar) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*string)(s))
 }
 
-func invalid(field, format string, args ...any) error {
-	return fault.In(fault.New(fault.InvalidScenario, format, args...), field)
+func invalid(field, id string, args ...any) error {
+	return fault.In(fault.New(fault.InvalidScenario, id, args...), field)
 }
 
 // Decode reads a scenario. It refuses a field that it does not know, which may be a misspelling.
@@ -96,9 +96,9 @@ func Decode(text []byte) (s Scenario, _ error) {
 	var head struct{ Version *float64 }
 	switch err := json.Unmarshal(text, &head); {
 	case err != nil || head.Version == nil:
-		return s, invalid("version", "A scenario is a JSON object with \"version\": %d.", Version)
+		return s, invalid("version", "scenario.noVersion", "version", Version)
 	case *head.Version != Version:
-		return s, invalid("version", "This scenario has version %v, and this release reads version %d.", *head.Version, Version)
+		return s, invalid("version", "scenario.otherVersion", "given", *head.Version, "known", Version)
 	}
 	return s, problem
 }
@@ -111,9 +111,11 @@ func decodeStrictly(text []byte, into any) error {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return invalid(wrong.Field, "The scenario's %s cannot be this %s.", wrong.Field, wrong.Value)
+		return invalid(wrong.Field, "scenario.wrongType", "field", wrong.Field, "value", wrong.Value)
+	} else if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known
 	} else if err != nil {
-		return invalid("", "The scenario cannot be read: %s.", strings.TrimPrefix(err.Error(), "json: "))
+		return invalid("", "scenario.unreadable", "cause", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
 }

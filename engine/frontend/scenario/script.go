@@ -19,7 +19,10 @@ import (
 func (p *Program) Script() pyspark.Script {
 	options := pyspark.Options{
 		Settings:    map[string]string{conf.PartitionsKey: strconv.Itoa(p.Settings.ShufflePartitions)},
-		Parallelism: p.Settings.Parallelism, PinsPartitions: p.dependsOnSlicing(), Remarks: p.VersionRemarks(),
+		Parallelism: p.Settings.Parallelism, PinsPartitions: p.dependsOnSlicing(),
+	}
+	for _, difference := range p.versionDifferences() {
+		options.Remarks = append(options.Remarks, difference.comment)
 	}
 	for key, value := range p.Scenario.Settings() {
 		if conf.Matters(key) && key != conf.ParallelismKey {
@@ -76,38 +79,4 @@ func (p *Program) dependsOnSlicing() (depends bool) {
 		depends = depends || ReadsPlacement(call) && !isGenerator || frame.Is[frame.Coalesce](call)
 	})
 	return depends
-}
-
-// VersionRemarks says where Spark 3.5 is known to answer differently.
-func (p *Program) VersionRemarks() (remarks []string) {
-	if _, err := p.Analyzer.Analyze(p.Result); err != nil {
-		return nil
-	}
-	for _, difference := range []struct {
-		applies func(*expr.Expr) bool
-		remark  string
-	}{
-		{dropsScale, "These decimals need more than 38 digits together. Spark 4 rounds them to fewer places; Spark 3.5 keeps the places, and may match other rows."},
-		{isSpelledOutNullSafe, "Spark 4 plans this condition as <=>. Spark 3.5 gives the same rows, but tests every pair."},
-		{isNewFunction, "try_to_date and try_mod are new in Spark 4, so Spark 3.5 cannot run this."},
-	} {
-		if p.computes(difference.applies) {
-			remarks = append(remarks, difference.remark)
-		}
-	}
-	return remarks
-}
-
-func dropsScale(e *expr.Expr) bool {
-	return e.Implicit && e.Type.Kind == table.Decimal && e.Type.Scale < e.Args[0].Type.Scale
-}
-
-func isSpelledOutNullSafe(e *expr.Expr) bool {
-	isNullTest := func(term *expr.Expr) bool { return term.Is("isnull") }
-	return e.Is("or") && slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return arg.Is("=") }) &&
-		slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return arg.Is("and") && expr.All(arg.Args, isNullTest) })
-}
-
-func isNewFunction(e *expr.Expr) bool {
-	return e.Kind == expr.RuntimeReplaceable && (strings.HasPrefix(e.Name, "try_to_date(") || strings.HasPrefix(e.Name, "try_mod("))
 }

@@ -63,7 +63,7 @@ func (b *builder) step(s Step, field string) (frame.Call, error) {
 	parse := func(source string) (*expr.Expr, error) { return parser.Expression(source, field) }
 	switch {
 	case s.fieldsSet() != 1:
-		return nil, invalid(field, "A step has exactly one key, such as select, where or withColumn.")
+		return nil, invalid(field, "scenario.badStep")
 	case s.Select != nil:
 		list, err := expr.TryMap(s.Select, parse)
 		return frame.Select{List: list}, err
@@ -129,7 +129,7 @@ func (b *builder) fillNa(values map[string]any, field string) (call frame.FillNa
 				literal = expr.Integer(int64(value))
 			}
 		default:
-			return call, invalid(field, "fillna takes text, a number or a boolean for %s.", name)
+			return call, invalid(field, "scenario.badFill", "column", name)
 		}
 		call.Columns, call.Values = append(call.Columns, b.column(name)), append(call.Values, literal)
 	}

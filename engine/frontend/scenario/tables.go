@@ -3,10 +3,10 @@ package scenario
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/parser"
@@ -25,14 +25,14 @@ type Loaded func(ref string) (*table.Source, error)
 func (t *Table) Frame(side string, loaded Loaded, settings conf.Settings) (_ *frame.Frame, err error) {
 	input := &frame.Table{Name: t.Name, Side: side}
 	if t.Partitions != nil {
-		if err := conf.CheckPartitions(*t.Partitions, "A table's partitions"); err != nil {
+		if err := conf.CheckPartitions(*t.Partitions, message.New("scenario.tablePartitions")); err != nil {
 			return nil, fault.In(err, side+".partitions")
 		}
 		input.Partitions = *t.Partitions
 	}
 	switch isWritten := t.Schema != "" || t.Rows != nil; {
 	case table.Bit(isWritten)+table.Bit(t.Ref != "")+table.Bit(t.Generate != nil) != 1:
-		return nil, invalid(side, "The %s table needs a schema and rows, or a ref, or a generator, and only one of those.", side)
+		return nil, invalid(side, "scenario.noSource", "side", side)
 	case t.Generate != nil:
 		return t.Generate.frame(input, settings)
 	case isWritten:
@@ -49,23 +49,24 @@ func (t *Table) source(side string) (*table.Source, error) {
 	case err != nil:
 		return nil, err
 	case len(schema) > MaxColumns || len(schema)*len(t.Rows) > MaxCells:
-		return nil, fault.New(fault.LimitExceeded, "A table in a scenario may have at most %d columns and %d cells. Load a larger one from a file.", MaxColumns, MaxCells)
+		return nil, fault.New(fault.LimitExceeded, "scenario.tableTooLarge", "columns", MaxColumns, "cells", MaxCells)
 	}
 	for r, row := range t.Rows {
 		if len(row) != len(schema) {
-			return nil, invalid(fmt.Sprintf("%s.rows.%d", side, r), "Row %d of %s has %s, but the table has %s.", r+1, t.Name, table.Count(len(row), "cell"), table.Count(len(schema), "column"))
+			return nil, invalid(fmt.Sprintf("%s.rows.%d", side, r), "scenario.raggedRow",
+				"row", r+1, "table", t.Name, "cells", len(row), "columns", len(schema))
 		}
 	}
 	rows := table.Batch{Rows: len(t.Rows)}
 	for c, field := range schema {
 		if field.Type.IsNested() {
-			return nil, fault.In(fault.Unsupported("Typing in a column of the type %s", field.Type), side+".schema")
+			return nil, fault.In(fault.Unsupported("scenario.nestedColumn", "type", field.Type), side+".schema")
 		}
 		column := table.NewBuilder(field.Type, len(t.Rows))
 		for r, row := range t.Rows {
 			value, problem := parseCell(row[c], field)
 			if problem != nil {
-				problem.Message = fmt.Sprintf("In row %d of %s, %s", r+1, t.Name, problem.Message)
+				problem = problem.Reworded("scenario.inRow", "row", r+1, "table", t.Name, "problem", problem.Text)
 				return nil, fault.In(problem, fmt.Sprintf("%s.rows.%d.%d", side, r, c))
 			}
 			column.Append(value)
@@ -75,24 +76,22 @@ func (t *Table) source(side string) (*table.Source, error) {
 	return &table.Source{Schema: schema, Held: rows}, nil
 }
 
-var examples = map[table.Kind]string{table.Boolean: "true or false", table.Date: "2024-01-31", table.Timestamp: "2024-01-31 13:45:00"}
-
 func parseCell(cell *Scalar, field table.Field) (any, *fault.Error) {
 	if cell == nil && !field.Nullable {
-		return nil, fault.New("FIELD_NOT_NULLABLE_WITH_NAME", "%s is NULL, but the column is declared not null.", field.Name)
+		return nil, fault.New("FIELD_NOT_NULLABLE_WITH_NAME", "scenario.nullCell", "column", field.Name)
 	} else if cell == nil {
 		return nil, nil
 	}
 	value, err := table.Parse(field.Type, string(*cell))
 	switch {
 	case errors.Is(err, table.ErrNamedZone):
-		return nil, fault.Unsupported("the named time zone in '%s'", *cell)
+		return nil, fault.Unsupported("scenario.namedZone", "value", *cell)
 	case err != nil:
-		hint := strings.TrimSuffix(" Write it as "+examples[field.Type.Kind]+".", " Write it as .")
-		return nil, fault.New("CAST_INVALID_INPUT", "'%s' does not fit %s, whose type is %s.%s", *cell, field.Name, field.Type, hint)
+		return nil, fault.New("CAST_INVALID_INPUT", "scenario.badCell", "value", *cell, "column", field.Name,
+			"type", field.Type)
 	case field.Type.IsTemporal():
 		if year := table.TimeOf(field.Type, value.(int64)).Year(); year < 1 || year > 9999 {
-			return nil, fault.New("ValueError", "'%s' is outside the years 1 to 9999, which are all that Python has.", *cell)
+			return nil, fault.New("ValueError", "scenario.badYear", "value", *cell)
 		}
 	}
 	return value, nil

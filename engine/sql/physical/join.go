@@ -38,9 +38,6 @@ type Join struct {
 // Plan is the logical join.
 func (j *Join) Plan() *plan.Join { return j.Logical().(*plan.Join) }
 
-// IsMain tells whether this is the scenario's own join.
-func (j *Join) IsMain() bool { return j.Logical().Origin() != nil && j.Logical().Origin().Main }
-
 // IsShuffled tells whether both inputs must be partitioned alike.
 func (j *Join) IsShuffled() bool {
 	return j.Strategy == SortMergeJoin || j.Strategy == ShuffledHashJoin

@@ -16,6 +16,8 @@ type Choice struct {
 	Losers       []Loser           `json:"losers"`
 	IgnoredHints []message.Message `json:"ignoredHints"`
 	Warnings     []message.Message `json:"warnings"`
+	// IgnoredSides has the side of each of the IgnoredHints.
+	IgnoredSides []plan.Side `json:"-"`
 }
 
 // Loser is a strategy that was not chosen.
@@ -73,6 +75,7 @@ func (s *joinSelection) explain(join *Join) Choice {
 			ignored := message.New("physical.hintIgnored",
 				"hint", s.join.Hints[side], "table", r.names[side], "reason", why)
 			choice.IgnoredHints = append(choice.IgnoredHints, ignored)
+			choice.IgnoredSides = append(choice.IgnoredSides, side)
 		}
 	}
 	return choice

@@ -146,3 +146,8 @@ func ClaimAll(root Node, origin *frame.Frame) Node {
 	})
 	return root
 }
+
+// ComesFrom tells whether a node's origin is the frame of that id.
+func ComesFrom(node Node, frameID int) bool {
+	return frameID > 0 && node.Origin() != nil && node.Origin().ID == frameID
+}

@@ -10,17 +10,11 @@ import { Notice } from "../../ui/Notice.tsx";
 import { Scroller } from "../../ui/Scroller.tsx";
 import { errorText } from "../../ui/states.tsx";
 
-/** The note that a finding says again, with figures and a fix. */
-const RETOLD: Record<string, RegExp> = {
-  "textbook-salt": /textbook recipe/,
-  "unpromised-order": /promises no order/,
-};
-
 /** What there is to know about this run: an explosion, the engine's notes, and findings with their fixes. */
 export function Findings({ result }: { result: RunResult | undefined }): VNode | null {
   const { value, error, stale } = useDiagnosis();
   const findings = value?.findings ?? [];
-  const notes = result?.notes.filter(({ text }) => !findings.some(({ id }) => RETOLD[id]?.test(text))) ?? [];
+  const notes = result?.notes.filter(({ retoldBy }) => !findings.some(({ id }) => id === retoldBy)) ?? [];
   const unchecked = result && !stale && (error ? errorText(error) : value?.unchecked);
   if (findings.length + notes.length === 0 && !result?.explosion && !unchecked) return null;
   return (
