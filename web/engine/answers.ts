@@ -114,6 +114,8 @@ export interface Stage {
 export interface Note {
   kind: "salt" | "undetermined" | "version";
   text: string;
+  /** The id of a finding that says the same, with figures and a fix. */
+  retoldBy?: string;
 }
 
 /** A result too large to build: `rowCount` is exact and `rows` holds only the first ones. */
