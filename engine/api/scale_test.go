@@ -128,14 +128,14 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 	for want, scenario := range map[string]object{
 		"key=[0], left=100000, pairs=10000000000, right=100000": generated(large, large, onKey("inner"),
 			"steps", []object{{"distinct": true}}),
-		"pairs of rows": generated(large, large,
+		"exec.tooManyPairs": generated(large, large,
 			object{"how": "left", "condition": "l_id % 7 <> r_id % 5"}),
 		"generator.tooLarge(limit=20000000)": generated(object{"rows": 1e9, "keys": 1}, small, onKey("inner")),
 		"buckets=1024": generated(small, small, onKey("inner"),
 			"salt", object{"side": "left", "buckets": 5000}),
 		"limit=4096": generated(small, small, onKey("inner"),
 			"conf", object{"spark.sql.shuffle.partitions": 5000}),
-		"200 levels": generated(small, small, object{"condition": strings.Repeat("(", 5000)}),
+		"parser.tooDeep(limit=200)": generated(small, small, object{"condition": strings.Repeat("(", 5000)}),
 	} {
 		got := runScenario(NewLocal(2), scenario)
 		if got.Error != fault.LimitExceeded || !strings.Contains(got.Explain, want) {

@@ -100,7 +100,7 @@ func jobFor(t *testing.T, text json.RawMessage) (j job, runs bool) {
 	written, _ := scenario.Decode(text)
 	j = job{Script: run.PySpark, Views: []string{expr.Quote(written.Left.Name), expr.Quote(written.Right.Name)}}
 	j.undetermined = slices.ContainsFunc(run.Notes, func(note scenario.Note) bool {
-		return note.Kind == scenario.Undetermined
+		return note.Kind == "undetermined"
 	})
 	for _, assertion := range diagnosis.Audit {
 		j.want.Verdicts = append(j.want.Verdicts, assertion.Passed)

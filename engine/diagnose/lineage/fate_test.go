@@ -3,15 +3,15 @@ package lineage_test
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/cockroachdb/datadriven"
 
 	"joinlab/engine/api"
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
 	"joinlab/engine/diagnose/lineage"
-	"joinlab/engine/sql/expr"
 )
 
 // teams completes a scenario. A later field of the same name adds to an earlier one.
@@ -21,37 +21,14 @@ func teams(rest string) json.RawMessage {
 		"right": {"name": "b", "schema": "team string, y int", "rows": [["Mavs", 5], ["Mavs", 6], ["7", 7]]}, ` + rest + `}`)
 }
 
-func TestFatesInWords(t *testing.T) {
-	const hawks, null = "no right row has team = 'Hawks'", "a NULL key matches nothing"
-	for rest, want := range map[string][]string{
-		`"join": {"how": "inner", "on": ["team"]}`:     {"matched 2 rows", "dropped: " + hawks, "dropped: " + null, "matched 1 row"},
-		`"join": {"how": "left_anti", "on": ["team"]}`: {"dropped: matched 2 rows", "kept: " + hawks, "kept: " + null, "dropped: matched 1 row"},
-		`"join": {"how": "right_semi", "on": ["team"]}`: {
-			"only looked up: matched 2 rows", "only looked up: " + hawks, "only looked up: " + null, "only looked up: matched 1 row",
-		},
-		`"join": {"how": "left_anti", "on": ["team"], "via": "not_in"}`: {
-			"dropped: matched 2 rows", "kept: " + hawks, "dropped: this NULL might be any key of b", "dropped: matched 1 row",
-		},
-		`"join": {"how": "inner", "condition": "a.team = b.team AND y > 0 AND x > y"}`: {
-			"dropped: keys match but x > y is false", "dropped: " + hawks, "dropped: " + null, "dropped: keys match but x > y is NULL",
-		},
-		`"join": {"how": "inner", "condition": "x + 4 > y"}`: {
-			"dropped: no right row makes x + 4 > y true", "matched 1 row", "matched 2 rows", "dropped: no right row makes x + 4 > y true",
-		},
-		`"join": {"how": "left", "on": ["team"]}, "left": {"steps": [{"dropna": ["team"]}]}, "steps": [{"where": "y < 6"}]`: {
-			"matched 2 rows, then 1 row removed by the filter y < 6", "kept with no match, then removed by the filter y < 6",
-			"removed before the join by dropna", "matched 1 row, then removed by the filter y < 6",
-		},
-		`"join": {"how": "inner", "condition": "a.team = y"}, "conf": {"spark.sql.ansi.enabled": "false"}`: {
-			"dropped: 'Mavs' is no int, so it becomes NULL and matches nothing", "dropped: 'Hawks' is no int, so it becomes NULL and matches nothing",
-			"dropped: " + null, "matched 1 row",
-		},
-	} {
-		fates := ask[[]lineage.Fate](t, api.NewLocal(2), "fates", teams(rest), object{"side": "left"})
-		if got := expr.Map(fates, func(f lineage.Fate) string { return f.Text.String() }); !slices.Equal(got, want) {
-			t.Errorf("%s\n got %q\nwant %q", rest, got, want)
+// The input of each case completes the teams, and its text is the fate of each left row.
+func TestFates(t *testing.T) {
+	datadriven.RunTest(t, "testdata/fates.txt", func(t *testing.T, d *datadriven.TestData) (text string) {
+		for _, fate := range ask[[]lineage.Fate](t, api.NewLocal(2), "fates", teams(d.Input), object{"side": "left"}) {
+			text += fate.Text.String() + "\n"
 		}
-	}
+		return text
+	})
 }
 
 func TestSourcesThroughSteps(t *testing.T) {
