@@ -40,6 +40,12 @@ test("a script runs, is explained and can be stopped", async ({ page }) => {
   const violations = await page.evaluate(async () => (await axe.run()).violations.map(({ id }) => id));
   expect(violations).toEqual([]);
 
+  await button(page, "Try this join in the form").click();
+  await expect(card(page, "Code")).toContainText('how="left"');
+  await expectRows(page, "Result", true).toEqual(["1|7|7|Quay", "2|n/a|NULL|NULL"]);
+  await page.getByRole("button", { name: "orders inner shops" }).click();
+  await expect(page.locator(".suggestion")).toContainText("try_cast(orders.shop AS");
+
   await editor(page).fill('print("started")\nwhile True: pass');
   await button(page, "Run").click();
   await expect(output).toContainText("started");

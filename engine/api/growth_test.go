@@ -99,7 +99,7 @@ func TestWhatSparkWritesOutTwiceIsRefusedPastALimit(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := runWithin[smallAnswer](t, 50, threeRows("true", withColumn("x", text)))
-			if !strings.Contains(fmt.Sprint(err), "limit of 20000 parts") {
+			if !strings.Contains(fmt.Sprint(err), "expr.tooManyParts(limit=20000)") {
 				t.Errorf("got %v", err)
 			}
 		})

@@ -4,10 +4,9 @@ import (
 	"encoding/json"
 
 	"joinlab/engine/data/fault"
-	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/frontend/scenario"
-	"joinlab/engine/sql/plan"
 )
 
 // aboutRows asks for a window of rows, out of all or of those behind a figure of the ledger.
@@ -49,18 +48,19 @@ func (s *Service) lineage(c *call, request aboutRows) (any, error) {
 	if study == nil {
 		return nil, err
 	}
-	return study.Lineage(request.Only, request.bounds)
+	return study.Lineage(request.Only, request.Bounds)
 }
 
 func (s *Service) fates(c *call, request aboutRows) (any, error) {
-	if request.Side != "left" && request.Side != "right" {
-		return nil, fault.New(fault.InvalidScenario, "scenario.badSide")
+	side, err := diagnose.SideNamed(request.Side)
+	if err != nil {
+		return nil, err
 	}
 	study, err := s.tracing(c, request.Scenario)
 	if study == nil {
 		return nil, err
 	}
-	return study.Fates(plan.Side(table.Bit(request.Side == "right")), request.Only, request.bounds)
+	return study.Fates(side, request.Only, request.Bounds)
 }
 
 func (s *Service) diagnose(c *call, request aboutRows) (any, error) {

@@ -8,6 +8,7 @@ import (
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/io/datasource"
 	"joinlab/engine/io/reader"
+	"joinlab/engine/session/query"
 )
 
 type loadRequest struct {
@@ -87,7 +88,7 @@ func (s *Service) load(c *call, request loadRequest) (any, error) {
 			request.Ref, read.Schema, rows.Rows, nil,
 			reading{read.Reading, request.Decoded.workbook}, sparkFile{file.Name, read.Obstacle != ""},
 		}
-		_, to := window{Limit: request.Limit}.bounds(rows.Rows)
+		_, to := query.Window{Limit: request.Limit}.Bounds(rows.Rows)
 		answer.Rows = rows.Slice(0, to).Cells()
 	}
 	heads, err := cluster.Gather(c.Worker, head)

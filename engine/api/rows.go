@@ -14,23 +14,6 @@ import (
 	"joinlab/engine/sql/frame"
 )
 
-const defaultLimit = 1000
-
-// window asks for some adjacent rows.
-type window struct {
-	Offset int
-	Limit  *int
-}
-
-// bounds fits the window to a table of that many rows.
-func (w window) bounds(rows int) (from, to int) {
-	from, limit := min(max(0, w.Offset), rows), defaultLimit
-	if w.Limit != nil {
-		limit = max(0, *w.Limit)
-	}
-	return from, from + min(limit, rows-from)
-}
-
 type rowsAnswer struct {
 	Schema   table.Schema `json:"schema"`
 	RowCount int          `json:"rowCount"`
@@ -60,7 +43,7 @@ func collectRows(w *cluster.Worker, source *table.Source, from, to int) (table.B
 func (s *Service) tableRows(c *call, request struct {
 	Table json.RawMessage
 	Side  string
-	window
+	query.Window
 }) (any, error) {
 	written, err := scenario.DecodeTable(request.Table)
 	if err != nil {
@@ -72,7 +55,7 @@ func (s *Service) tableRows(c *call, request struct {
 	}
 	if read, isRead := input.Call.(frame.Read); isRead {
 		source := read.Table.Source
-		from, to := request.bounds(source.Rows())
+		from, to := request.Bounds(source.Rows())
 		rows, err := collectRows(c.Worker, source, from, to)
 		return rowsAnswer{source.Schema, source.Rows(), rows.Cells()}, err
 	}
@@ -84,7 +67,7 @@ func (s *Service) tableRows(c *call, request struct {
 	if err != nil {
 		return nil, err
 	}
-	from, to := request.bounds(result.RowCount())
+	from, to := request.Bounds(result.RowCount())
 	rows, err := result.Collect(c.Worker, from, to)
 	return rowsAnswer{q.Schema(), result.RowCount(), rows.Cells()}, err
 }

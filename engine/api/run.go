@@ -16,7 +16,7 @@ import (
 // aboutScenario is the part that requests about a scenario share.
 type aboutScenario struct {
 	Scenario json.RawMessage
-	window
+	query.Window
 }
 
 // latestRun is the last scenario that ran, whose rows can be read without running it again.
@@ -79,7 +79,7 @@ func (s *Service) run(c *call, request aboutScenario) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, wanted := request.bounds(o.RowCount)
+	_, wanted := request.Bounds(o.RowCount)
 	rows, err := o.Rows(c.Worker, 0, max(wanted, shownRows))
 	if err != nil || !c.Leads() {
 		return nil, err
@@ -106,7 +106,7 @@ func (s *Service) resultRows(c *call, request aboutScenario) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	from, to := request.bounds(o.RowCount)
+	from, to := request.Bounds(o.RowCount)
 	rows, err := o.Rows(c.Worker, from, to)
 	return rowsAnswer{o.Schema(), o.RowCount, o.Cells(rows)}, err
 }

@@ -26,5 +26,5 @@ func (s *Service) pairing(c *call, request aboutScenario) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.runner(c).Pairing(program, request.bounds)
+	return s.runner(c).Pairing(program, request.Bounds)
 }

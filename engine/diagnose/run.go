@@ -17,6 +17,8 @@ type Run struct {
 	RowCount int
 	// IsPreview is set if the rows were too many to build, and Result holds only the first.
 	IsPreview bool
+	// IsPart is set if the query stops short of the Subject's plan, as that which fills a cache does.
+	IsPart bool
 }
 
 // Planned is the join in the initial plan, or nil if the optimizer removed it.

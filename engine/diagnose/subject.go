@@ -2,6 +2,7 @@
 package diagnose
 
 import (
+	"joinlab/engine/data/fault"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/session/query"
@@ -31,6 +32,16 @@ func (s Subject) JoinSide(side plan.Side) plan.Side {
 		return side.Other()
 	}
 	return side
+}
+
+// SideNamed reads the side that a request asks about.
+func SideNamed(name string) (plan.Side, error) {
+	for _, side := range plan.Sides {
+		if side.String() == name {
+			return side, nil
+		}
+	}
+	return plan.Left, fault.New(fault.InvalidScenario, "diagnose.badSide")
 }
 
 // Rows runs a part of the plan on all workers.

@@ -75,6 +75,8 @@ export interface Plan {
   analyzed: string;
   optimized: string;
   choices: JoinChoice[];
+  /** In a script's plan, the node of the join that is being explained. Absent if the optimiser removed it. */
+  focus?: number;
 }
 
 /** What adaptive execution made of the plan. An estimate: Spark decides by compressed bytes and by races. */
@@ -117,6 +119,9 @@ export interface Note {
   /** The id of a finding that says the same, with figures and a fix. */
   retoldBy?: string;
 }
+
+/** How a query ran. */
+export type JoinRun = Pick<RunResult, "plan" | "adaptive" | "stages">;
 
 /** A result too large to build: `rowCount` is exact and `rows` holds only the first ones. */
 export interface Explosion {

@@ -1,4 +1,5 @@
-import type { VNode } from "preact";
+import { createContext, type VNode } from "preact";
+import { useContext } from "preact/hooks";
 import type { Hint, SaltSpec, Side } from "../engine/scenario.ts";
 import { useKept, useLab } from "../lab/lab.ts";
 import { Check, Choice, Select } from "../ui/choices.tsx";
@@ -12,8 +13,13 @@ const HINTS: (Hint | "")[] = ["", "broadcast", "merge", "shuffle_hash", "shuffle
 const FIRST_BUCKETS = 8;
 
 /** A table's name in its side's colour. */
+/** Overrides the scenario's names, for the views of a script's join. */
+export const TableNames = createContext<Record<Side, string> | undefined>(undefined);
+
 export function TableName({ side }: { side: Side }): VNode {
-  return <bdi class={`table-label side-${side}`}>{useLab().scenario.value[side].name}</bdi>;
+  const { scenario } = useLab();
+  const name = useContext(TableNames)?.[side] ?? scenario.value[side].name;
+  return <bdi class={`table-label side-${side}`}>{name}</bdi>;
 }
 
 /** With `named`, each field has its table's name before it. */

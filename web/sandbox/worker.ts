@@ -30,6 +30,7 @@ async function answer(request: Request, post: (message: Message) => void): Promi
   if (request.op === "snapshot") return makeSnapshot(request.runtime);
   if (request.op === "joins") return ask({ op: "joins", args: { withLast: request.failed } });
   if (request.op === "copy") return copy(request.index);
+  if (request.op !== "run") return ask(request);
   serve = await startSession(request.runtime.session, request.files, request.code);
   const output = new Output(post);
   try {

@@ -8,11 +8,16 @@ import { asEngineError } from "../lab/runner.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { ErrorNotice, Working } from "../ui/states.tsx";
-import { TextBlock } from "../views/TextBlock.tsx";
 import { Form } from "./Form.tsx";
 
-/** One join of a script in the form's own views. */
-export function JoinCopyView({ inspector, join }: { inspector: Inspector; join: ScriptJoin }): VNode {
+interface JoinCopyViewProps {
+  inspector: Inspector;
+  join: ScriptJoin;
+  onBack(): void;
+}
+
+/** A copy of a script's join, to try changes on in the form. */
+export function JoinCopyView({ inspector, join, onBack }: JoinCopyViewProps): VNode {
   const [outcome, setOutcome] = useState<{ copy: JoinCopy } | { error: EngineError }>();
   useEffect(() => {
     inspector
@@ -21,15 +26,24 @@ export function JoinCopyView({ inspector, join }: { inspector: Inspector; join: 
       .then(setOutcome, (reason) => setOutcome({ error: asEngineError(reason) }));
   }, [inspector, join]);
 
-  if (outcome && "copy" in outcome) return <CopyForm copy={outcome.copy} line={join.line} />;
+  const back = (
+    <Button look="outline" icon="arrowLeft" onClick={onBack}>
+      Back to the script’s join
+    </Button>
+  );
+  if (outcome && "copy" in outcome) return <CopyForm copy={outcome.copy} line={join.line} back={back} />;
   return (
     <div class="script-note">
-      {outcome ? <ErrorNotice error={outcome.error} /> : <Working label="Finding the rows that reach this join" />}
+      {outcome ? (
+        <ErrorNotice error={outcome.error} action={back} />
+      ) : (
+        <Working label="Finding the rows that reach this join" />
+      )}
     </div>
   );
 }
 
-function CopyForm({ copy, line }: { copy: JoinCopy; line: number }): VNode {
+function CopyForm({ copy, line, back }: { copy: JoinCopy; line: number; back: VNode }): VNode {
   const { engine } = useLab();
   const lab = useMemo(() => createLab(engine, copy.scenario, { fixedCode: true }), [engine, copy]);
   const holder = useRef<HTMLElement>(null);
@@ -42,15 +56,17 @@ function CopyForm({ copy, line }: { copy: JoinCopy; line: number }): VNode {
   return (
     <section class="script-join" aria-label={`The join on line ${line}`} ref={holder}>
       <div class="script-note">
-        <Notice tone="info" action={reset}>
-          This is the join of line {line} on its own, between the rows that reach it. Its plan leaves out what the
-          script does before and after. Changes here do not change the script. {copy.notes.join(" ")}
-          {copy.plan && (
-            <details>
-              <summary>The script's own plan</summary>
-              <TextBlock label="The script's own plan" text={copy.plan} />
-            </details>
-          )}
+        <Notice
+          tone="info"
+          action={
+            <>
+              {reset}
+              {back}
+            </>
+          }
+        >
+          This is a copy of the join of line {line} on its own, between the rows that reach it. Its plan leaves out what
+          the script does before and after. Changes here do not change the script. {copy.notes.join(" ")}
         </Notice>
       </div>
       <LabContext.Provider value={lab}>

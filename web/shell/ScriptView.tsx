@@ -2,11 +2,12 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { EngineError } from "../engine/engine.ts";
 import type { Script } from "../engine/scenario.ts";
-import type { ScriptJoin } from "../engine/scripts.ts";
+import type { Inspector, ScriptJoin } from "../engine/scripts.ts";
 import { patch, unlessEmpty } from "../form/edits.ts";
 import { type Lab, useLab } from "../lab/lab.ts";
 import { asEngineError } from "../lab/runner.ts";
 import { Editor, type Mark } from "../script/Editor.tsx";
+import { JoinView } from "../script/JoinView.tsx";
 import { OutputCard } from "../script/OutputCard.tsx";
 import { ScriptFiles } from "../script/ScriptFiles.tsx";
 import { useRun } from "../script/useRun.ts";
@@ -119,7 +120,13 @@ export function ScriptView({ script }: { script: Script }): VNode {
           )}
         </div>
       </div>
-      {inspector && selected && <JoinCopyView key={selected.index} inspector={inspector} join={selected} />}
+      {inspector && selected && <SelectedJoin key={selected.index} inspector={inspector} join={selected} />}
     </div>
   );
+}
+
+function SelectedJoin(props: { inspector: Inspector; join: ScriptJoin }): VNode {
+  const [trying, setTrying] = useState(false);
+  if (trying) return <JoinCopyView {...props} onBack={() => setTrying(false)} />;
+  return <JoinView {...props} onTry={() => setTrying(true)} />;
 }

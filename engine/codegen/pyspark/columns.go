@@ -82,7 +82,7 @@ func isReference(e *expr.Expr) bool { return e.Kind == expr.Name || e.Kind == ex
 
 // columnOrName is for a parameter that takes a name in place of a Column.
 func (p *printer) columnOrName(e *expr.Expr) code {
-	if isReference(e) {
+	if isReference(e) && !p.isIndexed(e) {
 		return str(ColumnName(e))
 	}
 	return p.column(e)
@@ -99,6 +99,8 @@ func (p *printer) columnOrValue(e *expr.Expr) code {
 // column uses the Column API wherever it means exactly the same, and F.expr elsewhere.
 func (p *printer) column(e *expr.Expr) code {
 	switch {
+	case p.isIndexed(e):
+		return raw(e.Path[0] + "[" + Quote(ColumnName(expr.Named(e.Path[1]))) + "]")
 	case isReference(e):
 		return p.function("col", str(ColumnName(e)))
 	case isPlainValue(e):
@@ -131,7 +133,10 @@ func (p *printer) column(e *expr.Expr) code {
 	return p.function(e.Name, args...)
 }
 
-func (p *printer) inSQL(e *expr.Expr) code { return p.function("expr", str(p.sql(e.Source))) }
+func (p *printer) inSQL(e *expr.Expr) code {
+	p.hasIndexedInSQL = p.hasIndexedInSQL || e.Any(p.isIndexed)
+	return p.function("expr", str(p.sql(e.Source)))
+}
 
 func isText(e *expr.Expr) bool { return e.Kind == expr.Literal && e.Type.Kind == table.String }
 

@@ -14,7 +14,9 @@ import (
 
 // input gives the code for a frame as an input: its variable, which is assigned first if need be, or else its calls.
 func (p *printer) input(f *frame.Frame) code {
-	if f.Variable == "" {
+	if text, isGiven := p.given[f]; isGiven {
+		return raw(text)
+	} else if f.Variable == "" {
 		return p.calls(f)
 	}
 	if !p.assigned[f] {
@@ -77,7 +79,7 @@ func (p *printer) method(c frame.Call, others []code) (string, []code) {
 	case frame.Rename:
 		return "withColumnRenamed", strs([]string{c.From[0], c.To[0]})
 	case frame.Drop:
-		return "drop", strs(c.Names)
+		return "drop", append(strs(c.Names), expr.Map(c.Columns, p.column)...)
 	case frame.FillNa:
 		values := code{shape: bracketed, text: "{", closer: "}"}
 		for i, column := range c.Columns {

@@ -55,6 +55,11 @@ type printer struct {
 	resultAt int
 
 	usesFunctions, hasVariableSyntax bool
+
+	// These serve Line.
+	given           map[*frame.Frame]string
+	indexed         []string
+	hasIndexedInSQL bool
 }
 
 // Print writes the script that computes and shows a frame.

@@ -1,6 +1,7 @@
 package sparksql
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -40,6 +41,8 @@ var infixes = map[string]int{
 	"div": ofArithmetic, "&": ofArithmetic, "|": ofArithmetic, "^": ofArithmetic,
 }
 
+var tryNames = map[string]string{"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "mod"}
+
 func expression(e *expr.Expr, column func(*expr.Expr) string) (text string, level int) {
 	// operand writes an argument that must bind at least that tightly.
 	operand := func(place, least int) string {
@@ -61,11 +64,16 @@ func expression(e *expr.Expr, column func(*expr.Expr) string) (text string, leve
 		return typedLiteral(e), ofAtom
 	case e.Kind == expr.Cast && !e.Implicit:
 		name := map[bool]string{false: "CAST(", true: "TRY_CAST("}[e.Mode == expr.Try]
-		return name + operand(0, ofOr) + " AS " + e.Type.SQL() + ")", ofAtom
+		return name + operand(0, ofOr) + " AS " + e.Type.String() + ")", ofAtom
 	case e.Kind == expr.Cast, e.Kind == expr.Alias, e.Kind == expr.RuntimeReplaceable && e.Args != nil:
 		return expression(e.Args[0], column)
 	case e.Kind != expr.Call:
 		return e.SQL(), ofAtom
+	case e.Is("gettimestamp"):
+		name := map[bool]string{false: "to_timestamp(", true: "try_to_timestamp("}[e.Mode == expr.Try]
+		return name + strings.Join(whole(e.Args), ", ") + ")", ofAtom
+	case e.Mode == expr.Try:
+		return "try_" + cmp.Or(tryNames[e.Name], e.Name) + "(" + strings.Join(whole(e.Args), ", ") + ")", ofAtom
 	case e.Is("and", "or"):
 		return operand(0, level) + " " + strings.ToUpper(e.Name) + " " + operand(1, level), level
 	case isInfix:
@@ -126,5 +134,5 @@ func typedLiteral(e *expr.Expr) string {
 	case e.Type.Kind == table.Double && !math.IsNaN(number) && !math.IsInf(number, 0):
 		return text + "D"
 	}
-	return "CAST(" + quoted + " AS " + e.Type.SQL() + ")"
+	return "CAST(" + quoted + " AS " + e.Type.String() + ")"
 }

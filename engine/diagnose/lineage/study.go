@@ -59,8 +59,8 @@ type Study struct {
 	matching
 
 	later []passage
-	// IsWhole is set if the result is that of the whole query.
-	IsWhole bool
+	// isWhole is set if the result is that of the Run.
+	isWhole bool
 	// total counts the rows of the result. Once Collect has found them few enough, actual has them.
 	total     int
 	actual    *table.Batch
@@ -111,7 +111,8 @@ func New(w *cluster.Worker, subject Subject) (*Study, error) {
 	}
 	s.Join, s.Type, s.later = join, join.Type, follow(join, above)
 	s.Later = above[:len(s.later)]
-	if s.IsWhole = s.top() == root; s.IsAnti {
+	s.isWhole = s.Run != nil && !s.Run.IsPart && s.top() == root
+	if s.IsAnti {
 		s.Type = plan.LeftAnti
 	}
 	for _, side := range plan.Sides {
@@ -133,7 +134,7 @@ func (s *Study) top() plan.Node {
 func (s *Study) countResult(w *cluster.Worker) error {
 	switch {
 	case s.Run == nil:
-	case s.IsWhole:
+	case s.isWhole:
 		s.total = s.Run.RowCount
 	default:
 		result, err := s.Rows(w, plan.NewProject(s.top(), nil))
@@ -147,14 +148,19 @@ func (s *Study) countResult(w *cluster.Worker) error {
 
 // forgiving makes errors NULL, since a replay also computes the values that the real run's optimiser spares.
 func forgiving(e *expr.Expr) *expr.Expr {
-	return e.Up(func(part *expr.Expr) *expr.Expr {
-		if part.Mode != expr.ANSI {
-			return part
-		}
-		changed := *part
+	changed := e.MapArgs(forgiving)
+	if changed == e && e.Mode != expr.ANSI {
+		return e
+	}
+	changed = new(*changed)
+	if e.Mode == expr.ANSI {
 		changed.Mode = expr.Try
-		return &changed
-	})
+	}
+	if e.Source == "" && !e.Implicit && e.Kind != expr.Alias {
+		// Messages quote it as it was.
+		changed.Source = Text(e)
+	}
+	return changed
 }
 
 // descend goes down to the top operator of a frame, and lists those above it from the bottom.
@@ -249,7 +255,7 @@ func (s *Study) Collect(w *cluster.Worker) (err error) {
 		}
 	}
 	var rows table.Batch
-	if s.IsWhole {
+	if s.isWhole {
 		rows, err = s.Run.Result.Collect(w, 0, s.total)
 	} else {
 		rows, err = s.bring(w, s.top(), "")

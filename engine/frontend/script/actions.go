@@ -14,7 +14,7 @@ func (r *request) act(analyzed plan.Node, maxCells int) (*session.Execution, err
 		return nil, errStopped
 	}
 	e, err := r.Execute(analyzed, r.Settings, maxCells)
-	r.noteRun(analyzed, e, err)
+	r.noteRun(r.input(), err)
 	return e, err
 }
 

@@ -1,61 +1,59 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose"
 	"joinlab/engine/session"
-	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/optimize"
-	"joinlab/engine/sql/physical"
 	"joinlab/engine/sql/plan"
 )
 
-// joinRecord is a join that ran or failed, kept so that it can be explained afterwards.
+// joinRecord is a join that the script made, kept so that it can be explained afterwards.
 type joinRecord struct {
-	origin      *frame.Frame
-	left, right plan.Node
-	how         string
-	keys        []string
-	condition   *expr.Expr
-	variables   [2]string
-	settings    map[string]string
-	// node is nil if the call failed.
+	origin *frame.Frame
+	// variables has the script's names for the two sides, or "". It is nil unless the join was a call from Python.
+	variables *[2]string
+	// node is the analysed join, or nil if the call failed.
 	node *plan.Join
-	// ran is the first action that had the join in it, or nil if there was none or it failed.
-	ran     *query.Query
+	// acted is the DataFrame of the first action that had the join in it, or of one that failed. It is nil if none ran.
+	acted plan.Node
+	session.Snapshot
 	failure error
 }
 
 // noteJoin keeps a call of join.
-func (s *Session) noteJoin(f *frame.Frame, variables [2]string, failure error) {
-	call := f.Call.(frame.Join)
-	record := &joinRecord{
-		origin: f, left: s.Analyzed(f.Inputs[plan.Left]), right: s.Analyzed(f.Inputs[plan.Right]), how: call.How,
-		keys: call.Using, condition: call.Condition, variables: variables, settings: s.Conf(), failure: failure,
+func (s *Session) noteJoin(f *frame.Frame, variables *[2]string, failure error) {
+	if s.Analyzed(f.Inputs[plan.Left]) == nil || s.Analyzed(f.Inputs[plan.Right]) == nil {
+		return
 	}
-	if record.left != nil && record.right != nil {
-		s.joins = append(s.joins, record)
+	record := &joinRecord{origin: f, variables: variables, Snapshot: s.Snapshot(), failure: failure}
+	if failure == nil {
+		record.node, _ = diagnose.Locate(s.Analyzed(f), f.ID)
 	}
+	s.joins = append(s.joins, record)
 }
 
 // noteFailedStatement keeps the join at which the analysis of some SQL failed, if it did at one.
 func (s *Session) noteFailedStatement(met []*frame.Frame, failure error) {
 	for _, f := range met {
 		if frame.Is[frame.Join](f) && s.Analyzed(f) == nil {
-			s.noteJoin(f, [2]string{}, failure)
+			s.noteJoin(f, nil, failure)
 			return
 		}
 	}
 }
 
-// noteRun marks the joins of an action as run. Those of SQL and of subqueries are first met here.
-func (s *Session) noteRun(analyzed plan.Node, e *session.Execution, failure error) {
-	joined, err := optimize.AsJoins(analyzed, s.Settings, s.NewID)
+// noteRun marks the joins of a DataFrame as run. Those of SQL and of subqueries are first met here.
+func (s *Session) noteRun(acted plan.Node, failure error) {
+	joined, err := optimize.AsJoins(acted, s.Settings, s.NewID)
 	if err != nil {
-		joined = analyzed
+		joined = acted
 	}
 	var joins []*plan.Join
 	plan.Visit(joined, func(node plan.Node) {
@@ -63,31 +61,30 @@ func (s *Session) noteRun(analyzed plan.Node, e *session.Execution, failure erro
 			joins = append(joins, join)
 		}
 	})
-	slices.SortStableFunc(joins, func(a, b *plan.Join) int { return a.Origin().ID - b.Origin().ID })
-	for _, join := range joins {
-		if record := s.recordOf(join); record.node == nil || failure != nil {
-			record.node, record.left, record.right = join, join.Left(), join.Right()
-			if record.failure, record.settings = failure, s.Conf(); e != nil {
-				record.ran = e.Query
-			}
-			if record.keys == nil {
-				record.condition = join.Condition
-			}
+	for _, join := range table.Sorted(joins, func(a, b *plan.Join) int { return a.Origin().ID - b.Origin().ID }) {
+		if record := s.recordOf(join.Origin()); record.acted == nil || failure != nil && record.failure == nil {
+			record.node, record.acted, record.Snapshot, record.failure = join, acted, s.Snapshot(), failure
 		}
 	}
 }
 
-func (s *Session) recordOf(join *plan.Join) *joinRecord {
-	at := slices.IndexFunc(s.joins, func(record *joinRecord) bool { return record.origin == join.Origin() })
-	if at >= 0 {
-		return s.joins[at]
+func (s *Session) recordOf(origin *frame.Frame) *joinRecord {
+	at := slices.IndexFunc(s.joins, func(record *joinRecord) bool { return record.origin == origin })
+	if at < 0 {
+		at, s.joins = len(s.joins), append(s.joins, &joinRecord{origin: origin})
 	}
-	record := &joinRecord{origin: join.Origin(), how: string(join.Type)}
-	if call, isJoin := join.Origin().Call.(frame.Join); isJoin {
-		record.keys = call.Using
+	return s.joins[at]
+}
+
+// aboutJoin is what the requests about one join share.
+type aboutJoin struct{ Index int }
+
+// record goes back to the settings and the caches that the join ran under, until resume is called.
+func (a aboutJoin) record(r *request) (_ *joinRecord, resume func(), _ error) {
+	if a.Index < 0 || a.Index >= len(r.joins) {
+		return nil, nil, fault.New(fault.MalformedInput, "inspect.noJoin", "index", a.Index)
 	}
-	s.joins = append(s.joins, record)
-	return record
+	return r.joins[a.Index], r.Return(r.joins[a.Index].Snapshot), nil
 }
 
 // joinSummary names a join in a list.
@@ -107,15 +104,15 @@ const MaxListed = 100
 // listJoins lists those that ran or failed. WithLast adds the last that was made, which an error may be about.
 type listJoins struct{ WithLast bool }
 
-func (l listJoins) answer(s *request) (any, error) {
+func (l listJoins) answer(r *request) (any, error) {
 	summaries := []joinSummary{}
-	for index, record := range s.joins {
-		isWanted := record.failure != nil || record.ran != nil && len(summaries) < MaxListed || l.WithLast && index == len(s.joins)-1
-		if !isWanted {
+	for index, record := range r.joins {
+		hasRoom, isLast := len(summaries) < MaxListed, index == len(r.joins)-1
+		if isWanted := record.failure != nil || record.acted != nil && hasRoom || l.WithLast && isLast; !isWanted {
 			continue
 		}
 		names := record.tableNames()
-		summary := joinSummary{Index: index, Line: record.origin.Line, Left: names[plan.Left], Right: names[plan.Right], How: record.spelling()}
+		summary := joinSummary{index, record.origin.Line, names[plan.Left], names[plan.Right], record.spelling(), ""}
 		if record.failure != nil {
 			summary.Failure = fault.From(record.failure).Condition
 		}
@@ -124,33 +121,32 @@ func (l listJoins) answer(s *request) (any, error) {
 	return summaries, nil
 }
 
+// call is the join as it was written. That of a subquery or a set operation has no fields.
+func (j *joinRecord) call() frame.Join {
+	call, _ := j.origin.Call.(frame.Join)
+	return call
+}
+
 var spellings = map[plan.JoinType]string{
 	plan.Inner: "inner", plan.Cross: "cross", plan.LeftOuter: "left", plan.RightOuter: "right", plan.FullOuter: "full",
-	plan.LeftSemi: "left_semi", plan.LeftAnti: "left_anti",
+	plan.LeftSemi: "left_semi", plan.LeftAnti: "left_anti", plan.Existence: "existence", plan.LeftSingle: "single",
 }
 
 func (j *joinRecord) spelling() string {
-	if t, err := plan.ParseJoinType(j.how); err == nil {
-		return spellings[t]
+	if j.node != nil {
+		return spellings[j.node.Type]
 	}
-	return j.how
+	t, _ := plan.ParseJoinType(j.call().How)
+	return cmp.Or(spellings[t], j.call().How)
 }
 
-// tableNames prefers the script's variables, then aliases.
+// tableNames prefers the script's variables, then the names of aliases and tables.
 func (j *joinRecord) tableNames() (names [2]string) {
-	for side, input := range []plan.Node{j.left, j.right} {
-		for plan.Is[*plan.ResolvedHint](input) || plan.Is[*plan.Filter](input) || plan.Is[*plan.Project](input) {
-			input = input.Children()[0]
-		}
-		alias, isAlias := input.(*plan.SubqueryAlias)
-		switch isPlain := func(name string) bool { return name != "" && expr.QuoteIfNeeded(name) == name && name[0] != '_' }; {
-		case isPlain(j.variables[side]):
-			names[side] = j.variables[side]
-		case isAlias && isPlain(alias.Name()):
-			names[side] = alias.Name()
-		default:
-			names[side] = plan.Side(side).String() + "_side"
-		}
+	for _, side := range plan.Sides {
+		candidates := []string{j.variable(side), j.writtenName(side), j.qualifier(side), side.String() + "_side"}
+		names[side] = candidates[slices.IndexFunc(candidates, func(name string) bool {
+			return expr.QuoteIfNeeded(name) == name && name[0] != '_'
+		})]
 	}
 	if plan.Spelling(names[plan.Left]) == plan.Spelling(names[plan.Right]) {
 		names[plan.Right] += "_2"
@@ -158,15 +154,40 @@ func (j *joinRecord) tableNames() (names [2]string) {
 	return names
 }
 
-// strategy finds how the script's own plan was to run the join, or nil if the optimiser removed or moved it.
-func (j *joinRecord) strategy() *physical.Join {
-	if j.ran == nil {
-		return nil
+func (j *joinRecord) variable(side plan.Side) string {
+	if j.variables == nil {
+		return ""
 	}
-	for _, join := range physical.Collect[*physical.Join](j.ran.Physical.Root) {
-		if join.Logical().Origin() == j.origin {
-			return join
+	return j.variables[side]
+}
+
+// writtenName is that of the one alias or table that a side is made from.
+func (j *joinRecord) writtenName(side plan.Side) string {
+	if len(j.origin.Inputs) != len(plan.Sides) {
+		return ""
+	}
+	for input := j.origin.Inputs[side]; ; input = input.Inputs[0] {
+		switch call := input.Call.(type) {
+		case frame.Alias:
+			return call.Name
+		case frame.Relation:
+			return call.Path[len(call.Path)-1]
+		}
+		if len(input.Inputs) != 1 {
+			return ""
 		}
 	}
-	return nil
+}
+
+// qualifier is the table that the condition takes a side's columns from, which is all that names a subquery's sides.
+func (j *joinRecord) qualifier(side plan.Side) string {
+	if j.node == nil || plan.First[*plan.Join](j.node.Sides[side]) != nil {
+		return ""
+	}
+	for _, column := range expr.Columns(j.node.Condition) {
+		if len(column.Path) > 0 && plan.OutputSet(j.node.Sides[side]).Has(column) {
+			return column.Path[len(column.Path)-1]
+		}
+	}
+	return ""
 }

@@ -62,6 +62,10 @@ var requests = map[string]func() any{
 	"printSchema":     of[printSchema],
 	"mapOrder":        of[mapOrder],
 
-	"joins":    of[listJoins],
-	"scenario": of[joinScenario],
+	"joins":       of[listJoins],
+	"explainJoin": of[explainJoin],
+	"lineage":     of[joinLineage],
+	"fates":       of[joinFates],
+	"flows":       of[joinFlows],
+	"scenario":    of[copyJoin],
 }

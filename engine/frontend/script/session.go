@@ -19,11 +19,13 @@ import (
 // Session is the state of one script.
 type Session struct {
 	*session.Session
-	files      Files
-	paths      boundPaths
-	dataFrames []*dataFrame
-	joins      []*joinRecord
-	isStopped  bool
+	files       Files
+	paths       boundPaths
+	dataFrames  []*dataFrame
+	joins       []*joinRecord
+	inspected   *inspection
+	lastMistake mistake
+	isStopped   bool
 }
 
 // New starts a session that can read the given files.
@@ -155,7 +157,7 @@ func (r *request) transform(args transformation) (int, error) {
 	}
 	id, err := r.keep(f)
 	if written, isJoin := args.(*join); isJoin {
-		r.noteJoin(f, written.Variables, err)
+		r.noteJoin(f, &written.Variables, err)
 	}
 	return id, err
 }
@@ -175,6 +177,7 @@ func (r *request) keep(f *frame.Frame) (int, error) {
 	f.Line = r.line
 	analyzed, err := r.Analyze(f)
 	if err != nil {
+		r.lastMistake = mistake{f, err}
 		return 0, err
 	}
 	return r.hold(&dataFrame{Frame: f, plan: analyzed}), nil

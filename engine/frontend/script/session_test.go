@@ -129,6 +129,11 @@ func TestAJoinsScenarioGivesTheJoinsRows(t *testing.T) {
 		`a.join(b, (a.k + 1 >= b.k) & (a.v != "it's") | a.k.isNull() & b.w.isin(20, 30), "left")`,
 		`a.join(b, F.when(a.v.like("i%"), -a.k).otherwise(0.5) < b.w.cast("string") - 21, "right")`,
 		`a.alias("x").join(a.alias("y"), F.expr("x.k between y.k - 1 and y.k"))`,
+		`a.join(b, (F.try_divide(b.w, a.k - 1).isNull() | (F.levenshtein(a.v, F.lit("it")) == 2)) & ~(b.w > 2**40))`,
+		`a.join(b, F.to_date(F.concat(F.lit("2024/01/"), b.w), "yyyy/MM/dd") > F.date_add(F.lit("2024-01-19"), a.k))`,
+		`a.alias("a").join(b.alias("b"), F.expr("nullif(a.k, 1) = b.k and v ilike 'IT%' and nvl(v, '') rlike 't' and left(v, 1) = 'i'"))`,
+		`a.alias("a").join(b, F.expr("date'2024-01-01' + interval 1 day < date'2024-01-01' + a.k and w / 1.5 > - -13.5"))`,
+		`a.join(b.alias("b"), F.expr("trim(leading 'i' from v) like 't%' and extract(day from date'2024-01-02') = b.k"))`,
 		`a.join(a, a.k.eqNullSafe(a.k), "semi")`,
 		`a.join(b, a.k == b.k).join(b.select(F.col("w").alias("z")), F.col("z") > a.k * 10)`,
 		`spark.sql("select * from b where k not in (select k from a where k > 0)")`,
@@ -144,7 +149,7 @@ for row in j.select([j[c].cast("string") for c in j.columns]).collect():
 			if end.Error != nil || len(joins) == 0 {
 				t.Fatal(end.Error, joins)
 			}
-			view := ask[joinView](t, s, fmt.Sprintf(`{"op": "scenario", "args": {"index": %d}}`, joins[len(joins)-1].Index))
+			view := ask[joinCopy](t, s, fmt.Sprintf(`{"op": "scenario", "args": {"index": %d}}`, joins[len(joins)-1].Index))
 			got, want := runScenario(t, view.Scenario), slices.Sorted(strings.Lines(end.Stdout))
 			if slices.Sort(got); !slices.Equal(got, want) || len(got) == 0 {
 				t.Errorf("the scenario gave %q, and the script %q", got, want)
@@ -159,8 +164,8 @@ func TestOnlyJoinsThatRanAreListed(t *testing.T) {
 	if want := []joinSummary{{Index: 1, Line: 9, Left: "a", Right: "small", How: "left"}}; !slices.Equal(joins, want) {
 		t.Fatalf("got %+v", joins)
 	}
-	view := ask[joinView](t, s, `{"op": "scenario", "args": {"index": 1}}`)
-	if view.Scenario.Right.Hint != "broadcast" || !strings.Contains(strings.Join(view.Notes, " "), "broadcasts small") || !strings.Contains(view.Plan, "BroadcastHashJoin") {
+	view := ask[joinCopy](t, s, `{"op": "scenario", "args": {"index": 1}}`)
+	if view.Scenario.Right.Hint != "broadcast" || !strings.Contains(fmt.Sprint(view.Notes), "copy.broadcast(table=small)") || !strings.Contains(view.Plan, "BroadcastHashJoin") {
 		t.Errorf("the copy does not say that it broadcasts as the script did: %+v", view)
 	}
 }

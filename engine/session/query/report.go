@@ -30,6 +30,8 @@ type Plan struct {
 	Analyzed  string            `json:"analyzed"`
 	Optimized string            `json:"optimized"`
 	Choices   []physical.Choice `json:"choices"`
+	// Focus is the node of the join that is being explained, if the plan still has it.
+	Focus *int `json:"focus,omitempty"`
 }
 
 // AdaptivePlan is what adaptive execution made of a query.
@@ -39,17 +41,26 @@ type AdaptivePlan struct {
 	Changes []message.Message `json:"changes"`
 }
 
-// Report describes a query. Either field may be nil.
+// Report describes a query. Result and Lines may be nil.
 type Report struct {
 	*Query
 	Result *exec.Result
 	Lines  map[*frame.Frame]frame.Lines
+	// Focus, if set, is the id of the frame of one join. All that is below it is then marked with its side.
+	Focus int
 }
 
 // Plan describes the initial plan.
 func (r Report) Plan() Plan {
+	var focus *int
+	for _, join := range physical.Collect[*physical.Join](r.Physical.Root) {
+		if focus == nil && plan.ComesFrom(join.Logical(), r.Focus) {
+			focus = new(join.ID())
+		}
+	}
 	return Plan{
-		Root: r.node(r.Physical.Root), Explain: r.Physical.Explain(), Choices: append([]physical.Choice{}, r.Planner.Choices...),
+		Focus: focus,
+		Root:  r.node(r.Physical.Root), Explain: r.Physical.Explain(), Choices: append([]physical.Choice{}, r.Planner.Choices...),
 		Analyzed: plan.SchemaLine(r.Analyzed) + "\n" + plan.Text(r.Analyzed), Optimized: plan.Text(r.Optimized),
 	}
 }
@@ -85,7 +96,19 @@ func (r Report) node(n physical.Node) PlanNode {
 		}
 	}
 	drawn.Children = append(drawn.Children, expr.Map(physical.Shown(n), r.node)...)
+	if physical.Is[*physical.Join](n) && plan.ComesFrom(n.Logical(), r.Focus) {
+		for _, side := range plan.Sides {
+			drawn.Children[side].mark(side)
+		}
+	}
 	return drawn
+}
+
+func (n *PlanNode) mark(side plan.Side) {
+	n.Side = side.String()
+	for i := range n.Children {
+		n.Children[i].mark(side)
+	}
 }
 
 // WithoutIDs removes the ids of columns and plans from a line of a plan.

@@ -1,5 +1,6 @@
 /** The messages between the page and the sandbox's worker. */
 import type { Part } from "../files.ts";
+import type { FateQuery } from "../insights.ts";
 import type { JoinCopy, ScriptError } from "../scripts.ts";
 
 /** All that the worker runs. It can fetch nothing itself. */
@@ -22,7 +23,8 @@ export type Request =
   | { op: "snapshot"; runtime: Runtime }
   | { op: "run"; runtime: Runtime; code: string; files: Map<string, ScriptFile> }
   | { op: "joins"; failed: boolean }
-  | { op: "copy"; index: number };
+  | { op: "copy"; index: number }
+  | { op: "explainJoin" | "lineage" | "fates" | "flows"; args: { index: number } & Partial<FateQuery> };
 
 /** A join's copy whose large tables are yet to be loaded. They are Arrow files, by the tables' names. */
 export type SentCopy = JoinCopy & { files: Map<string, Uint8Array> };

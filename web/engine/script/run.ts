@@ -60,6 +60,12 @@ async function inspect(host: Host, sandbox: Sandbox, failed: boolean): Promise<I
 
   return {
     joins: await sandbox.ask<ScriptJoin[]>({ op: "joins", failed }),
+    explain: ({ index }) => sandbox.ask({ op: "explainJoin", args: { index } }),
+    lineage: ({ index }, { only, offset, limit } = {}) =>
+      sandbox.ask({ op: "lineage", args: { index, only, offset, limit } }),
+    fates: ({ index }, { side, only, offset, limit }) =>
+      sandbox.ask({ op: "fates", args: { index, side, only, offset, limit } }),
+    flows: ({ index }) => sandbox.ask({ op: "flows", args: { index } }),
     copy({ index }) {
       const copy = copies.get(index) ?? makeCopy(index);
       copies.set(index, copy);

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RunResult } from "../../engine/answers.ts";
+import type { Flow, JoinRun, RunResult } from "../../engine/answers.ts";
 import { withSetting } from "../../form/edits.ts";
 import { useLab } from "../../lab/lab.ts";
 import { useInsight } from "../../lab/useQuery.ts";
@@ -16,12 +16,23 @@ import { RowFlow } from "./RowFlow.tsx";
 import { TaskBars } from "./TaskBars.tsx";
 import { Timeline } from "./Timeline.tsx";
 
-/** Where the rows travel: the rows themselves for small tables, and always the tasks that ran. */
 export function PartitionsView({ result }: { result: RunResult }): VNode {
   const query = useInsight((engine, scenario, options) => engine.flows(scenario, options));
+  if (!query.value) return <Pending query={query} label="Following the rows" />;
+  return <Partitions result={result} flows={query.value} overdue={query.overdue} adaptiveAction={<AdaptiveOff />} />;
+}
+
+interface PartitionsProps {
+  result: JoinRun;
+  flows: Flow[];
+  overdue?: boolean;
+  /** Stands beside what adaptive execution did. */
+  adaptiveAction?: VNode;
+}
+
+/** Where the rows travel: the rows themselves for small tables, and always the tasks that ran. */
+export function Partitions({ result, flows, overdue, adaptiveAction }: PartitionsProps): VNode {
   const [form, setForm] = useState<"rows" | "tasks">("rows");
-  const flows = query.value;
-  if (!flows) return <Pending query={query} label="Following the rows" />;
   if (flows.length === 0 && result.stages.length === 0)
     return <Empty title="No rows travel">This plan has no task that joins.</Empty>;
   const changes = result.adaptive?.changes ?? [];
@@ -45,14 +56,14 @@ export function PartitionsView({ result }: { result: RunResult }): VNode {
           )}
         </div>
       )}
-      <Scroller label="Partitions" class={classes("padded-view stack partitions", query.overdue && "overdue")}>
+      <Scroller label="Partitions" class={classes("padded-view stack partitions", overdue && "overdue")}>
         {small && form === "rows" ? (
           <RowFlow flows={flows} everyPair={mainChoice(result.plan)?.strategy === "CartesianProduct"} />
         ) : (
           <>
             <TaskBars result={result} flows={flows} />
             {changes.length > 0 && (
-              <Notice tone="info" action={<AdaptiveOff />}>
+              <Notice tone="info" action={adaptiveAction}>
                 <strong>Adaptive execution</strong> (an estimate): {changes.join(" ")}
               </Notice>
             )}

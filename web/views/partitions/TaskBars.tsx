@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Flow, HotKey, RunResult, Task } from "../../engine/answers.ts";
+import type { Flow, HotKey, JoinRun, Task } from "../../engine/answers.ts";
 import type { Side } from "../../engine/scenario.ts";
 import { SIDES } from "../../form/edits.ts";
 import { TableName } from "../../form/TuningControls.tsx";
@@ -34,7 +34,7 @@ function partitionsOf({ partitions, split }: Task): string {
 }
 
 /** A bar for each task of the join, with the largest named. */
-export function TaskBars({ result, flows }: { result: RunResult; flows: Flow[] }): VNode | null {
+export function TaskBars({ result, flows }: { result: JoinRun; flows: Flow[] }): VNode | null {
   const stage = result.stages.find(({ joins }) => joins);
   if (!stage) return null;
   const { tasks } = stage;

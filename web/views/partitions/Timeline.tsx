@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import type { RunResult, Stage } from "../../engine/answers.ts";
+import type { JoinRun, Stage } from "../../engine/answers.ts";
 import { formatTime, plural } from "../../ui/format.ts";
 import { findNode } from "../plan/PlanGraph.tsx";
 
 /** When each task ran, on which worker of this browser. */
-export function Timeline({ result }: { result: RunResult }): VNode {
+export function Timeline({ result }: { result: JoinRun }): VNode {
   const root = (result.adaptive ?? result.plan).root;
   const colour = ({ joins, node }: Stage): string =>
     joins ? "stage-join" : `side-${findNode(root, node)?.side ?? "none"}`;

@@ -14,8 +14,9 @@ export function findNode(node: PlanNode, id: number | undefined): PlanNode | und
   return node.id === id ? node : node.children.map((child) => findNode(child, id)).find(Boolean);
 }
 
-/** The choice for the scenario's own join, which lies above any join that a recipe adds. */
-export function mainChoice({ root, choices }: Plan): JoinChoice | undefined {
+/** The choice for the join in focus, or else for the scenario's own, which lies above any join that a recipe adds. */
+export function mainChoice({ root, choices, focus }: Plan): JoinChoice | undefined {
+  if (focus !== undefined) return choices.find((choice) => choice.node === focus);
   const search = (node: PlanNode): JoinChoice | undefined =>
     choices.find((choice) => choice.node === node.id) ?? node.children.map(search).find(Boolean);
   return search(root) ?? choices[0];

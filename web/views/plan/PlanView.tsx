@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Plan, RunResult } from "../../engine/answers.ts";
+import type { JoinRun, Plan } from "../../engine/answers.ts";
 import { useKept, useLab } from "../../lab/lab.ts";
 import { Check, Choice } from "../../ui/choices.tsx";
 import { Scroller } from "../../ui/Scroller.tsx";
@@ -19,7 +19,8 @@ const FORMS: { value: Form; label: string; title: string }[] = [
   { value: "optimized", label: "Optimised", title: "The optimised logical plan" },
 ];
 
-export function PlanView({ result }: { result: RunResult }): VNode {
+/** With `fixedSizes`, it does not offer to assume others, which only a scenario can. */
+export function PlanView({ result, fixedSizes }: { result: JoinRun; fixedSizes?: boolean }): VNode {
   const [form, setForm] = useState<Form>("graph");
   const [final, setFinal] = useState(false);
   const [assuming, setAssuming] = useState(false);
@@ -50,15 +51,17 @@ export function PlanView({ result }: { result: RunResult }): VNode {
             onChange={setFinal}
           />
         )}
-        <span class="toolbar-end">
-          <Check
-            title="See the plan that Spark would pick at your production sizes"
-            checked={assuming}
-            onChange={setAssuming}
-          >
-            What if the tables were larger?
-          </Check>
-        </span>
+        {!fixedSizes && (
+          <span class="toolbar-end">
+            <Check
+              title="See the plan that Spark would pick at your production sizes"
+              checked={assuming}
+              onChange={setAssuming}
+            >
+              What if the tables were larger?
+            </Check>
+          </span>
+        )}
       </div>
       {sizes && (
         <SizeInputs

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import type { Explosion, RunResult } from "../../engine/answers.ts";
 import type { Finding } from "../../engine/insights.ts";
-import { PlainTable } from "../../grid/PlainTable.tsx";
 import { useDiagnosis } from "../../lab/diagnosis.tsx";
 import { useLab } from "../../lab/lab.ts";
 import { Button } from "../../ui/Button.tsx";
-import { classes, formatCount, formatKey, plural } from "../../ui/format.ts";
+import { formatCount, formatKey, plural } from "../../ui/format.ts";
 import { Notice } from "../../ui/Notice.tsx";
 import { Scroller } from "../../ui/Scroller.tsx";
 import { errorText } from "../../ui/states.tsx";
+import { FindingNotice } from "./FindingNotice.tsx";
 
 /** What there is to know about this run: an explosion, the engine's notes, and findings with their fixes. */
 export function Findings({ result }: { result: RunResult | undefined }): VNode | null {
@@ -21,7 +21,7 @@ export function Findings({ result }: { result: RunResult | undefined }): VNode |
     <Scroller label="Findings" class="stack findings">
       {result?.explosion && <ExplosionNotice result={result} explosion={result.explosion} />}
       {findings.map((finding, index) => (
-        <FindingNotice key={`${finding.id} ${index}`} finding={finding} />
+        <FixableFinding key={`${finding.id} ${index}`} finding={finding} />
       ))}
       {notes.map(({ kind, text }) => (
         <Notice key={text} tone={kind === "undetermined" ? "warning" : "info"}>
@@ -33,31 +33,17 @@ export function Findings({ result }: { result: RunResult | undefined }): VNode |
   );
 }
 
-function FindingNotice({ finding }: { finding: Finding }): VNode {
+function FixableFinding({ finding }: { finding: Finding }): VNode {
   const { stale, overdue } = useDiagnosis();
   const lab = useLab();
-  const { severity, title, message, samples, fix } = finding;
+  const { fix } = finding;
   // A fix is a whole scenario. One that was made for an earlier scenario would undo the edits since.
   const action = fix && lab.allows(fix.scenario) && (
     <Button look="outline" aria-disabled={stale} onClick={() => stale || lab.update(fix.scenario)}>
       {fix.label}
     </Button>
   );
-  return (
-    <div class={classes("finding", overdue && "overdue")} data-finding={finding.id}>
-      <Notice tone={severity} action={action}>
-        <span class="visually-hidden">{severity}: </span>
-        <strong>{title}</strong>
-        <p>{message}</p>
-        {samples && samples.rows.length > 0 && (
-          <details>
-            <summary>Sample rows{samples.side && ` of the ${samples.side} table`}</summary>
-            <PlainTable label={`Sample rows: ${title}`} schema={samples.schema} rows={samples.rows} />
-          </details>
-        )}
-      </Notice>
-    </div>
-  );
+  return <FindingNotice finding={finding} overdue={overdue} action={action} />;
 }
 
 function ExplosionNotice({ result, explosion }: { result: RunResult; explosion: Explosion }): VNode {

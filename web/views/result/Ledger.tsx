@@ -19,7 +19,7 @@ const CARDINALITIES: Record<LedgerData["cardinality"], string> = {
   "n:m": "Many to many: rows on both sides have several matches",
 };
 
-/** The sum that gives the result's row count. Selecting a figure shows the rows behind it. */
+/** That of the form's result. Until it is known, the row count stands alone. */
 export function Ledger({ rowCount }: { rowCount: number }): VNode {
   const { only, answer } = useLab();
   const { value, overdue } = useDiagnosis();
@@ -32,16 +32,38 @@ export function Ledger({ rowCount }: { rowCount: number }): VNode {
     );
   }
 
+  return (
+    <LedgerSum
+      ledger={ledger}
+      overdue={overdue}
+      only={only.value}
+      onOnly={(kind) => {
+        only.value = kind;
+      }}
+      after={answer.value?.scenario.salt?.textbook ? "with the textbook salt" : "after the steps"}
+    />
+  );
+}
+
+interface LedgerSumProps {
+  ledger: LedgerData;
+  overdue?: boolean;
+  only: LedgerKind | undefined;
+  onOnly(kind: LedgerKind | undefined): void;
+  /** Follows the total, if that differs from the join's rows. */
+  after: string;
+}
+
+/** The sum that gives the result's row count. Selecting a figure shows the rows behind it. */
+export function LedgerSum({ ledger, overdue, only, onOnly, after }: LedgerSumProps): VNode {
   const figure = ({ kind, rows }: LedgerData["entries"][number]): VNode => (
     <button
       key={kind}
       type="button"
       class={classes("figure", kind === "leftOnly" && "side-left", kind === "rightOnly" && "side-right")}
-      aria-pressed={only.value === kind}
-      title={only.value === kind ? "Show all rows" : "Show only these rows"}
-      onClick={() => {
-        only.value = only.value === kind ? undefined : kind;
-      }}
+      aria-pressed={only === kind}
+      title={only === kind ? "Show all rows" : "Show only these rows"}
+      onClick={() => onOnly(only === kind ? undefined : kind)}
     >
       <strong>{formatCount(rows)}</strong> {LEDGER_WORDS[kind]}
     </button>
@@ -62,10 +84,7 @@ export function Ledger({ rowCount }: { rowCount: number }): VNode {
       {ledger.total !== ledger.joined && (
         <span>
           <span class="muted"> → </span>
-          <strong class="ledger-total">{formatCount(ledger.total)}</strong>{" "}
-          <span class="muted">
-            {answer.value?.scenario.salt?.textbook ? "with the textbook salt" : "after the steps"}
-          </span>
+          <strong class="ledger-total">{formatCount(ledger.total)}</strong> <span class="muted">{after}</span>
         </span>
       )}{" "}
       <span class="badge" title={CARDINALITIES[ledger.cardinality]}>

@@ -27,7 +27,8 @@ export function ResultGrid({ answer }: { answer: Answer }): VNode {
   return <DroppedRows key={only} side={side} only={entry.kind} rowCount={entry.rows} />;
 }
 
-function origin({ left, right, invented }: TracedRow): GridRow["remark"] {
+/** Says which input rows a row of the result comes from. */
+export function origin({ left, right, invented }: TracedRow): GridRow["remark"] {
   if (invented) return { tone: "wrong", text: "invented by the textbook salt" };
   const from = (side: Side, rows: number[]): string[] => {
     const shown = rows.slice(0, 5).map((row) => formatCount(row + 1));
