@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"joinlab/engine/data/table"
@@ -17,7 +16,7 @@ import (
 // aboutScenario is the part that requests about a scenario share.
 type aboutScenario struct {
 	Scenario json.RawMessage
-	window
+	query.Window
 }
 
 // latestRun is the last scenario that ran, whose rows can be read without running it again.
@@ -28,7 +27,7 @@ type latestRun struct {
 	study *lineage.Study
 }
 
-func (s *Service) session(c *call) scenario.Runner {
+func (s *Service) runner(c *call) scenario.Runner {
 	return scenario.Runner{Worker: c.Worker, Loaded: s.loaded}
 }
 
@@ -39,7 +38,7 @@ func (s *Service) runAfresh(c *call, text json.RawMessage) (*scenario.Outcome, e
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := s.session(c).Run(written)
+	outcome, err := s.runner(c).Run(written)
 	if err == nil {
 		s.latest = latestRun{scenario: text, Outcome: outcome}
 	}
@@ -80,7 +79,7 @@ func (s *Service) run(c *call, request aboutScenario) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, wanted := request.bounds(o.RowCount)
+	_, wanted := request.Bounds(o.RowCount)
 	rows, err := o.Rows(c.Worker, 0, max(wanted, shownRows))
 	if err != nil || !c.Leads() {
 		return nil, err
@@ -89,7 +88,8 @@ func (s *Service) run(c *call, request aboutScenario) (any, error) {
 	report := query.Report{Query: o.Query, Lines: script.Lines}
 	answer := runAnswer{
 		rowsAnswer: rowsAnswer{schema, o.RowCount, o.Cells(rows.Slice(0, min(wanted, rows.Rows)))},
-		Origins:    o.Origins(), PySpark: script.Text, Notes: slices.Clip(o.Notes), Explosion: o.Explosion, Stages: []exec.Stage{},
+		Origins:    o.Origins(), PySpark: script.Text, Notes: o.AllNotes(), Explosion: o.Explosion,
+		JoinLines: script.Lines[o.Main()], Stages: []exec.Stage{},
 		Show:        table.Show(schema, rows.Slice(0, min(shownRows, rows.Rows)), shownWidth, o.RowCount > shownRows),
 		PrintSchema: schema.Tree(), Milliseconds: float64(time.Since(began).Microseconds()) / 1000,
 	}
@@ -98,14 +98,6 @@ func (s *Service) run(c *call, request aboutScenario) (any, error) {
 	}
 	answer.Plan, answer.Adaptive, answer.Exchanges = report.Plan(), report.Adaptive(), report.Exchanges()
 	answer.Explain = answer.Plan.Explain
-	o.Program.Result.Walk(func(f *frame.Frame) {
-		if f.Main {
-			answer.JoinLines = script.Lines[f]
-		}
-	})
-	for _, remark := range o.VersionRemarks() {
-		answer.Notes = append(answer.Notes, scenario.Note{Kind: "version", Text: remark})
-	}
 	return answer, nil
 }
 
@@ -114,7 +106,7 @@ func (s *Service) resultRows(c *call, request aboutScenario) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	from, to := request.bounds(o.RowCount)
+	from, to := request.Bounds(o.RowCount)
 	rows, err := o.Rows(c.Worker, from, to)
 	return rowsAnswer{o.Schema(), o.RowCount, o.Cells(rows)}, err
 }

@@ -3,9 +3,12 @@ import adaptive from "./en/adaptive.json";
 import analyze from "./en/analyze.json";
 import api from "./en/api.json";
 import data from "./en/data.json";
+import diagnose from "./en/diagnose.json";
 import exec from "./en/exec.json";
 import expr from "./en/expr.json";
+import finding from "./en/finding.json";
 import functions from "./en/function.json";
+import inspect from "./en/inspect.json";
 import io from "./en/io.json";
 import optimize from "./en/optimize.json";
 import parser from "./en/parser.json";
@@ -13,6 +16,7 @@ import physical from "./en/physical.json";
 import plan from "./en/plan.json";
 import reader from "./en/reader.json";
 import regex from "./en/regex.json";
+import scenario from "./en/scenario.json";
 import script from "./en/script.json";
 import session from "./en/session.json";
 import type { Catalogue } from "./wording.ts";
@@ -24,9 +28,12 @@ export const english: Catalogue = {
     ...analyze,
     ...api,
     ...data,
+    ...diagnose,
     ...exec,
     ...expr,
+    ...finding,
     ...functions,
+    ...inspect,
     ...io,
     ...optimize,
     ...parser,
@@ -36,5 +43,6 @@ export const english: Catalogue = {
     ...regex,
     ...script,
     ...session,
+    ...scenario,
   },
 };

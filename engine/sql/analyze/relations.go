@@ -168,16 +168,19 @@ func (a *Analyzer) with(f *frame.Frame) (plan.Node, error) {
 
 // constant resolves an expression that may use no column, and computes it.
 func (a *Analyzer) constant(written *expr.Expr) (*expr.Expr, error) {
-	resolved, err := a.resolveConstant(written)
+	resolved, err := a.resolveConstant(written, "NON_FOLDABLE_ARGUMENT")
 	if err != nil {
 		return nil, err
 	}
 	return function.Fold(resolved)
 }
 
-func (a *Analyzer) resolveConstant(written *expr.Expr) (*expr.Expr, error) {
+// resolveConstant fails with the given condition on a column of the enclosing query.
+func (a *Analyzer) resolveConstant(written *expr.Expr, condition string) (*expr.Expr, error) {
 	resolved, err := a.Resolve(written.Unaliased())
-	if err == nil && !resolved.Constant() {
+	if err == nil && resolved.Has(expr.Outer) {
+		return nil, fault.New(condition, "analyze.outerColumnAsConstant", "expression", resolved.SQL())
+	} else if err == nil && !resolved.Constant() {
 		return nil, fault.Unsupported("analyze.notConstant", "expression", resolved.SQL())
 	}
 	return resolved, err
@@ -209,7 +212,9 @@ func (a *Analyzer) inlineTable(values frame.InlineTable) (plan.Node, error) {
 }
 
 func (a *Analyzer) inlineColumn(rows [][]*expr.Expr, place int) (_ *table.Column, field table.Field, _ error) {
-	cells, err := expr.TryMap(rows, func(row []*expr.Expr) (*expr.Expr, error) { return a.resolveConstant(row[place]) })
+	cells, err := expr.TryMap(rows, func(row []*expr.Expr) (*expr.Expr, error) {
+		return a.resolveConstant(row[place], "INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE")
+	})
 	if err != nil {
 		return nil, field, err
 	}

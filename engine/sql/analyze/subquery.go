@@ -157,7 +157,10 @@ func (a *Analyzer) lateralJoin(first, second *frame.Frame, call frame.LateralJoi
 	}
 	join := &plan.LateralJoin{Unary: plan.Over(left), Subquery: subquery, Type: t}
 	if call.Condition != nil {
-		if join.Condition, err = a.joinCondition(call.Condition, left, plan.Of(subquery)); err != nil {
+		join.Condition, err = a.joinCondition(call.Condition, left, plan.Of(subquery))
+		if hasCondition(err, "INVALID_NON_DETERMINISTIC_EXPRESSIONS") {
+			return nil, fault.Of(unsupportedSubquery+"LATERAL_JOIN_CONDITION_NON_DETERMINISTIC", fault.From(err).Text)
+		} else if err != nil {
 			return nil, err
 		}
 	}

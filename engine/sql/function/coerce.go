@@ -128,7 +128,7 @@ func unify(call *expr.Expr, places ...int) (table.Type, error) {
 	}
 	given := expr.Map(places, func(i int) table.Type { return call.Args[i].Type })
 	common, ok := CommonType(given, call.Mode)
-	if !ok {
+	if !ok || slices.ContainsFunc(given, func(t table.Type) bool { return !namesFieldsAlike(t, common) }) {
 		return common, Mismatch("DATA_DIFF_TYPES", call, "function.noCommonType",
 			"types", expr.Map(given, table.Type.SQL))
 	}
@@ -207,4 +207,11 @@ func matchOperandsAs(call *expr.Expr, accepts func(table.Type) bool, usual table
 	}
 	return Mismatch("BINARY_OP_WRONG_TYPE", call, "function.wrongOperandType",
 		"wanted", want, "type", call.Args[0].Type.SQL())
+}
+
+// namesFieldsAlike is asked of the structs that one value may be. A comparison or a union goes by places alone.
+func namesFieldsAlike(a, b table.Type) bool {
+	return a.Kind != b.Kind || slices.EqualFunc(a.Fields, b.Fields, func(x, y table.Field) bool {
+		return strings.EqualFold(x.Name, y.Name) && namesFieldsAlike(x.Type, y.Type)
+	})
 }

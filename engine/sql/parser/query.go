@@ -11,7 +11,7 @@ import (
 // seesQuery tells whether a query begins that many tokens ahead.
 func (p *parser) seesQuery(distance int) bool {
 	first := p.ahead(distance)
-	return first.isAny("select", "with", "values") || first.is("table") && p.ahead(distance+1).kind == word
+	return first.isAny("select", "with", "values", "from") || first.is("table") && p.ahead(distance+1).kind == word
 }
 
 // seesEnclosedQuery tells ((SELECT …) UNION …) from ((SELECT …) a JOIN …), by what follows the inner parentheses.
@@ -149,6 +149,12 @@ func (p *parser) queryTerm() *frame.Frame {
 		return p.tableFactor()
 	case p.accept("table"):
 		return p.clause(first, frame.Relation{Path: p.path()})
+	case !p.accept("from"):
+		return p.selectQuery(nil)
 	}
-	return p.selectQuery()
+	from := p.from()
+	if !p.sees("select") {
+		return from
+	}
+	return p.selectQuery(from)
 }
