@@ -90,11 +90,9 @@ func (s *Session) IsCached(origin *frame.Frame) bool {
 // emptyCachesOf has the caches that read a table computed again.
 func (s *Session) emptyCachesOf(changed *frame.Table) {
 	for _, c := range s.caches {
-		plan.Visit(c.analyzed, func(node plan.Node) {
-			if scan, isScan := node.(*plan.Scan); isScan && scan.Table == changed {
-				c.Rows = nil
-			}
-		})
+		if reads(c.analyzed, changed) {
+			c.Rows = nil
+		}
 	}
 }
 

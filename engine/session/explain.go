@@ -94,5 +94,5 @@ func cost(q *query.Query) (_ string, err error) {
 		}
 		return node.Describe() + ", " + plan.Estimate(node).String()
 	})
-	return fmt.Sprintf("== Optimized Logical Plan ==\n%s\n%s\n", logical, q.Physical.Explain()), err
+	return fmt.Sprintf("== Optimized Logical Plan ==\n%s\n%s\n", logical, q.Physical.ExplainVerbosely()), err
 }

@@ -122,6 +122,9 @@ func (s *Session) insert(insert parser.Insert) error {
 	if err != nil {
 		return err
 	}
+	if insert.Overwrites && reads(rows, target.Table) {
+		return fault.New("UNSUPPORTED_OVERWRITE.TABLE", "session.overwritesItsInput", "table", target.Table.Identifier)
+	}
 	err = s.write(target, plan.ClaimAll(rows, insert.Query), insert.Overwrites)
 	if err != nil && fault.From(err).Condition == "CAST_OVERFLOW" {
 		// The query's own casts have been tried by themselves, so this is one into a column.
@@ -130,6 +133,14 @@ func (s *Session) insert(insert parser.Insert) error {
 		}
 	}
 	return err
+}
+
+func reads(root plan.Node, input *frame.Table) (found bool) {
+	plan.Visit(root, func(node plan.Node) {
+		scan, isScan := node.(*plan.Scan)
+		found = found || isScan && scan.Table == input
+	})
+	return found
 }
 
 // write adds a file for each partition that has rows.

@@ -23,9 +23,6 @@ func (s *Session) createView(create parser.CreateView) error {
 	}
 	existing := onExisting(create.Replaces, create.IfNotExists)
 	return s.Catalog.Create(create.Path, existing, func(path []string) (*analyze.Relation, error) {
-		if err := s.checkPermanent(create); err != nil {
-			return nil, err
-		}
 		return s.defineView(create, &analyze.Relation{Path: path, Database: s.Catalog.Current})
 	})
 }
@@ -48,6 +45,11 @@ func (s *Session) defineView(create parser.CreateView, view *analyze.Relation) (
 		return nil, err
 	}
 	const arity = "CREATE_VIEW_COLUMN_ARITY_MISMATCH."
+	if !create.Temporary {
+		if err := checkPermanent(create.Query, rows); err != nil {
+			return nil, err
+		}
+	}
 	schema := expr.Schema(rows.Output())
 	switch {
 	case create.Columns == nil:
@@ -68,18 +70,14 @@ func (s *Session) defineView(create parser.CreateView, view *analyze.Relation) (
 }
 
 // checkPermanent refuses what could change after the session: temporary views, and the names that Spark makes up.
-func (s *Session) checkPermanent(create parser.CreateView) error {
-	rows, err := s.Analyze(create.Query)
-	if err != nil {
-		return err
-	}
+func checkPermanent(query *frame.Frame, rows plan.Node) (err error) {
 	plan.Visit(rows, func(node plan.Node) {
 		if view, isView := node.(*plan.View); isView && catalog.IsTemporary(&analyze.Relation{Path: view.Path}) {
 			err = fault.New("INVALID_TEMP_OBJ_REFERENCE", "session.permanentReadsTemporary",
 				"name", expr.Quote(view.Path[len(view.Path)-1]))
 		}
 	})
-	if err == nil && create.Columns == nil && hasUnnamedColumn(create.Query) {
+	if err == nil && hasUnnamedColumn(query) {
 		return fault.New("CREATE_PERMANENT_VIEW_WITHOUT_ALIAS", "session.viewNeedsAliases")
 	}
 	return err

@@ -11,6 +11,7 @@ import os
 import pkgutil
 import re
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -60,6 +61,7 @@ def start() -> Any:
     settings = {
         "spark.master": "local[4]",
         "spark.sql.shuffle.partitions": "4",
+        "spark.sql.warehouse.dir": tempfile.mkdtemp(),
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",

@@ -231,7 +231,9 @@ func (a *Analyzer) inlineColumn(rows [][]*expr.Expr, place int) (_ *table.Column
 	column := table.NewBuilder(common, len(cells))
 	for _, cell := range cells {
 		value, err := function.Fold(function.Coerce(cell, common, a.mode()))
-		if err != nil {
+		if err != nil && !hasCondition(err, fault.NotSupported, fault.LimitExceeded) {
+			return nil, field, fault.Of("INVALID_INLINE_TABLE.FAILED_SQL_EXPRESSION_EVALUATION", fault.From(err).Text)
+		} else if err != nil {
 			return nil, field, err
 		}
 		field.Nullable = field.Nullable || cell.Nullable()

@@ -83,6 +83,8 @@ type Expr struct {
 	Implicit bool
 	// Distinct marks a Call such as count(DISTINCT x).
 	Distinct bool
+	// IsRow marks a struct that was written as (a, b).
+	IsRow bool
 	// Descending and NullsLast belong to an Order.
 	Descending, NullsLast bool
 	// Frame is the one that was written for an Over, if any.

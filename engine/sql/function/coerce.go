@@ -128,7 +128,8 @@ func unify(call *expr.Expr, places ...int) (table.Type, error) {
 	}
 	given := expr.Map(places, func(i int) table.Type { return call.Args[i].Type })
 	common, ok := CommonType(given, call.Mode)
-	if !ok || slices.ContainsFunc(given, func(t table.Type) bool { return !namesFieldsAlike(t, common) }) {
+	isNamedOtherwise := func(t table.Type) bool { return !namesFieldsAlike(t, common) }
+	if !ok || !call.Is("in") && slices.ContainsFunc(given, isNamedOtherwise) {
 		return common, Mismatch("DATA_DIFF_TYPES", call, "function.noCommonType",
 			"types", expr.Map(given, table.Type.SQL))
 	}

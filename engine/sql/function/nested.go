@@ -72,10 +72,17 @@ func resolveStruct(call *expr.Expr) (*expr.Expr, error) {
 	return call, nil
 }
 
-// printStruct gives each field its name in a plan.
+// printStruct gives each field its name in a plan, and always if the struct was written as a row.
 func printStruct(call *expr.Expr, args []string, sql bool) string {
-	for i := 0; !sql && i < len(args); i++ {
-		args[i] = call.Type.Fields[i].Name + ", " + call.Args[i].Unaliased().String()
+	for i := 0; (!sql || call.IsRow) && i < len(args); i++ {
+		value := call.Args[i].Unaliased()
+		if args[i] = value.SQL(); !sql {
+			args[i] = value.String()
+		}
+		args[i] = call.Type.Fields[i].Name + ", " + args[i]
+	}
+	if call.IsRow {
+		return "named_struct(" + strings.Join(args, ", ") + ")"
 	}
 	return "struct(" + strings.Join(args, ", ") + ")"
 }

@@ -39,6 +39,8 @@ func simplifyConditionals(e *expr.Expr) *expr.Expr {
 		return isTrue(args[0])
 	case len(args) == 2 && args[1].IsBool(false) && otherwise.IsBool(true):
 		return not(isTrue(args[0]))
+	case e.Is("if") && e.Type.Kind == table.Boolean && !args[0].Nullable() && isLiteral(args[1]) && isLiteral(otherwise):
+		return withOneUnknown(args[0], args[1], otherwise)
 	case e.Is("if") || !otherwise.IsNull():
 		args = append(args, otherwise)
 	}
@@ -87,4 +89,15 @@ func pushFoldableIntoBranches(e *expr.Expr) *expr.Expr {
 		return e
 	}
 	return pushed
+}
+
+// withOneUnknown writes a choice between NULL and a truth value with AND or OR.
+func withOneUnknown(condition, then, otherwise *expr.Expr) *expr.Expr {
+	if otherwise.IsNull() {
+		condition, then, otherwise = not(condition), otherwise, then
+	}
+	if otherwise.IsBool(true) {
+		return function.Call("or", not(condition), then)
+	}
+	return function.Call("and", condition, then)
 }

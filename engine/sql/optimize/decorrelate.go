@@ -78,7 +78,7 @@ func (d decorrelated) bound(e *expr.Expr) *expr.Expr {
 // missing lists the columns that the terms read, and a select list lacks.
 func (d decorrelated) missing(list []*expr.Expr) []*expr.Expr {
 	_, missing := expr.Split(expr.Columns(d.terms...), expr.IDs(list).Has)
-	return inSetOrder(missing)
+	return missing
 }
 
 // inSetOrder is the order in which Spark lists a set of columns.
@@ -221,7 +221,7 @@ func (d decorrelator) limit(input plan.Node, count int, c correlation) decorrela
 	}
 	below := d.decorrelate(input, c.aggregated())
 	var partition []*expr.Expr
-	for _, outer := range inSetOrder(plan.OuterColumns(input)) {
+	for _, outer := range plan.OuterColumns(input) {
 		if column := below.inner[outer.ID]; column != nil {
 			partition = append(partition, column)
 		}

@@ -177,11 +177,11 @@ func rewriteDomainJoins(outer plan.Node, subquery *expr.Expr) plan.Node {
 			keys = append(keys, subquery.OuterValues()[join.Places[i]])
 			results = append(results, keys[i].As(column.Name, column.ID))
 		}
-		var domain plan.Node = plan.NewAggregate(outer, keys, results)
-		if !plan.Is[*plan.OneRowRelation](join.Child) {
-			domain = plan.NewJoin(domain, join.Child, join.Type, join.Condition)
+		domain := plan.NewAggregate(outer, keys, results)
+		if plan.Is[*plan.OneRowRelation](join.Child) {
+			return domain
 		}
-		return plan.NewProject(domain, join.Output())
+		return plan.NewJoin(domain, join.Child, join.Type, join.Condition)
 	})(plan.Of(subquery))
 }
 

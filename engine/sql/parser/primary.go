@@ -72,7 +72,7 @@ func (p *parser) parenthesised() *expr.Expr {
 	}
 	p.expect(")")
 	if len(items) > 1 {
-		return expr.Apply("struct", items...)
+		return &expr.Expr{Kind: expr.Call, Name: "struct", Args: items, IsRow: true}
 	}
 	return items[0]
 }

@@ -33,7 +33,7 @@ func (p *Plan) ExplainFormatted() string {
 		}
 		f.out.WriteString("\n")
 	}
-	return f.out.String()
+	return f.out.String() + "\n"
 }
 
 type subqueryUse struct {

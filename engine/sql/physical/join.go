@@ -122,7 +122,9 @@ func (j *Join) Describe() (name, detail string) {
 	left, right, t := expr.Bracketed(j.Keys[plan.Left]), expr.Bracketed(j.Keys[plan.Right]), j.Type.Label(j.Exists)
 	condition := ""
 	if name = string(j.Strategy); j.Condition != nil {
-		condition = j.Condition.String()
+		if condition = j.Condition.String(); j.Condition.Kind == expr.Column {
+			condition += ": boolean"
+		}
 	}
 	switch j.Strategy {
 	case SortMergeJoin:

@@ -119,7 +119,7 @@ func (p *Planner) basicOperator(logical plan.Node, children []Node) Node {
 		return &ZipWithIndex{Unary: input, Columns: l.Columns}
 	case *plan.Window:
 		partition, order := l.Keys()
-		return &Window{Unary: input, Functions: l.Functions, Partition: expr.Map(partition, function.Normalized), Order: order}
+		return &Window{input, l.Functions, expr.Map(partition, function.Normalized), order, len(l.Correlated)}
 	case *plan.Sort:
 		return &Sort{Unary: input, Keys: l.Keys, Global: l.Global}
 	case *plan.LocalLimit:

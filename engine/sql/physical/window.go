@@ -11,6 +11,8 @@ import (
 type Window struct {
 	Unary
 	Functions, Partition, Order []*expr.Expr
+	// correlated counts the last keys of the Partition, which Spark lists among the functions too.
+	correlated int
 }
 
 func (w *Window) clone() Node { return new(*w) }
@@ -22,7 +24,8 @@ func (w *Window) orderings() [][]*expr.Expr { return w.Child.orderings() }
 func (*Window) supportsCodegen() bool       { return false }
 
 func (w *Window) Describe() (name, detail string) {
-	return "Window", spaced(expr.Bracketed(w.Functions), expr.Bracketed(w.Partition), expr.Bracketed(w.Order))
+	functions := slices.Concat(w.Functions, w.Partition[len(w.Partition)-w.correlated:])
+	return "Window", spaced(expr.Bracketed(functions), expr.Bracketed(w.Partition), expr.Bracketed(w.Order))
 }
 
 func (w *Window) requires() requirement {

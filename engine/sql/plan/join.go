@@ -101,7 +101,7 @@ func (d *DomainJoin) clone() Node         { return new(*d) }
 func (d *DomainJoin) slots(s *expr.Slots) { s.One(&d.Condition); s.Own(&d.Columns) }
 
 func (d *DomainJoin) Output() []*expr.Expr {
-	return d.remembered(func() []*expr.Expr { return append(JoinOutput(d.Type, nil, d.Child.Output()), d.Columns...) })
+	return d.remembered(func() []*expr.Expr { return JoinOutput(d.Type, d.Columns, d.Child.Output()) })
 }
 
 func (d *DomainJoin) Describe() string {

@@ -17,10 +17,14 @@ type Equality struct {
 func (j *Join) Equalities() (equalities []Equality, residual []*expr.Expr) {
 	left, right := OutputSet(j.Left()), OutputSet(j.Right())
 	for _, term := range j.Condition.Conjuncts() {
+		// Spark takes a constant for a key only under <=>.
+		feeds := func(side expr.Set, operand *expr.Expr) bool {
+			return side.Feeds(operand) || term.Is("<=>") && operand.Kind == expr.Literal
+		}
 		switch {
-		case term.Is("=", "<=>") && left.Feeds(term.Args[0]) && right.Feeds(term.Args[1]):
+		case term.Is("=", "<=>") && feeds(left, term.Args[0]) && feeds(right, term.Args[1]):
 			equalities = append(equalities, Equality{[2]*expr.Expr{term.Args[0], term.Args[1]}, term.Is("<=>")})
-		case term.Is("=", "<=>") && left.Feeds(term.Args[1]) && right.Feeds(term.Args[0]):
+		case term.Is("=", "<=>") && feeds(left, term.Args[1]) && feeds(right, term.Args[0]):
 			equalities = append(equalities, Equality{[2]*expr.Expr{term.Args[1], term.Args[0]}, term.Is("<=>")})
 		default:
 			residual = append(residual, term)

@@ -27,13 +27,17 @@ class GroupedData(Partial):
         self._df, self._keys, self._grouping, self._pivot = df, keys, grouping, pivot
 
     def __repr__(self) -> str:
-        def listed(df: "DataFrame") -> str:
-            fields = [f"{name}: {kind}" for name, kind in df.dtypes]
+        def typed(df: "DataFrame") -> list[str]:
+            return [f"{name}: {kind}" for name, kind in df.dtypes]
+
+        def listed(fields: list[str]) -> str:
             more = len(fields) - 2
             return ", ".join(fields[:2]) + (f" ... {more} more field{'s' * (more > 1)}" if more > 0 else "")
 
-        keys, kind = listed(self._df.select(self._keys)), "Pivot" if self._pivot else _KINDS[self._grouping]
-        return f"GroupedData[grouping expressions: [{keys}], value: [{listed(self._df)}], type: {kind}]"
+        # Spark knows the type only of a key that was taken from a DataFrame.
+        keys = [typed(self._df.select(k))[0] if k._node["kind"] == "column" else k._text for k in self._keys]
+        kind = "Pivot" if self._pivot else _KINDS[self._grouping]
+        return f"GroupedData[grouping expressions: [{listed(keys)}], value: [{listed(typed(self._df))}], type: {kind}]"
 
     def pivot(self, pivot_col: str, values: list[Any] | None = None) -> "GroupedData":
         if self._pivot or self._grouping:

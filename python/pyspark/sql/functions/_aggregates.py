@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyspark.sql.column import Column, ColumnOrName, call, column, literal
-from pyspark.sql.functions._kinds import of_none, of_one, on, optional
+from pyspark.sql.functions._kinds import of_many, of_none, of_one, on, optional
 
 count = of_one("count")
 sum = of_one("sum")
@@ -27,6 +27,8 @@ stddev_pop = of_one("stddev_pop")
 variance = of_one("variance")
 var_samp = of_one("var_samp")
 var_pop = of_one("var_pop")
+grouping = of_one("grouping")
+grouping_id = of_many("grouping_id")
 row_number = of_none("row_number")
 rank = of_none("rank")
 dense_rank = of_none("dense_rank")
