@@ -75,7 +75,7 @@ export interface Plan {
   analyzed: string;
   optimized: string;
   choices: JoinChoice[];
-  /** In a script's plan, the node of the join that is being explained. Absent if the optimiser removed it. */
+  /** In a script's plan, the node of the join that is being explained, or -1 if the optimiser removed it. */
   focus?: number;
 }
 

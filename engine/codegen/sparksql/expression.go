@@ -78,6 +78,8 @@ func expression(e *expr.Expr, column func(*expr.Expr) string) (text string, leve
 		return operand(0, level) + " " + strings.ToUpper(e.Name) + " " + operand(1, level), level
 	case isInfix:
 		return operand(0, level+1) + " " + strings.ToUpper(e.Name) + " " + operand(1, level+1), level
+	case e.Is("not") && e.Args[0].Is("="):
+		return expression(expr.Apply("!=", e.Args[0].Args...), column)
 	case e.Is("not"):
 		return "NOT " + operand(0, ofArithmetic), ofNot
 	case e.Is(function.Negative):

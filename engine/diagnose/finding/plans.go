@@ -51,13 +51,15 @@ func (x *exam) everyPair() {
 	x.say("nestedLoop.pairs", "strategy", join.Strategy, "left", left, "right", right, "pairs", pairs)
 	switch {
 	case x.IsNotIn():
-		x.say("nestedLoop.notIn")
+		x.say("nestedLoop.notIn", "hasSeveralKeys", len(x.Keys) > 1)
 		x.offer(remedy.NotExists{}, "notInNull.useNotExists")
 	case x.Keys != nil && slices.Contains(join.Plan().Hints[:], plan.ReplicateHint):
 		x.say("nestedLoop.hint", "hint", plan.ReplicateHint)
 		x.offer(remedy.SetHints{}, "nestedLoop.removeHint")
-	default:
+	case x.Keys == nil:
 		x.say("nestedLoop.addKey")
+	case x.Type == plan.LeftSingle:
+		x.say("nestedLoop.single")
 	}
 }
 

@@ -88,7 +88,7 @@ func (l *joinLine) apply(change remedy.Remedy) bool {
 		l.call.How, l.removes = "left_anti", r.Filter.Line
 		return r.Side == plan.Left && len(r.Rest) == 0
 	case remedy.SetHints:
-		return l.addHints(r.Hints)
+		return l.setHints(r.Hints)
 	case remedy.RenameKeys:
 		for side, renames := range r.Renames {
 			for i, from := range renames.From {
@@ -147,12 +147,19 @@ func (l *joinLine) filterFirst(r remedy.FilterFirst) bool {
 	return condition != nil
 }
 
-// addHints cannot take a hint away, which may have been given on any earlier line.
-func (l *joinLine) addHints(hints [2]string) bool {
-	for side, hint := range hints {
-		if hint != "" {
-			l.then(plan.Side(side), frame.Hint{Name: hint})
+// setHints can only take away those that the call itself gives.
+func (l *joinLine) setHints(hints [2]string) bool {
+	for side, old := range l.run.Planned().Plan().Hints {
+		if old == hints[side] {
+			continue
+		}
+		given := len(l.wrapped[side])
+		l.wrapped[side] = slices.DeleteFunc(l.wrapped[side], isCall[frame.Hint])
+		if old != "" && len(l.wrapped[side]) == given {
+			return false
+		} else if hints[side] != "" {
+			l.then(plan.Side(side), frame.Hint{Name: hints[side]})
 		}
 	}
-	return l.run.Planned().Plan().Hints == [2]string{}
+	return true
 }

@@ -15,6 +15,7 @@ import (
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/optimize"
 	"joinlab/engine/sql/plan"
 )
 
@@ -63,6 +64,7 @@ func (s *Session) inspect(w *cluster.Worker, record *joinRecord) *inspection {
 	} else if in.Plan == nil {
 		in.Plan = s.Analyzed(record.origin)
 	}
+	in.Plan = queryOf(in.Subject)
 	q, result, err := s.Rerun(w, in.Plan, in.JoinID)
 	if in.runErr = err; err == nil {
 		in.run = &diagnose.Run{
@@ -80,6 +82,19 @@ func (s *Session) inspect(w *cluster.Worker, record *joinRecord) *inspection {
 		in.study = study
 	}
 	return in
+}
+
+// queryOf is the subject's plan or, for a join within a subquery that runs by itself, that subquery.
+func queryOf(subject diagnose.Subject) plan.Node {
+	root, err := optimize.AsJoins(subject.Plan, subject.Analyzer.Settings, subject.Analyzer.NewID)
+	if err != nil {
+		return subject.Plan
+	}
+	join, above := diagnose.Locate(root, subject.JoinID)
+	if top := append([]plan.Node{join}, above...)[len(above)]; join != nil && top != root {
+		return top
+	}
+	return subject.Plan
 }
 
 // explanation is all about a join but its rows. A join that fails has only a Failure and the findings that say why.

@@ -21,6 +21,8 @@ type joinLine struct {
 	call frame.Join
 	// starts stand for the script's two DataFrames, and sides are those after any calls that the remedy adds.
 	starts, sides [2]*frame.Frame
+	// wrapped has the hints and aliases that the call itself gives each side.
+	wrapped [2][]frame.Call
 	// condition is in SQL, once the remedy has changed it. Dropped has the keys that a join by names would have hidden.
 	condition string
 	dropped   []*expr.Expr
@@ -41,7 +43,7 @@ func (a adviser) newLine(usesAliases bool) *joinLine {
 	starts := [2]*frame.Frame{{}, {}}
 	return &joinLine{
 		adviser: a, call: a.call(), starts: starts, sides: starts, uncast: [2]int{-1, -1}, usesAliases: usesAliases,
-		columns: map[string]*expr.Expr{},
+		columns: map[string]*expr.Expr{}, wrapped: [2][]frame.Call{a.wrappers(plan.Left), a.wrappers(plan.Right)},
 	}
 }
 
@@ -160,6 +162,9 @@ func (l *joinLine) code() string {
 func (l *joinLine) inPython() string {
 	var indexed []string
 	for _, side := range plan.Sides {
+		for _, call := range l.wrapped[side] {
+			l.then(side, call)
+		}
 		if l.qualified[side] && l.usesAliases {
 			l.sides[side] = l.sides[side].As(l.Names[side])
 		} else if l.qualified[side] {

@@ -17,8 +17,8 @@ import (
 // joinRecord is a join that the script made, kept so that it can be explained afterwards.
 type joinRecord struct {
 	origin *frame.Frame
-	// variables has the script's names for the two sides, or "". It is nil unless the join was a call from Python.
-	variables *[2]string
+	// variables has the script's names for the two sides. It is nil unless the join was a call from Python.
+	variables *[2]variable
 	// node is the analysed join, or nil if the call failed.
 	node *plan.Join
 	// acted is the DataFrame of the first action that had the join in it, or of one that failed. It is nil if none ran.
@@ -27,8 +27,14 @@ type joinRecord struct {
 	failure error
 }
 
+// variable is what a script calls a DataFrame, if anything. A side of a join may be that under some hints and aliases.
+type variable struct {
+	Name     string
+	Wrappers int
+}
+
 // noteJoin keeps a call of join.
-func (s *Session) noteJoin(f *frame.Frame, variables *[2]string, failure error) {
+func (s *Session) noteJoin(f *frame.Frame, variables *[2]variable, failure error) {
 	if s.Analyzed(f.Inputs[plan.Left]) == nil || s.Analyzed(f.Inputs[plan.Right]) == nil {
 		return
 	}
@@ -144,6 +150,9 @@ func (j *joinRecord) spelling() string {
 func (j *joinRecord) tableNames() (names [2]string) {
 	for _, side := range plan.Sides {
 		candidates := []string{j.variable(side), j.writtenName(side), j.qualifier(side), side.String() + "_side"}
+		if slices.ContainsFunc(j.wrappers(side), isCall[frame.Alias]) {
+			candidates = candidates[1:]
+		}
 		names[side] = candidates[slices.IndexFunc(candidates, func(name string) bool {
 			return expr.QuoteIfNeeded(name) == name && name[0] != '_'
 		})]
@@ -158,7 +167,23 @@ func (j *joinRecord) variable(side plan.Side) string {
 	if j.variables == nil {
 		return ""
 	}
-	return j.variables[side]
+	return j.variables[side].Name
+}
+
+// wrappers lists the hints and aliases between a side's variable and the join, innermost first.
+func (j *joinRecord) wrappers(side plan.Side) (calls []frame.Call) {
+	if j.variable(side) == "" {
+		return nil
+	}
+	for input := j.origin.Inputs[side]; len(calls) < j.variables[side].Wrappers; input = input.Inputs[0] {
+		calls = slices.Insert(calls, 0, input.Call)
+	}
+	return calls
+}
+
+func isCall[C frame.Call](call frame.Call) bool {
+	_, is := call.(C)
+	return is
 }
 
 // writtenName is that of the one alias or table that a side is made from.

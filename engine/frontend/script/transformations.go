@@ -65,7 +65,7 @@ type (
 		Using      []string
 		Conditions []column
 		// Variables has the script's names for the two inputs.
-		Variables [2]string
+		Variables [2]variable
 	}
 	// lateralJoin names its Right apart from its inputs, since that may have outer() columns.
 	lateralJoin struct {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"slices"
 	"strings"
 
 	"joinlab/engine/data/message"
@@ -30,7 +31,7 @@ type Plan struct {
 	Analyzed  string            `json:"analyzed"`
 	Optimized string            `json:"optimized"`
 	Choices   []physical.Choice `json:"choices"`
-	// Focus is the node of the join that is being explained, if the plan still has it.
+	// Focus is the node of the join that is being explained, or -1 if the optimizer has removed it.
 	Focus *int `json:"focus,omitempty"`
 }
 
@@ -53,8 +54,11 @@ type Report struct {
 // Plan describes the initial plan.
 func (r Report) Plan() Plan {
 	var focus *int
-	for _, join := range physical.Collect[*physical.Join](r.Physical.Root) {
-		if focus == nil && plan.ComesFrom(join.Logical(), r.Focus) {
+	if r.Focus > 0 {
+		focus = new(-1)
+	}
+	for _, join := range slices.Backward(physical.Collect[*physical.Join](r.Physical.Root)) {
+		if plan.ComesFrom(join.Logical(), r.Focus) {
 			focus = new(join.ID())
 		}
 	}

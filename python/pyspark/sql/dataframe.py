@@ -24,6 +24,8 @@ def _frame_id(other: object) -> int:
 
 class DataFrame(Frame):
     __module__ = "pyspark.sql.classic.dataframe"
+    # The DataFrame that this one only gives a hint or an alias to.
+    _wrapped: "DataFrame | None" = None
 
     def __getitem__(self, item: Any) -> Any:
         if isinstance(item, int):
@@ -57,8 +59,9 @@ class DataFrame(Frame):
             assert isinstance(keys[0], Column), "on should be Column or list of Column"
             call["conditions"] = nodes(map(literal, keys))
         assert how is None or isinstance(how, str), "how should be a string"
-        variables = [_engine.variable_of(self), _engine.variable_of(other)]
-        return self._then("join", _frame_id(other), how="inner" if how is None else how, variables=variables, **call)
+        right = _frame_id(other)
+        variables = [self._variable(), other._variable()]
+        return self._then("join", right, how="inner" if how is None else how, variables=variables, **call)
 
     def lateralJoin(self, other: "DataFrame", on: Column | None = None, how: str | None = None) -> "DataFrame":
         conditions = [] if on is None else nodes([checked(on)])
@@ -85,11 +88,23 @@ class DataFrame(Frame):
         if not isinstance(name, str):
             raise PySparkTypeError("A hint's name must be text.", "NOT_STR")
         values = parameters[0] if len(parameters) == 1 and isinstance(parameters[0], list) else parameters
-        return self._then("hint", name=name, parameters=nodes(map(literal, values)))
+        hinted = self._then("hint", name=name, parameters=nodes(map(literal, values)))
+        hinted._wrapped = None if values else self
+        return hinted
 
     def alias(self, alias: str) -> "DataFrame":
         assert isinstance(alias, str), "alias should be a string"
-        return self._then("alias", name=alias)
+        aliased = self._then("alias", name=alias)
+        aliased._wrapped = self
+        return aliased
+
+    def _variable(self) -> dict[str, Any]:
+        """What the script calls this DataFrame, or else the one under its hints and aliases, and how many those are."""
+        name = _engine.variable_of(self)
+        if name or self._wrapped is None:
+            return {"name": name, "wrappers": 0}
+        inner = self._wrapped._variable()
+        return {**inner, "wrappers": inner["wrappers"] + 1}
 
     def select(self, *cols: Any) -> "DataFrame":
         return self._then("select", columns=nodes(columns(cols)))
