@@ -17,6 +17,8 @@ import plan from "./en/plan.json";
 import reader from "./en/reader.json";
 import regex from "./en/regex.json";
 import scenario from "./en/scenario.json";
+import script from "./en/script.json";
+import session from "./en/session.json";
 import type { Catalogue } from "./wording.ts";
 
 export const english: Catalogue = {
@@ -39,6 +41,8 @@ export const english: Catalogue = {
     ...plan,
     ...reader,
     ...regex,
+    ...script,
+    ...session,
     ...scenario,
   },
 };

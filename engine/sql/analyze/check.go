@@ -47,17 +47,21 @@ func countPast(root plan.Node, operators *int) bool {
 
 // checkMaps refuses whatever would take a map for the array that it is stored as.
 func checkMaps(node plan.Node) error {
-	var compared []*expr.Expr
+	var compared, matched []*expr.Expr
 	switch node := node.(type) {
 	case *plan.Aggregate:
 		compared = node.Keys
-	case *plan.Deduplicate, *plan.Sort, *plan.Repartition:
+	case *plan.Sort, *plan.Repartition:
 		compared = plan.Expressions(node)
+	case *plan.Deduplicate:
+		matched = node.Keys
 	case *plan.Distinct, *plan.SetOperation:
-		compared = node.Output()
+		matched = node.Output()
 	default:
 	}
-	if slices.ContainsFunc(compared, function.HoldsMap) {
+	if slices.ContainsFunc(matched, function.HoldsMap) {
+		return fault.New("UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE", "analyze.setOperationOnMaps")
+	} else if slices.ContainsFunc(compared, function.HoldsMap) {
 		return fault.Unsupported("analyze.comparingMaps")
 	}
 	unsuited := expr.Parts(plan.Expressions(node), func(part *expr.Expr) bool { return !function.SuitsMaps(part) })

@@ -71,7 +71,7 @@ func (a *Analyzer) bindSubquery(e *expr.Expr, outer *enclosing) (*expr.Expr, err
 	}
 	rows = plan.Renumber(rows, plan.FreshIDs(a.NewID))
 	bound := e.EditQuery(func(q *expr.Query) { q.Plan, q.Origin = rows, a.useOf(e) })
-	return bound.WithOuterValues(plan.OuterColumns(rows)).WithID(a.NewID()), nil
+	return bound.WithOuterValues(plan.OuterReferences(rows)).WithID(a.NewID()), nil
 }
 
 // useOf gives the frame that a subquery's join will come from. A call that is such a join itself needs no other.
@@ -157,7 +157,10 @@ func (a *Analyzer) lateralJoin(first, second *frame.Frame, call frame.LateralJoi
 	}
 	join := &plan.LateralJoin{Unary: plan.Over(left), Subquery: subquery, Type: t}
 	if call.Condition != nil {
-		if join.Condition, err = a.joinCondition(call.Condition, left, plan.Of(subquery)); err != nil {
+		join.Condition, err = a.joinCondition(call.Condition, left, plan.Of(subquery))
+		if hasCondition(err, "INVALID_NON_DETERMINISTIC_EXPRESSIONS") {
+			return nil, fault.Of(unsupportedSubquery+"LATERAL_JOIN_CONDITION_NON_DETERMINISTIC", fault.From(err).Text)
+		} else if err != nil {
 			return nil, err
 		}
 	}

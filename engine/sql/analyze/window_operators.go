@@ -64,7 +64,7 @@ func (x *windowExtractor) simplified(e *expr.Expr) *expr.Expr {
 }
 
 func (x *windowExtractor) operand(e *expr.Expr) *expr.Expr {
-	if e.Constant() || e.Kind == expr.Column && x.regular.Has(e) {
+	if e.Constant() || e.Kind == expr.Outer || e.Kind == expr.Column && x.regular.Has(e) {
 		return e
 	}
 	return x.hoist(&x.operands, e, fmt.Sprint("_w", len(x.operands)))

@@ -40,7 +40,13 @@ func (e *Expr) String() string {
 
 // plainLiteral shows an array's elements with no space between them.
 func plainLiteral(t table.Type, value any) string {
-	if elements, ok := value.([]any); ok && t.Storage() == table.Lists {
+	if entries, ok := value.([]any); ok && t.Kind == table.Map {
+		part := func(place int) string {
+			values := Map(entries, func(entry any) any { return entry.([]any)[place] })
+			return plainLiteral(table.ArrayType(t.Element().Type.Fields[place].Type, true), values)
+		}
+		return "map(keys: " + part(0) + ", values: " + part(1) + ")"
+	} else if elements, ok := value.([]any); ok && t.Storage() == table.Lists {
 		texts := Map(elements, func(element any) string { return plainLiteral(t.Element().Type, element) })
 		return "[" + strings.Join(texts, ",") + "]"
 	}

@@ -38,12 +38,6 @@ func init() {
 			return pattern.format(table.TimeOf(timestamp, v[0].(int64)*table.MicrosPerSecond)), nil
 		}),
 	})
-	// Each type's name is also a function that casts to it.
-	for _, t := range types(boolean, table.ByteType, table.ShortType, integer, long, table.FloatType, double, text, date, timestamp) {
-		Define(t.String(), Definition{Least: 1, Most: 1, Resolve: func(call *expr.Expr) (*expr.Expr, error) {
-			return expand(call, call.Args[0].CastTo(t))
-		}})
-	}
 }
 
 var defaultPattern = expr.Text("yyyy-MM-dd HH:mm:ss")

@@ -2,8 +2,10 @@ package function
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
@@ -25,6 +27,7 @@ func init() {
 	Define("inline inline_outer", Definition{
 		Traits: generator("inline"), Least: 1, Most: 1, Resolve: resolveInline, Kernel: RowByRow(inline),
 	})
+	Define("stack", Definition{Traits: generator(""), Least: 2, Most: Variadic, Resolve: resolveStack, Kernel: RowByRow(stack)})
 	Define(ReplicateRows, Definition{
 		Traits: generator(""), Least: 1, Most: Variadic, Kernel: RowByRow(replicateRows),
 		Resolve: func(call *expr.Expr) (*expr.Expr, error) { return generating(call, expr.Schema(call.Args[1:])), nil },
@@ -109,6 +112,34 @@ func inline(call *expr.Expr, v []any) (any, error) {
 		}
 		return element
 	})...), nil
+}
+
+// resolveStack deals the values after the first into that many rows.
+func resolveStack(call *expr.Expr) (*expr.Expr, error) {
+	rows, isNumber := call.Args[0].WholeNumber()
+	if !isNumber || call.Args[0].Type.Kind != table.Int || rows < 1 || rows > MaxElements {
+		return nil, fault.Unsupported("function.stackRows")
+	}
+	values := call.Args[1:]
+	columns := make(table.Schema, (len(values)+rows-1)/rows)
+	for i, value := range values {
+		column := &columns[i%len(columns)]
+		if column.Name, column.Nullable = "col"+strconv.Itoa(i%len(columns)), true; column.Type.Kind == table.Null {
+			column.Type = value.Type
+		} else if value.Type.Kind != table.Null && !value.Type.Equal(column.Type) {
+			return nil, Mismatch("STACK_COLUMN_DIFF_TYPES", call, "function.stackTypesDiffer")
+		}
+	}
+	return generating(call, columns), nil
+}
+
+func stack(call *expr.Expr, v []any) (any, error) {
+	rows, values := make([]any, v[0].(int64)), v[1:]
+	for i := range rows {
+		row := make([]any, len(Generated(call)))
+		rows[i], values = row, values[copy(row, values):]
+	}
+	return rows, nil
 }
 
 func replicateRows(_ *expr.Expr, v []any) (any, error) {

@@ -14,12 +14,14 @@ import (
 
 func init() {
 	Define("array", Definition{Traits: expr.Traits{Nullable: never}, Most: Variadic, Resolve: resolveArray, Kernel: Total(cloneValues)})
-	Define("struct", Definition{Traits: expr.Traits{Nullable: never}, Most: Variadic, Resolve: resolveStruct, Kernel: Total(cloneValues)})
+	Define("struct", Definition{
+		Traits: expr.Traits{Nullable: never, Print: printStruct}, Most: Variadic, Resolve: resolveStruct, Kernel: Total(cloneValues),
+	})
 	Define("getitem", Definition{
 		Traits: expr.Traits{Strict: true, Nullable: itemNullable, Print: printItem}, Least: 2, Most: 2, Resolve: resolveItem, Kernel: RowByRow(getItem),
 	})
 	Define("size cardinality", Definition{
-		Traits: expr.Traits{Nullable: func(call *expr.Expr) bool { return call.Mode != expr.Legacy && anyNullable(call) }},
+		Traits: expr.Traits{Nullable: func(call *expr.Expr) bool { return call.Mode != expr.Legacy && anyNullable(call) }, Print: printSize},
 		Least:  1, Most: 1, Gives: integer, Resolve: resolveSize,
 		Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
 			if elements, ok := v[0].([]any); ok {
@@ -68,6 +70,19 @@ func resolveStruct(call *expr.Expr) (*expr.Expr, error) {
 		}
 	}
 	return call, nil
+}
+
+// printStruct gives each field its name in a plan.
+func printStruct(call *expr.Expr, args []string, sql bool) string {
+	for i := 0; !sql && i < len(args); i++ {
+		args[i] = call.Type.Fields[i].Name + ", " + call.Args[i].Unaliased().String()
+	}
+	return "struct(" + strings.Join(args, ", ") + ")"
+}
+
+// printSize says in a plan whether the size of NULL is -1.
+func printSize(call *expr.Expr, args []string, sql bool) string {
+	return spelled("", "", strconv.FormatBool(call.Mode == expr.Legacy))(call, args, sql)
 }
 
 // fieldPlace finds the struct field that a getitem names.

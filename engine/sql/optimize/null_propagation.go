@@ -25,6 +25,8 @@ func nullPropagation(e *expr.Expr) *expr.Expr {
 	case e.IsSubquery(expr.InSubquery) && e.Mode == expr.Legacy && len(e.Tested()) == 1 && e.Args[0].IsNull():
 		// With ANSI off, Spark overlooks that NULL is not in an empty set.
 		return expr.Null(e.Type)
+	case e.IsSubquery(expr.InSubquery) && len(e.Args) == 1 && e.Args[0].IsNull():
+		return function.Call("if", asExists(e), expr.Null(e.Type), expr.Bool(false))
 	case e.Is("<=>") && hasNull:
 		return function.Call("isnull", e.Args[table.Bit(e.Args[0].IsNull())])
 	case e.Is("count") && !e.Distinct && !isLiteral(e.Args[0]) && !slices.ContainsFunc(e.Args, (*expr.Expr).Nullable):
@@ -35,6 +37,13 @@ func nullPropagation(e *expr.Expr) *expr.Expr {
 		return expr.NewLiteral(e.Type, nil)
 	}
 	return e
+}
+
+// asExists asks only whether an uncorrelated IN has any rows.
+func asExists(in *expr.Expr) *expr.Expr {
+	exists := in.WithArgs().EditQuery(func(q *expr.Query) { q.Form, q.Tested, q.Signature = expr.Exists, 0, "any "+q.Signature })
+	exists.MayBeNull = false
+	return exists
 }
 
 func simplifyCoalesce(e *expr.Expr) *expr.Expr {

@@ -55,6 +55,7 @@ func (o *optimizer) batches() []batch {
 		{"EliminateWindowPartitions", transformAllExpressions(eliminateWindowPartitions)},
 		{"TransposeWindow", transformUp(transposeWindow)},
 		{"NullPropagation", transformAllExpressions(nullPropagation)},
+		{"RewriteNonCorrelatedExists", transformUp(o.rewriteNonCorrelatedExists)},
 		{"ConstantPropagation", transformDown(constantPropagation)},
 		{"FoldablePropagation", transformUp(foldablePropagation)},
 		{"OptimizeIn", transformAllExpressions(optimizeIn)},
@@ -140,6 +141,7 @@ func (o *optimizer) batches() []batch {
 		{"MergeScalarSubqueries", once, []rule{
 			{"MergeScalarSubqueries", o.mergeScalarSubqueries},
 			{"RewriteDistinctAggregates", everywhere(transformUp(o.rewriteDistinctAggregates))},
+			{"RemoveNoopOperators", everywhere(transformUp(removeNoopOperators))},
 		}},
 
 		// The next three serve features that the engine lacks, but their general rules run on every plan.

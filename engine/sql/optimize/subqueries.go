@@ -71,7 +71,45 @@ func mayHaveCountBug(node plan.Node) bool {
 	})
 }
 
-func hasAtMostOneRow(rows plan.Node) bool { return plan.MaxRows(rows) <= 1 }
+// hasAtMostOneRow is true too of a grouping whose keys are all fixed by the outer row.
+func hasAtMostOneRow(rows plan.Node) bool {
+	top := rows
+	if having, isFilter := rows.(*plan.Filter); isFilter {
+		top = having.Child
+	}
+	aggregate, isAggregate := top.(*plan.Aggregate)
+	isFixed := func(key *expr.Expr) bool { return !key.Has(expr.Column) || key.In(fixedByOuterRow(rows)) }
+	return plan.MaxRows(rows) <= 1 ||
+		isAggregate && expr.AnyIn(aggregate.Results, function.IsAggregate) && expr.All(aggregate.Keys, isFixed)
+}
+
+// fixedByOuterRow lists the expressions that a filter sets equal to a constant, or to a value of the outer row.
+func fixedByOuterRow(node plan.Node) (fixed []*expr.Expr) {
+	children := node.Children()
+	switch node := node.(type) {
+	case *plan.Filter:
+		for _, term := range node.Condition.Conjuncts() {
+			for i := 0; i < 2 && term.Is("="); i++ {
+				if !term.Args[1-i].Has(expr.Column) && !hasOuter(term.Args[i]) {
+					fixed = append(fixed, term.Args[i])
+				}
+			}
+		}
+	case *plan.Join:
+		children = nil
+		for _, side := range plan.Sides {
+			if node.Type.IsIntact(side) {
+				children = append(children, node.Sides[side])
+			}
+		}
+	case *plan.SetOperation:
+		children = children[:1]
+	case *plan.Union, *plan.Expand:
+		return nil
+	default:
+	}
+	return append(fixed, slices.Concat(expr.Map(children, fixedByOuterRow)...)...)
+}
 
 // optimizeSubqueries runs all the rules on each subquery's plan.
 //

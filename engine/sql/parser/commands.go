@@ -110,7 +110,7 @@ func QueryOf(statement Statement) *frame.Frame {
 const GlobalDatabase = "global_temp"
 
 var otherStatements = strings.Fields(`add alter analyze begin cache call clear comment commit declare delete desc
-	describe execute from grant list load merge msck refresh repair replace revoke set show uncache update`)
+	describe execute grant list load merge msck refresh repair replace revoke set show uncache update`)
 
 func (p *parser) statement() Statement {
 	switch {

@@ -110,7 +110,7 @@ func (p *parser) tableFactor() *frame.Frame {
 	defer p.restore(p.depth)
 	p.deepen()
 	// With nothing to its left, a table has nothing to be lateral to.
-	if p.sees("lateral", "(") {
+	if p.sees("lateral", "(") || p.sees("lateral") && p.ahead(2).is("(") {
 		p.next()
 	}
 	var factor *frame.Frame

@@ -9,15 +9,17 @@ import (
 	"joinlab/engine/sql/frame"
 )
 
-// selectQuery builds a frame for each clause, in the order in which they apply.
-func (p *parser) selectQuery() *frame.Frame {
+// selectQuery builds a frame for each clause, in the order in which they apply. It is given a FROM that came first.
+func (p *parser) selectQuery(query *frame.Frame) *frame.Frame {
 	first := p.peek()
 	p.expect("select")
 	hints, isDistinct := p.hints(), p.acceptAny("all", "distinct") == "distinct"
 	items := list(p, (*parser).selectItem)
-	selected, query := p.placeFrom(first), p.clause(first, frame.OneRow{})
-	if p.accept("from") {
+	selected := p.placeFrom(first)
+	if query == nil && p.accept("from") {
 		query = p.from()
+	} else if query == nil {
+		query = p.clause(first, frame.OneRow{})
 	}
 	if where := p.peek(); p.accept("where") {
 		query = p.clause(where, frame.Where{Condition: p.expression()}, query)
@@ -73,6 +75,10 @@ func (p *parser) withNamedWindows(items []*expr.Expr) []*expr.Expr {
 func (p *parser) groupBy() []*expr.Expr {
 	if !p.accept("group", "by") {
 		return nil
+	}
+	if p.sees("(", ")") {
+		// Only a grouping set may be empty.
+		p.expression()
 	}
 	keys := list(p, (*parser).groupingKey)
 	switch {
@@ -134,7 +140,7 @@ func (p *parser) hintList() (hints []frame.Hint) {
 }
 
 // clauseWords end an item rather than name it.
-var clauseWords = strings.Fields(`from where group having order limit offset union intersect except minus window
+var clauseWords = strings.Fields(`select from where group having order limit offset union intersect except minus window
 	cluster distribute sort lateral`)
 
 func (p *parser) seesAlias(stops ...string) bool {

@@ -27,9 +27,9 @@ _OURS = {
 _CLASSES: dict[type[errors.PySparkException], str] = {
     errors.ParseException: """PARSE_SYNTAX_ERROR PARSE_EMPTY_STATEMENT UNSUPPORTED_DATATYPE INVALID_IDENTIFIER
         INVALID_TYPED_LITERAL INVALID_NUMERIC_LITERAL_RANGE INCOMPATIBLE_JOIN_TYPES DUPLICATED_CTE_NAMES
-        INVALID_INLINE_TABLE""",
+        INVALID_INLINE_TABLE INVALID_LATERAL_JOIN_TYPE INVALID_SQL_SYNTAX _LEGACY_ERROR_TEMP_0035""",
     errors.ArithmeticException: """ARITHMETIC_OVERFLOW BINARY_ARITHMETIC_OVERFLOW DIVIDE_BY_ZERO REMAINDER_BY_ZERO
-        CAST_OVERFLOW NUMERIC_VALUE_OUT_OF_RANGE NUMERIC_OUT_OF_SUPPORTED_RANGE
+        CAST_OVERFLOW CAST_OVERFLOW_IN_TABLE_INSERT NUMERIC_VALUE_OUT_OF_RANGE NUMERIC_OUT_OF_SUPPORTED_RANGE
         DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION""",
     errors.ArrayIndexOutOfBoundsException: "INVALID_ARRAY_INDEX INVALID_ARRAY_INDEX_IN_ELEMENT_AT",
     errors.DateTimeException: "CANNOT_PARSE_TIMESTAMP DATETIME_FIELD_OUT_OF_BOUNDS",
@@ -40,19 +40,14 @@ _CLASSES: dict[type[errors.PySparkException], str] = {
 }
 
 
-def exception_for(condition: str, message: str) -> BaseException:
+def exception_for(condition: str, message: str, class_name: str | None = None) -> BaseException:
+    """The engine names the class where one condition has several, as a failed cast does."""
     if condition in _OURS:
         return _OURS[condition](message)
-    if condition == "CAST_INVALID_INPUT":
-        return _cast_failure(message)(message, condition)
+    if class_name:
+        named: type[errors.PySparkException] = getattr(errors, class_name)
+        return named(message, condition)
     main = condition.partition(".")[0]
     found = next((kind for kind, names in _CLASSES.items() if main in names.split()), errors.AnalysisException)
     # Where Spark has no condition, the engine gives the name of the class.
     return found(message, None if condition == found.__name__ else condition)
-
-
-def _cast_failure(message: str) -> type[errors.PySparkException]:
-    target = message.rpartition("'")[2]
-    if "DATE" in target or "TIMESTAMP" in target:
-        return errors.DateTimeException
-    return errors.SparkRuntimeException if "BOOLEAN" in target else errors.NumberFormatException
