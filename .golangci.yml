@@ -70,7 +70,6 @@ linters:
             - joinlab/engine/session
             - joinlab/engine/codegen
             - joinlab/engine/diagnose
-            - joinlab/engine/frontend/scenario
           deny: *later
         frontend:
           list-mode: lax

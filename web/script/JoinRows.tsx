@@ -19,12 +19,13 @@ interface JoinRowsProps {
   explanation: Explanation;
 }
 
-/** The ledger over the join's rows or, for a figure that the join drops, the input rows behind it. */
+/** The ledger over the join's rows or, for rows that have no partner or that it drops, the input rows with their fates. */
 export function JoinRows({ inspector, join, explanation }: JoinRowsProps): VNode {
   const [only, setOnly] = useState<LedgerKind>();
   const { ledger, schema = [], inputs = [], lastLine, unchecked } = explanation;
   if (!ledger) return <Empty title="These rows cannot be followed">{unchecked}</Empty>;
-  const dropped = ledger.entries.find(({ kind, kept }) => kind === only && !kept);
+  const isAlone = only === "leftOnly" || only === "rightOnly";
+  const ofInput = ledger.entries.find(({ kind, kept }) => kind === only && (isAlone || !kept));
   const side: Side = only === "rightOnly" ? "right" : "left";
 
   async function keptRows(offset: number): Promise<Page> {
@@ -32,24 +33,28 @@ export function JoinRows({ inspector, join, explanation }: JoinRowsProps): VNode
     return { rowCount, rows: rows.map((traced) => ({ ...traced, id: traced.row, remark: origin(traced) })) };
   }
 
-  async function droppedRows(offset: number): Promise<Page> {
+  async function inputRows(offset: number): Promise<Page> {
     const fates = await inspector.fates(join, { side, only, offset, limit: PAGE_LIMIT });
     return {
-      rowCount: dropped?.rows ?? 0,
-      rows: fates.map(({ row, cells = [], text }) => ({ id: row, cells, remark: { text, tone: "dropped" } })),
+      rowCount: ofInput?.rows ?? 0,
+      rows: fates.map(({ row, cells = [], text, kept }) => ({
+        id: row,
+        cells,
+        remark: { text, tone: kept ? "kept" : "dropped" },
+      })),
     };
   }
 
   return (
     <div class="result">
       <LedgerSum ledger={ledger} only={only} onOnly={setOnly} after={`after line ${lastLine}`} />
-      {dropped ? (
+      {ofInput ? (
         <PagedRows
           key={only}
-          label={`Dropped rows of the ${side} table`}
-          remarks={`Why this ${side} row is not in the result`}
+          label={`Rows of the ${side} table`}
+          remarks={`What became of this ${side} row`}
           schema={inputs[side === "left" ? 0 : 1] ?? []}
-          fetch={droppedRows}
+          fetch={inputRows}
         />
       ) : (
         <PagedRows key={only} label="Result" remarks="Comes from" schema={schema} fetch={keptRows} />

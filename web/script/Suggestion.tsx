@@ -2,6 +2,9 @@ import type { VNode } from "preact";
 import type { ScriptFinding } from "../engine/scripts.ts";
 import { CopyButton } from "../ui/Button.tsx";
 
+/** Where a line of code may break, besides its spaces. */
+const BEFORE_METHOD = /(?<!\bF)(?=\.\w+\()/;
+
 interface SuggestionProps {
   suggestion: NonNullable<ScriptFinding["suggestion"]>;
   /** That of the join. */
@@ -19,7 +22,7 @@ export function Suggestion({ suggestion: { label, code, removesLine }, line }: S
       </p>
       {code && (
         <div class="suggested-code">
-          <code>{code}</code>
+          <code>{code.split(BEFORE_METHOD).flatMap((piece, index) => [index > 0 && <wbr key={index} />, piece])}</code>
           <CopyButton text={code} look="outline" />
         </div>
       )}

@@ -14,12 +14,15 @@ import (
 var signatures = func() map[string]string {
 	byName := map[string]string{}
 	for signature, names := range map[string]string{
-		"":     "monotonically_increasing_id spark_partition_id",
-		"|v":   "rand",
-		"c":    "abs ceil floor sqrt signum isnan upper lower initcap length trim ltrim rtrim reverse size explode explode_outer year quarter month dayofmonth dayofyear dayofweek weekofyear hour minute second last_day sum min max avg",
-		"c+":   "coalesce concat hash array",
-		"cc+":  "greatest least",
-		"cc":   "nanvl nvl ifnull nullif datediff pmod power like startswith endswith contains left right try_add try_subtract try_multiply try_divide",
+		"":   "monotonically_increasing_id spark_partition_id",
+		"|v": "rand",
+		"c": "abs ceil floor sqrt signum isnan upper lower initcap length trim ltrim rtrim reverse size explode " +
+			"explode_outer year quarter month dayofmonth dayofyear dayofweek weekofyear hour minute second " +
+			"last_day sum min max avg",
+		"c+":  "coalesce concat hash array",
+		"cc+": "greatest least",
+		"cc": "nanvl nvl ifnull nullif datediff pmod power like startswith endswith contains left right " +
+			"try_add try_subtract try_multiply try_divide",
 		"cc|c": "replace",
 		"c|v":  "round bround to_date to_timestamp",
 		"cv":   "date_add date_sub add_months date_format trunc repeat instr split",
@@ -35,12 +38,16 @@ var signatures = func() map[string]string {
 }()
 
 var operators = map[string]string{
-	"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">=", "+": "+", "-": "-", "*": "*", "/": "/", "%": "%", "and": "&", "or": "|",
+	"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">=",
+	"+": "+", "-": "-", "*": "*", "/": "/", "%": "%", "and": "&", "or": "|",
 }
 
-var methods = map[string]string{"<=>": "eqNullSafe", "isnull": "isNull", "isnotnull": "isNotNull", "in": "isin", "between": "between"}
+var methods = map[string]string{
+	"<=>": "eqNullSafe", "isnull": "isNull", "isnotnull": "isNotNull", "in": "isin", "between": "between",
+}
 
-// isPlainValue tells whether Python has a value that Spark gives the literal's type. 1.1 is a double there, not a decimal.
+// isPlainValue tells whether Python has a value that Spark gives the literal's type. 1.1 is a double there, not a
+// decimal.
 func isPlainValue(e *expr.Expr) bool {
 	if e.Kind != expr.Literal {
 		return false
@@ -146,7 +153,9 @@ func parameter(signature string, place int) byte {
 }
 
 // arities has the argument counts of the calls that are not written as functions. 0 means any.
-var arities = map[string]int{"not": 1, "negative": 1, "isnull": 1, "isnotnull": 1, "<=>": 2, "between": 3, "in": 0, "case": 0}
+var arities = map[string]int{
+	"not": 1, "negative": 1, "isnull": 1, "isnotnull": 1, "<=>": 2, "between": 3, "in": 0, "case": 0,
+}
 
 // tallestChain is what is written with the Column API. Spark's stack overflows on a few hundred of its operators
 // in a row, and Python's parser on as many nested calls, where the same in SQL still runs.
@@ -156,7 +165,8 @@ func isTranslatable(e *expr.Expr) bool {
 	if e.Source != "" && !e.Is("and", "or") && e.Height() > tallestChain {
 		return false
 	}
-	if e.Kind != expr.Call && e.Kind != expr.Cast || e.Mode == expr.Try || e.Distinct || slices.ContainsFunc(e.Args, needsSQL) {
+	if e.Kind != expr.Call && e.Kind != expr.Cast || e.Mode == expr.Try || e.Distinct ||
+		slices.ContainsFunc(e.Args, needsSQL) {
 		return false
 	}
 	if arity, known := arities[e.Name]; known || e.Kind == expr.Cast || operators[e.Name] != "" {
@@ -164,7 +174,8 @@ func isTranslatable(e *expr.Expr) bool {
 	}
 	signature, known := signatures[e.Name]
 	required, optional, _ := strings.Cut(strings.TrimSuffix(signature, "+"), "|")
-	if !known || len(e.Args) < len(required) || len(e.Args) > len(required+optional) && !strings.HasSuffix(signature, "+") {
+	if !known || len(e.Args) < len(required) || len(e.Args) > len(required+optional) &&
+		!strings.HasSuffix(signature, "+") {
 		return false
 	}
 	for i, arg := range e.Args {

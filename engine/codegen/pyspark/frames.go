@@ -43,7 +43,8 @@ func (p *printer) calls(f *frame.Frame) code {
 		}
 		return from(f, p.createFrame(c.Table))
 	case frame.Range:
-		return from(f, call("spark.range", number(c.Series.Len()), keyword("numPartitions", number(c.Table.Partitions))))
+		return from(f, call("spark.range", number(c.Series.Len()),
+			keyword("numPartitions", number(c.Table.Partitions))))
 	case frame.Hint:
 		if c.Name == plan.BroadcastHint {
 			return from(f, p.function("broadcast", inputs[0]))
@@ -134,7 +135,9 @@ func (p *printer) createFrame(t *frame.Table) code {
 	rows := list()
 	rows.tall = t.Source.Held.Rows > 0
 	for row := range t.Source.Held.Rows {
-		cells := expr.Map(t.Source.Held.Columns, func(column *table.Column) code { return raw(p.value(column.Type, column.Value(row))) })
+		cells := expr.Map(t.Source.Held.Columns, func(column *table.Column) code {
+			return raw(p.value(column.Type, column.Value(row)))
+		})
 		if len(cells) == 1 {
 			cells[0].text += ","
 		}
@@ -156,7 +159,8 @@ func (p *printer) readFile(t *frame.Table) code {
 		p.add(file.Remark, code{})
 	}
 	// Spark reads a path as a pattern.
-	path := str(strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", `\*`, "?", `\?`).Replace(file.Name))
+	escapes := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", `\*`, "?", `\?`)
+	path := str(escapes.Replace(file.Name))
 	if file.Format == "parquet" {
 		return call("spark.read.schema", schema).dot("parquet", path)
 	}
@@ -183,7 +187,8 @@ func (p *printer) subquery(f *frame.Frame, c frame.Exclude) code {
 		if len(c.Keys) > 1 {
 			subject = "(" + subject + ")"
 		}
-		pieces = append(pieces, "WHERE "+subject+" NOT IN ", "(SELECT "+strings.Join(keys[plan.Right], ", ")+" FROM "+tables[plan.Right]+")")
+		pieces = append(pieces, "WHERE "+subject+" NOT IN ",
+			"(SELECT "+strings.Join(keys[plan.Right], ", ")+" FROM "+tables[plan.Right]+")")
 	} else {
 		pieces = append(pieces, "WHERE NOT EXISTS (SELECT 1 FROM "+tables[plan.Right]+" ")
 		for i, key := range keys[plan.Left] {

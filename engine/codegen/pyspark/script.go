@@ -102,7 +102,8 @@ func (p *printer) audit(result *frame.Frame) {
 	}
 	for _, a := range p.Assertions {
 		first := len(p.statements)
-		test := code{shape: stacked, gap: " ", parts: []code{count(a.Counted), join(raw(a.Operator+" "), count(a.Expected))}}
+		test := code{shape: stacked, gap: " ", parts: []code{count(a.Counted),
+			join(raw(a.Operator+" "), count(a.Expected))}}
 		p.add("", join(raw("assert "), test))
 		p.statements[first].comment = a.Claim + "."
 	}
@@ -121,7 +122,8 @@ func (p *printer) writeImports(out *page) {
 		if module == "pyspark.sql" && out.lines != nil {
 			out.newLine("")
 		}
-		out.newLine("from " + module + " import " + strings.Join(slices.Compact(table.Ascending(p.imports[module])), ", "))
+		out.newLine("from " + module + " import " +
+			strings.Join(slices.Compact(table.Ascending(p.imports[module])), ", "))
 		if module == "pyspark.sql" && p.usesFunctions {
 			out.newLine("from pyspark.sql import functions as F")
 		}
@@ -152,7 +154,8 @@ func (p *printer) writeStatements(out *page) {
 	for i, s := range p.statements {
 		isLong := !(&page{lines: []string{""}}).fits(s.code, 0)
 		followsRemark := i > 0 && p.statements[i-1].code.isEmpty()
-		if !followsRemark && i != p.resultAt+1 && (wantsGap || isLong || strings.TrimSpace(s.comment) != "" || i == p.resultAt) {
+		if !followsRemark && i != p.resultAt+1 &&
+			(wantsGap || isLong || strings.TrimSpace(s.comment) != "" || i == p.resultAt) {
 			out.newLine("")
 		}
 		if out.comment(s.comment); !s.code.isEmpty() {

@@ -72,7 +72,8 @@ func (p *printer) temporal(t table.Type, value int64) string {
 		return "date(" + day + ")"
 	}
 	p.use("datetime", "datetime", "timezone")
-	clock := fmt.Sprintf(", %d, %d, %d, %d", instant.Hour(), instant.Minute(), instant.Second(), instant.Nanosecond()/1000)
+	clock := fmt.Sprintf(", %d, %d, %d, %d", instant.Hour(), instant.Minute(), instant.Second(),
+		instant.Nanosecond()/1000)
 	for range 2 {
 		clock = strings.TrimSuffix(clock, ", 0")
 	}
@@ -80,10 +81,11 @@ func (p *printer) temporal(t table.Type, value int64) string {
 }
 
 // reservedInSQL has the words that Spark SQL may read as other than a name.
-var reservedInSQL = strings.Fields(`all and anti any as between by case cast cluster constraint cross current_date current_time
-	current_timestamp current_user distinct distribute else end except exists false from full group having in inner intersect interval is join lateral
-	left like limit minus natural not null offset on or order pivot qualify right select semi session_user sort struct table
-	tablesample then true union unpivot user using values when where window with`)
+var reservedInSQL = strings.Fields(`all and anti any as between by case cast cluster constraint cross current_date
+	current_time current_timestamp current_user distinct distribute else end except exists false from full group
+	having in inner intersect interval is join lateral left like limit minus natural not null offset on or order
+	pivot qualify right select semi session_user sort struct table tablesample then true union unpivot user using
+	values when where window with`)
 
 // SQLName writes a name for Spark SQL.
 func SQLName(name string) string {
@@ -119,10 +121,11 @@ func (p *printer) ddl(schema table.Schema) code {
 }
 
 // reservedInPython has its keywords, and the names that a script uses itself.
-var reservedInPython = strings.Fields(`False None True and as assert async await break class continue def del elif else except finally for
-	from global if import in is lambda nonlocal not or pass raise return try while with yield __debug__ __name__
-	spark result F Window SparkSession StructType StructField LongType Decimal date datetime timezone float range len list sorted print ValueError
-	with_row_number with_monotonic_id with_zip_index check_same_count`)
+var reservedInPython = strings.Fields(`False None True and as assert async await break class continue def del elif
+	else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield
+	__debug__ __name__ spark result F Window SparkSession StructType StructField LongType Decimal date datetime
+	timezone float range len list sorted print ValueError with_row_number with_monotonic_id with_zip_index
+	check_same_count`)
 
 // identifier turns a variable into a Python name of its own.
 func (p *printer) identifier(variable string) string {

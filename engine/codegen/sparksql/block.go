@@ -15,7 +15,9 @@ type item struct {
 }
 
 func (it item) String() string {
-	if name := pyspark.SQLName(it.name); it.text != name && !strings.HasSuffix(it.text, "."+name) || strings.ContainsAny(strings.TrimSuffix(it.text, name), " (+-*/%<>=|&^~!:") {
+	name := pyspark.SQLName(it.name)
+	if it.text != name && !strings.HasSuffix(it.text, "."+name) ||
+		strings.ContainsAny(strings.TrimSuffix(it.text, name), " (+-*/%<>=|&^~!:") {
 		return it.text + " AS " + name
 	}
 	return it.text
@@ -39,7 +41,8 @@ func reading(relation string, columns []*expr.Expr, names []string) *block {
 	b := &block{from: []string{"FROM " + relation}, scope: map[int]string{}}
 	for i, column := range columns {
 		b.scope[column.ID] = pyspark.SQLName(names[i])
-		b.items, b.star = append(b.items, item{column.ID, column.Name, b.scope[column.ID]}), append(b.star, item{column.ID, names[i], b.scope[column.ID]})
+		b.items = append(b.items, item{column.ID, column.Name, b.scope[column.ID]})
+		b.star = append(b.star, item{column.ID, names[i], b.scope[column.ID]})
 	}
 	return b
 }

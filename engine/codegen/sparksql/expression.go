@@ -93,7 +93,8 @@ func expression(e *expr.Expr, column func(*expr.Expr) string) (text string, leve
 	case e.Is("in"):
 		return operand(0, ofArithmetic) + " IN (" + strings.Join(whole(e.Args[1:]), ", ") + ")", ofTest
 	case e.Is("between"):
-		return operand(0, ofArithmetic) + " BETWEEN " + operand(1, ofArithmetic) + " AND " + operand(2, ofArithmetic), ofTest
+		bounds := operand(1, ofArithmetic) + " AND " + operand(2, ofArithmetic)
+		return operand(0, ofArithmetic) + " BETWEEN " + bounds, ofTest
 	case e.Is("getitem"):
 		return operand(0, ofAtom) + "[" + operand(1, ofOr) + "]", ofAtom
 	case e.Is("interval"):

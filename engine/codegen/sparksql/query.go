@@ -29,7 +29,8 @@ type printer struct {
 	failed bool
 }
 
-// Print takes the calls on some tables, each of which is held in a variable of its name. It gives "" for calls that have
+// Print takes the calls on some tables, each of which is held in a variable of its name. It gives "" for calls that
+// have
 // a mistake, or no SQL form.
 func Print(a *analyze.Analyzer, result *frame.Frame, tables []*frame.Frame) string {
 	if _, err := a.Analyze(result); err != nil {
@@ -83,7 +84,7 @@ func (p *printer) input(f *frame.Frame) *block {
 		return p.calls(f)
 	}
 	columns := p.node(f).Output()
-	b := reading(p.view(f, f.Variable), columns, expr.Map(columns, func(column *expr.Expr) string { return column.Name }))
+	b := reading(p.view(f, f.Variable), columns, expr.Map(columns, nameOf))
 	for i, column := range columns {
 		if p.countNamed(columns, column.Name) > 1 {
 			delete(b.scope, column.ID)
@@ -92,6 +93,8 @@ func (p *printer) input(f *frame.Frame) *block {
 	}
 	return b
 }
+
+func nameOf(column *expr.Expr) string { return column.Name }
 
 func (p *printer) countNamed(columns []*expr.Expr, name string) int {
 	return len(expr.Keep(columns, func(column *expr.Expr) bool { return p.Settings.SameName(column.Name, name) }))
@@ -118,13 +121,16 @@ func (p *printer) calls(f *frame.Frame) *block {
 	case frame.UnionByName:
 		first, second := p.input(f.Inputs[0]), p.input(f.Inputs[1])
 		second.items = expr.Map(first.items, func(wanted item) item {
-			return second.items[slices.IndexFunc(second.items, func(it item) bool { return p.Settings.SameName(it.name, wanted.name) })]
+			return second.items[slices.IndexFunc(second.items, func(it item) bool {
+				return p.Settings.SameName(it.name, wanted.name)
+			})]
 		})
 		first.union, first.closed = second, true
 		return first
 	}
 	b := p.step(f, p.input(f.Inputs[0]))
-	p.failed = p.failed || !b.isStar() && slices.ContainsFunc(b.items, func(it item) bool { return it.text == "" }) || len(b.items) == 0
+	isLost := func(it item) bool { return it.text == "" }
+	p.failed = p.failed || !b.isStar() && slices.ContainsFunc(b.items, isLost) || len(b.items) == 0
 	return b
 }
 
@@ -143,7 +149,8 @@ func (p *printer) relation(f *frame.Frame, name string, hints *[]string) string 
 }
 
 var joinWords = map[plan.JoinType]string{
-	plan.Inner: "INNER", plan.Cross: "CROSS", plan.LeftOuter: "LEFT", plan.RightOuter: "RIGHT", plan.FullOuter: "FULL", plan.LeftSemi: "LEFT SEMI", plan.LeftAnti: "LEFT ANTI",
+	plan.Inner: "INNER", plan.Cross: "CROSS", plan.LeftOuter: "LEFT", plan.RightOuter: "RIGHT",
+	plan.FullOuter: "FULL", plan.LeftSemi: "LEFT SEMI", plan.LeftAnti: "LEFT ANTI",
 }
 
 func (p *printer) join(f *frame.Frame, call frame.Join) *block {
@@ -154,7 +161,8 @@ func (p *printer) join(f *frame.Frame, call frame.Join) *block {
 		relations[side] = p.relation(input, input.FirstTable().Name, &b.hints)
 		columns := join.Sides[side].Output()
 		for _, column := range columns {
-			if name := pyspark.SQLName(column.Name); p.countNamed(node.Output(), column.Name) == 1 && plan.OutputSet(node).Has(column) {
+			name := pyspark.SQLName(column.Name)
+			if p.countNamed(node.Output(), column.Name) == 1 && plan.OutputSet(node).Has(column) {
 				b.scope[column.ID] = name
 			} else if p.countNamed(columns, column.Name) == 1 {
 				b.scope[column.ID] = pyspark.SQLName(input.FirstTable().Name) + "." + name
@@ -184,21 +192,25 @@ func (p *printer) exclude(f *frame.Frame, call frame.Exclude) *block {
 	for side, input := range f.Inputs {
 		alias := input.Call.(frame.Alias).Name
 		relations[side] = p.relation(input, alias, &hints)
-		keys[side] = expr.Map(call.Keys, func(name string) string { return pyspark.SQLName(alias) + "." + pyspark.SQLName(name) })
+		keys[side] = expr.Map(call.Keys, func(name string) string { return Qualified(alias, name) })
 	}
 	columns := p.node(f.Inputs[plan.Left]).Output()
-	b := reading(relations[plan.Left], columns, expr.Map(columns, func(column *expr.Expr) string { return column.Name }))
-	b.items = expr.Map(p.node(f).Output(), func(column *expr.Expr) item { return item{column.ID, column.Name, b.scope[column.ID]} })
+	b := reading(relations[plan.Left], columns, expr.Map(columns, nameOf))
+	b.items = expr.Map(p.node(f).Output(), func(column *expr.Expr) item {
+		return item{column.ID, column.Name, b.scope[column.ID]}
+	})
 	if subject := strings.Join(keys[plan.Left], ", "); call.Form == frame.NotIn {
 		if len(call.Keys) > 1 {
 			subject = "(" + subject + ")"
 		}
-		b.where = []string{subject + " NOT IN (SELECT " + strings.Join(keys[plan.Right], ", ") + " FROM " + relations[plan.Right] + ")"}
+		values := strings.Join(keys[plan.Right], ", ")
+		b.where = []string{subject + " NOT IN (SELECT " + values + " FROM " + relations[plan.Right] + ")"}
 		return b
 	}
 	for i, key := range keys[plan.Right] {
 		keys[plan.Left][i] += " = " + key
 	}
-	b.where = []string{"NOT EXISTS (SELECT 1 FROM " + relations[plan.Right] + " WHERE " + strings.Join(keys[plan.Left], " AND ") + ")"}
+	matches := strings.Join(keys[plan.Left], " AND ")
+	b.where = []string{"NOT EXISTS (SELECT 1 FROM " + relations[plan.Right] + " WHERE " + matches + ")"}
 	return b
 }

@@ -19,7 +19,8 @@ import (
 
 var (
 	sparkPython  = flag.String("spark-python", "", "a Python with PySpark, on which to run the SQL and the audits")
-	scenarioFile = flag.String("scenarios", "", "a file with a scenario on each line, to run in place of the usual ones")
+	scenarioFile = flag.String("scenarios", "",
+		"a file with a scenario on each line, to run in place of the usual ones")
 )
 
 func read(t *testing.T, path string) []byte {

@@ -184,7 +184,8 @@ func (s *stepper) name(written *expr.Expr) string {
 	for ; resolved.Kind == expr.Call; resolved = resolved.Args[0] {
 		depth++
 	}
-	return strings.Join(append([]string{s.column(resolved)}, expr.Map(written.Path[len(written.Path)-depth:], pyspark.SQLName)...), ".")
+	fields := expr.Map(written.Path[len(written.Path)-depth:], pyspark.SQLName)
+	return strings.Join(append([]string{s.column(resolved)}, fields...), ".")
 }
 
 // texts writes a list of expressions, with its stars expanded.
@@ -206,7 +207,7 @@ func (p *printer) text(e *expr.Expr, s *stepper) string {
 		case s == nil:
 		case part.Kind == expr.Name:
 			return s.name(part)
-		case !part.Is("count") && slices.ContainsFunc(part.Args, func(arg *expr.Expr) bool { return arg.Kind == expr.Star }):
+		case !part.Is("count") && slices.ContainsFunc(part.Args, expr.OfKind(expr.Star)):
 			return part.Name + "(" + strings.Join(s.texts(part.Args), ", ") + ")"
 		}
 		return ""

@@ -97,7 +97,8 @@ func (x *exam) castMerges(c keyCast) bool {
 			"result", lineage.Quote(c.result, int(row)))
 		x.show(c.side, []int32{first, row})
 		cast := either(c.raw.Type.Kind == table.String, "cast", "try_cast")
-		x.offer(c.recast(c.side.Other(), cast+"(? AS "+c.raw.Type.String()+")"), "castMerges.compareAs", "type", c.raw.Type)
+		x.offer(c.recast(c.side.Other(), cast+"(? AS "+c.raw.Type.String()+")"), "castMerges.compareAs", "type",
+			c.raw.Type)
 		return true
 	}
 	return false

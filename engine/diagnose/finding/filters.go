@@ -118,7 +118,8 @@ func (x *exam) couldBeAnti() {
 		report()
 		x.show(base, x.unmatched(base))
 		if terms := call.Condition.Unaliased().Conjuncts(); len(terms) == len(f.terms) {
-			x.offer(remedy.AntiJoin{Side: base, Filter: f.Origin(), Rest: slices.Delete(terms, at, at+1)}, "couldBeAnti.use")
+			x.offer(remedy.AntiJoin{Side: base, Filter: f.Origin(), Rest: slices.Delete(terms, at, at+1)},
+				"couldBeAnti.use")
 		}
 		return
 	}

@@ -109,7 +109,8 @@ func runCase(t *testing.T, verb, id string, scenario any) (out string, isFixed b
 			Rows     [][]*string
 			Schema   []struct{ Name string }
 		}](t, "run", f.Fix.Scenario)
-		out += fmt.Sprintf("fix: %s\nthen %d rows of %v: %s\n", f.Fix.Label, run.RowCount, run.Schema, showRows(run.Rows))
+		out += fmt.Sprintf("fix: %s\nthen %d rows of %v: %s\n", f.Fix.Label, run.RowCount, run.Schema,
+			showRows(run.Rows))
 		isFixed = true
 	}
 	return out, isFixed

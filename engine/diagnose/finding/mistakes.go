@@ -70,7 +70,8 @@ func (x *inquiry) nameCase() {
 			at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, key) })
 			if at >= 0 && !slices.Contains(names, key) {
 				x.say("nameCase.key", "table", x.Names[side], "column", names[at], "key", key)
-				renames[side].From, renames[side].To = append(renames[side].From, names[at]), append(renames[side].To, key)
+				renames[side].From = append(renames[side].From, names[at])
+				renames[side].To = append(renames[side].To, key)
 			}
 		}
 	}

@@ -59,9 +59,8 @@ func (x *exam) duplicateColumns() {
 
 // isForeign tells whether a later join has brought a column in. That join answers for its name.
 func (x *exam) isForeign(column *expr.Expr) bool {
-	return column != nil && !plan.OutputSet(x.Join).Has(column) && slices.ContainsFunc(x.Later, func(node plan.Node) bool {
-		return plan.Is[*plan.Join](node) && plan.OutputSet(node).Has(column)
-	})
+	hasIt := func(node plan.Node) bool { return plan.Is[*plan.Join](node) && plan.OutputSet(node).Has(column) }
+	return column != nil && !hasIt(x.Join) && slices.ContainsFunc(x.Later, hasIt)
 }
 
 // twinOf is the column of the other side that a side's key must equal, or nil.
@@ -84,7 +83,9 @@ func (x *exam) paddedKey() {
 				x.reachesResult(twin) || !x.paddingSurvives(side) {
 				continue
 			}
-			rows := x.where(kept, func(row int) bool { return x.Matches[kept][row] == 0 && x.Comparable[kept].Has(row) })
+			rows := x.where(kept, func(row int) bool {
+				return x.Matches[kept][row] == 0 && x.Comparable[kept].Has(row)
+			})
 			if rows == nil {
 				continue
 			}
@@ -113,7 +114,8 @@ func (x *exam) offerOtherKey(column *expr.Expr, better string) {
 		if project, selects := node.(*plan.Project); selects {
 			isColumn := func(item *expr.Expr) bool { return item.Unaliased().Same(column) }
 			if place := slices.IndexFunc(project.List, isColumn); place >= 0 {
-				x.offer(remedy.SelectTwin{Select: project, Place: place, SQL: better}, "paddedKey.select", "key", better)
+				x.offer(remedy.SelectTwin{Select: project, Place: place, SQL: better}, "paddedKey.select", "key",
+					better)
 			}
 		}
 	}

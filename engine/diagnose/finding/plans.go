@@ -47,6 +47,11 @@ func (x *exam) everyPair() {
 	if join == nil || join.Keys[plan.Left] != nil || join.Condition == nil {
 		return
 	}
+	if x.Run.Result.Edge(join) != nil && !x.Run.IsPreview {
+		// The optimizer may have moved filters below the join.
+		left, right = x.Run.RowsOf(join.Sides[x.JoinSide(plan.Left)]), x.Run.RowsOf(join.Sides[x.JoinSide(plan.Right)])
+		pairs = left * right
+	}
 	x.report("nested-loop", either(pairs < manyPairs, tip, warning), "nestedLoop.title")
 	x.say("nestedLoop.pairs", "strategy", join.Strategy, "left", left, "right", right, "pairs", pairs)
 	switch {

@@ -47,8 +47,8 @@ func (x *exam) skew() {
 	}
 	common := [2][]int32{x.commonKeys(plan.Left, largest/3), x.commonKeys(plan.Right, largest/3)}
 	side := plan.Left
-	if len(common[side]) == 0 ||
-		len(common[plan.Right]) > 0 && x.rowsWithKey(plan.Right, common[plan.Right][0]) > x.rowsWithKey(side, common[side][0]) {
+	most := func(side plan.Side) int { return x.rowsWithKey(side, common[side][0]) }
+	if len(common[side]) == 0 || len(common[plan.Right]) > 0 && most(plan.Right) > most(plan.Left) {
 		side = plan.Right
 	}
 	if len(common[side]) == 0 {

@@ -17,8 +17,10 @@ import (
 // teams completes a scenario. A later field of the same name adds to an earlier one.
 func teams(rest string) json.RawMessage {
 	return json.RawMessage(`{"version": 1,
-		"left": {"name": "a", "schema": "team string, x int", "rows": [["Mavs", 1], ["Hawks", 2], [null, 3], ["7", null]]},
-		"right": {"name": "b", "schema": "team string, y int", "rows": [["Mavs", 5], ["Mavs", 6], ["7", 7]]}, ` + rest + `}`)
+		"left": {"name": "a", "schema": "team string, x int",
+			"rows": [["Mavs", 1], ["Hawks", 2], [null, 3], ["7", null]]},
+		"right": {"name": "b", "schema": "team string, y int",
+			"rows": [["Mavs", 5], ["Mavs", 6], ["7", 7]]}, ` + rest + `}`)
 }
 
 // The input of each case completes the teams, and its text is the fate of each left row.
@@ -31,25 +33,19 @@ func TestFates(t *testing.T) {
 	})
 }
 
+// The text of each case is, for each row of the result, its left rows, its right rows and its padded columns.
 func TestSourcesThroughSteps(t *testing.T) {
-	for rest, want := range map[string]string{
-		`"join": {"how": "left", "on": ["team"]}, "steps": [{"select": ["count(*)", "avg(y)"]}]`:                               "[0 1 2 3][0 1 2][]",
-		`"join": {"how": "inner", "on": ["team"]}, "steps": [{"countBy": ["team"]}, {"where": "count > 1"}]`:                   "[0][0 1][]",
-		`"join": {"how": "inner", "on": ["team"]}, "right": {"steps": [{"countBy": ["team"]}]}, "steps": [{"where": "x = 1"}]`: "[0][0 1][]",
-		`"join": {"how": "left", "on": ["team"]}, "steps": [{"where": "x = 2"}, {"select": ["y + 1", "y AS z"]}]`:              "[1][][1]",
-		// The optimiser never computes the column that would fail.
-		`"join": {"how": "inner", "on": ["team"]}, "steps": [{"withColumn": {"name": "z", "expr": "1 / (y - 7)"}}, {"select": ["y"]}, {"where": "y = 7"}]`:      "[3][2][]",
-		`"join": {"how": "inner", "on": ["team"]}, "steps": [{"select": ["x", "row_number() OVER (PARTITION BY x ORDER BY y DESC) AS n"]}, {"where": "n = 2"}]`: "[0][0][]",
-	} {
-		rows := ask[lineage.Lineage](t, api.NewLocal(2), "lineage", teams(rest), nil).Rows
-		if len(rows) != 1 || fmt.Sprintf("%v%v%v", rows[0].Left, rows[0].Right, rows[0].Padded) != want {
-			t.Errorf("%s\n got %+v\nwant %s", rest, rows, want)
+	datadriven.RunTest(t, "testdata/sources.txt", func(t *testing.T, d *datadriven.TestData) (text string) {
+		for _, row := range ask[lineage.Lineage](t, api.NewLocal(2), "lineage", teams(d.Input), nil).Rows {
+			text += fmt.Sprintf("%v%v%v\n", row.Left, row.Right, row.Padded)
 		}
-	}
+		return text
+	})
 }
 
 func TestTextbookSaltInventsRows(t *testing.T) {
-	scenario := teams(`"join": {"how": "left", "on": ["team"]}, "salt": {"side": "right", "buckets": 3, "textbook": true}`)
+	scenario := teams(`"join": {"how": "left", "on": ["team"]},
+		"salt": {"side": "right", "buckets": 3, "textbook": true}`)
 	traced, genuine := ask[lineage.Lineage](t, api.NewLocal(2), "lineage", scenario, nil), 0
 	for _, row := range traced.Rows {
 		if !row.Invented && len(row.Left) == 1 {
@@ -71,10 +67,12 @@ func generated(left, right int, join string) json.RawMessage {
 func TestAnExplosionHasFatesButNoLineage(t *testing.T) {
 	pool, scenario := api.NewLocal(2), generated(6000, 6000, `{"how": "inner", "on": ["key"]}`)
 	fates := ask[[]lineage.Fate](t, pool, "fates", scenario, object{"side": "right", "offset": 5999})
-	if len(fates) != 1 || !strings.Contains(fates[0].Text.String(), "lineage.matched(rows=6000)") || len(fates[0].Partners) != 100 {
+	if len(fates) != 1 || !strings.Contains(fates[0].Text.String(), "lineage.matched(rows=6000)") ||
+		len(fates[0].Partners) != 100 {
 		t.Errorf("%+v", fates)
 	}
-	if _, err := pool.Call(object{"op": "lineage", "scenario": scenario}, nil, nil); err == nil || fault.From(err).Condition != fault.LimitExceeded {
+	_, err := pool.Call(object{"op": "lineage", "scenario": scenario}, nil, nil)
+	if err == nil || fault.From(err).Condition != fault.LimitExceeded {
 		t.Errorf("lineage gave %v", err)
 	}
 }

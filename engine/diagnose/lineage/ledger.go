@@ -129,7 +129,8 @@ func (s *Study) kindOf(side plan.Side, row int32) Kind {
 
 // keeps tells whether the join outputs a side's rows of a kind.
 func (s *Study) keeps(side plan.Side, kind Kind) bool {
-	return s.Returns(side) && (kind == Matched && s.Type != plan.LeftAnti || kind == alone[side] && s.KeepsUnmatched(side))
+	return s.Returns(side) && (kind == Matched && s.Type != plan.LeftAnti ||
+		kind == alone[side] && s.KeepsUnmatched(side))
 }
 
 // Behind gives the rows that a figure counts: those of the result or, if the join drops them, those of their table.

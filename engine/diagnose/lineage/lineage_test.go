@@ -53,12 +53,14 @@ func drawTable(t *rapid.T, name string) object {
 		rows = append(rows, []any{oneOf[any](t, "k", nil, 1, 2, 3), oneOf[any](t, "v", nil, 1, 2), row})
 	}
 	return object{
-		"name": name, "schema": fmt.Sprintf("k int, %[1]sv int, %[1]sid int", name), "rows": rows, "partitions": oneOf(t, "partitions", 1, 2, 3),
-		"hint": oneOf(t, "hint", "", "", "broadcast", "shuffle_hash"),
+		"name": name, "schema": fmt.Sprintf("k int, %[1]sv int, %[1]sid int", name), "rows": rows,
+		"partitions": oneOf(t, "partitions", 1, 2, 3),
+		"hint":       oneOf(t, "hint", "", "", "broadcast", "shuffle_hash"),
 		"steps": oneOf(t, "steps", nil, nil,
 			[]object{{"where": name + "v > 1"}},
 			[]object{{"where": "rand(3) < 0.6"}},
-			[]object{{"repartition": object{"partitions": 3, "columns": []string{name + "v"}}}, {"dropDuplicates": []string{"k"}}},
+			[]object{{"repartition": object{"partitions": 3, "columns": []string{name + "v"}}},
+				{"dropDuplicates": []string{"k"}}},
 			[]object{{"withColumn": object{"name": "k", "expr": "explode(array(k, k + 1))"}}},
 		),
 	}
@@ -68,9 +70,11 @@ var hows = []string{"inner", "left", "right", "full", "cross", "left_semi", "lef
 
 func drawScenario(t *rapid.T) object {
 	join := oneOf(t, "join",
-		object{"on": []string{"k"}}, object{"on": []string{"k"}}, object{"condition": "a.k <=> b.k"}, object{"condition": "a.k = b.k AND av < bv"},
+		object{"on": []string{"k"}}, object{"on": []string{"k"}}, object{"condition": "a.k <=> b.k"},
+		object{"condition": "a.k = b.k AND av < bv"},
 		object{"condition": "a.k < b.k OR av = bv"}, object{},
-		object{"position": "row_number"}, object{"position": "zipWithIndex"}, object{"position": "monotonically_increasing_id"},
+		object{"position": "row_number"}, object{"position": "zipWithIndex"},
+		object{"position": "monotonically_increasing_id"},
 	)
 	join["how"] = oneOf(t, "how", hows...)
 	if join["on"] != nil && (join["how"] == "left_anti" || join["how"] == "right_anti") {
@@ -121,7 +125,8 @@ func checkSide(t *rapid.T, pool api.Local, scenario object, side, name string, r
 		}
 	}
 	for _, fate := range ask[[]lineage.Fate](t, pool, "fates", scenario, object{"side": side}) {
-		if !slices.Equal(fate.Results, became[fate.Row]) || fate.Kept != (len(fate.Results) > 0) || (fate.Kind == lineage.Matched) != (len(fate.Partners) > 0) {
+		if !slices.Equal(fate.Results, became[fate.Row]) || fate.Kept != (len(fate.Results) > 0) ||
+			(fate.Kind == lineage.Matched) != (len(fate.Partners) > 0) {
 			t.Fatalf("a %s row became %v, but its fate is %+v", side, became[fate.Row], fate)
 		}
 	}

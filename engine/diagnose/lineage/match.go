@@ -166,7 +166,8 @@ func (s *Study) testResidual() error {
 		if err != nil {
 			return err
 		} else if counted.Census.Pairs > MaxTested {
-			return fault.New(fault.LimitExceeded, "lineage.tooManyPairs", "limit", MaxTested, "pairs", counted.Census.Pairs)
+			return fault.New(fault.LimitExceeded, "lineage.tooManyPairs", "limit", MaxTested, "pairs",
+				counted.Census.Pairs)
 		}
 	}
 	_, pairs, err := s.runAlone(join, exec.Options{})

@@ -141,7 +141,8 @@ func (s *Study) Lineage(only Kind, window Window) (Lineage, error) {
 	cells, copied := function.Cells(s.actual.Take(rows), expr.ModeOf(s.Settings)), s.CopiedColumns()
 	for i, row := range rows {
 		joined, _ := t.later.walk([]int32{row}, backward)
-		traced := TracedRow{Row: row, Cells: cells[i], Padded: []int{}, Invented: len(joined) == 0 && s.isInvented(t, row)}
+		traced := TracedRow{Row: row, Cells: cells[i], Padded: []int{}}
+		traced.Invented = len(joined) == 0 && s.isInvented(t, row)
 		for side, sources := range []*[]int32{&traced.Left, &traced.Right} {
 			inputs := t.joins[side].cross(joined, backward)
 			reached, _ := s.Sides[side].trail.walk(inputs, backward)

@@ -46,7 +46,8 @@ func scoreMethods(s Subject, inputs []input) (scores []Score, _ error) {
 		score.PairedRightly = score.Pairable
 		switch method {
 		case frame.RowNumber:
-			score.Recommended, score.Verdict = !isLarge || isOrdered, message.New("pairing.rowNumber", "isLarge", isLarge)
+			score.Recommended = !isLarge || isOrdered
+			score.Verdict = message.New("pairing.rowNumber", "isLarge", isLarge)
 		case frame.MonotonicID:
 			score.PairedRightly = pairedByID(left, right)
 			score.Verdict = message.New("pairing.monotonicId", "wrong", pairable-score.PairedRightly, "pairs", pairable)

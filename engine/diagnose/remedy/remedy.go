@@ -89,7 +89,8 @@ type (
 	AntiJoin struct {
 		kind
 		Side plan.Side
-		// Filter is the later one that did so, and Rest its other terms as written. It is nil if it is the front end's own.
+		// Filter is the later one that did so, and Rest its other terms as written. It is nil if it is the front end's
+		// own.
 		Filter *frame.Frame
 		Rest   []*expr.Expr
 	}

@@ -15,7 +15,8 @@ const outerIsNull = "outer_is_null"
 func (b *builder) antiVia(form string) *frame.Frame {
 	keys, left, right := b.Scenario.Join.On, b.tables[plan.Left], b.tables[plan.Right]
 	if form == outerIsNull {
-		unmatched := b.mainJoin(b.inputs, "left", keys, nil, true).Where(expr.Apply("isnull", expr.Named(right.Name, keys[0])))
+		isPadded := expr.Apply("isnull", expr.Named(right.Name, keys[0]))
+		unmatched := b.mainJoin(b.inputs, "left", keys, nil, true).Where(isPadded)
 		return unmatched.Select(&expr.Expr{Kind: expr.Star, Path: []string{left.Name}})
 	}
 	call := frame.Exclude{Form: form, Keys: keys, List: b.keysFirst(keys)}
@@ -29,7 +30,9 @@ func (b *builder) antiVia(form string) *frame.Frame {
 func (b *builder) keysFirst(keys []string) []*expr.Expr {
 	columns := b.columnsOf(b.inputs[plan.Left])
 	place := func(column *expr.Expr) int {
-		return slices.IndexFunc(append(slices.Clip(keys), column.Name), func(key string) bool { return b.Settings.SameName(key, column.Name) })
+		return slices.IndexFunc(append(slices.Clip(keys), column.Name), func(key string) bool {
+			return b.Settings.SameName(key, column.Name)
+		})
 	}
 	ordered := table.Sorted(columns, func(x, y *expr.Expr) int { return place(x) - place(y) })
 	if slices.Equal(ordered, columns) {

@@ -223,7 +223,9 @@ func (b *builder) join() *frame.Frame {
 }
 
 // mainJoin joins two frames under the tables' hints, and under their names if any expression needs those.
-func (b *builder) mainJoin(sides [2]*frame.Frame, how string, names []string, condition *expr.Expr, needsAliases bool) *frame.Frame {
+func (b *builder) mainJoin(
+	sides [2]*frame.Frame, how string, names []string, condition *expr.Expr, needsAliases bool,
+) *frame.Frame {
 	needsAliases = needsAliases || condition.Any(hasQualifier) || slices.ContainsFunc(b.steps, isQualified)
 	for side, t := range b.tables {
 		if sides[side] = hinted(sides[side], t); needsAliases {
@@ -258,7 +260,8 @@ func (b *builder) columnsOf(f *frame.Frame) []*expr.Expr {
 func (b *builder) freshColumn(name string) string {
 	var taken []string
 	mention := func(e *expr.Expr) { taken = append(append(taken, e.Name), e.Path...) }
-	for _, e := range slices.Concat(b.columnsOf(b.inputs[plan.Left]), b.columnsOf(b.inputs[plan.Right]), []*expr.Expr{b.condition}) {
+	columns := slices.Concat(expr.Map(b.inputs[:], b.columnsOf)...)
+	for _, e := range append(columns, b.condition) {
 		e.Visit(mention)
 	}
 	for _, call := range b.steps {

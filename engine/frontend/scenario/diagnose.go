@@ -38,7 +38,8 @@ func (s Runner) Study(written Scenario, o *Outcome) (*lineage.Study, error) {
 		return nil, err
 	}
 	subject := lineage.Subject{
-		Sources: program.Tables, IsAnti: written.Join.Via != "", MayInvent: written.Salt != nil && written.Salt.Textbook,
+		Sources: program.Tables, IsAnti: written.Join.Via != "", MayInvent: written.Salt != nil &&
+			written.Salt.Textbook,
 	}
 	if subject.Subject, err = program.Subject(); err != nil {
 		return nil, err

@@ -46,7 +46,8 @@ func (f fixer) withFixes(found []*finding.Finding) []Finding {
 func (f fixer) fix(offers []finding.Offer) *Fix {
 	for _, offer := range offers {
 		s := f.written
-		s.Steps, s.Left.Steps, s.Right.Steps = slices.Clone(s.Steps), slices.Clone(s.Left.Steps), slices.Clone(s.Right.Steps)
+		s.Steps = slices.Clone(s.Steps)
+		s.Left.Steps, s.Right.Steps = slices.Clone(s.Left.Steps), slices.Clone(s.Right.Steps)
 		if f.apply(&s, offer.Remedy) && f.canPlan(s) {
 			return &Fix{offer.Label, s}
 		}

@@ -31,10 +31,12 @@ func (b *builder) byPosition() *frame.Frame {
 func (p *Program) Numbered(input *frame.Frame, side plan.Side, name string) *frame.Frame {
 	call := frame.WithIndex{Method: p.Scenario.Join.Position, Name: name}
 	if call.Method == frame.RowNumber {
-		call.OrderBy = expr.Map(p.Scenario.Table(side).OrderBy, func(column string) *expr.Expr { return expr.Named(column) })
+		call.OrderBy = expr.Map(p.Scenario.Table(side).OrderBy, columnNamed)
 	}
 	return input.Then(call).In(side.String() + ".orderBy")
 }
+
+func columnNamed(name string) *expr.Expr { return expr.Named(name) }
 
 // brought keeps the right table's chosen columns, under names that do not clash if that is asked for.
 func (b *builder) brought(right *frame.Frame) *frame.Frame {
@@ -43,13 +45,14 @@ func (b *builder) brought(right *frame.Frame) *frame.Frame {
 		return expr.Map(b.columnsOf(f), func(column *expr.Expr) string { return column.Name })
 	}
 	if j.Columns != nil {
-		right = right.Select(expr.Map(append(slices.Clip(j.Columns), b.helper), func(name string) *expr.Expr { return expr.Named(name) })...)
+		right = right.Select(expr.Map(append(slices.Clip(j.Columns), b.helper), columnNamed)...)
 		right.Field = "join.columns"
 	}
 	lefts, rights := namesOf(b.Inputs[plan.Left]), namesOf(right)
 	taken := slices.Concat(lefts, rights)
 	for _, name := range rights {
-		if j.RenameClashes && slices.ContainsFunc(lefts, func(left string) bool { return b.Settings.SameName(left, name) }) {
+		clashes := func(left string) bool { return b.Settings.SameName(left, name) }
+		if j.RenameClashes && slices.ContainsFunc(lefts, clashes) {
 			taken = append(taken, expr.Fresh(name+"_"+b.Scenario.Right.Name, taken))
 			right = right.Then(frame.Rename{From: []string{name}, To: []string{taken[len(taken)-1]}})
 		}

@@ -84,7 +84,8 @@ func (b *builder) salted() *frame.Frame {
 
 func (b *builder) repeatsNames(node plan.Node) bool {
 	for i, column := range node.Output() {
-		if slices.ContainsFunc(node.Output()[:i], func(other *expr.Expr) bool { return b.Settings.SameName(column.Name, other.Name) }) {
+		isNamesake := func(other *expr.Expr) bool { return b.Settings.SameName(column.Name, other.Name) }
+		if slices.ContainsFunc(node.Output()[:i], isNamesake) {
 			return true
 		}
 	}
@@ -92,13 +93,16 @@ func (b *builder) repeatsNames(node plan.Node) bool {
 }
 
 func passesStarToFunction(step *frame.Frame) bool {
-	return expr.AnyIn(step.Call.Expressions(), func(e *expr.Expr) bool { return slices.ContainsFunc(e.Args, isQualifiedStar) })
+	return expr.AnyIn(step.Call.Expressions(), func(e *expr.Expr) bool {
+		return slices.ContainsFunc(e.Args, isQualifiedStar)
+	})
 }
 
 // distinctKeys is the skewed table with just the columns that the join reads, each combination once.
 func (s salting) distinctKeys() *frame.Frame {
 	read := expr.Keep(s.plain.Sides[s.skewed].Output(), expr.References(s.plain.Condition).Has)
-	return s.inputs[s.skewed].Select(named(read)...).Then(frame.DropDuplicates{}).Keep(s.freshVariable(s.skewed, "keys"), "")
+	return s.inputs[s.skewed].Select(named(read)...).Then(frame.DropDuplicates{}).
+		Keep(s.freshVariable(s.skewed, "keys"), "")
 }
 
 func (s salting) withDistinctKeys() *frame.Frame {
@@ -150,7 +154,8 @@ func (s salting) withSalt() (sides [2]*frame.Frame) {
 	for i := range buckets {
 		buckets[i] = expr.Integer(int64(i))
 	}
-	random := expr.Apply("*", expr.Apply("rand", expr.Integer(saltSeed)), expr.Integer(int64(s.Buckets))).CastTo(table.IntType)
+	random := expr.Apply("*", expr.Apply("rand", expr.Integer(saltSeed)), expr.Integer(int64(s.Buckets))).
+		CastTo(table.IntType)
 	every, which := expr.Apply("array", buckets...), "key"
 	if isHot, ok := s.hotTests(); ok {
 		random = expr.Apply("case", isHot[s.skewed], random, buckets[0])
@@ -228,7 +233,8 @@ func hotTest(equalities []plan.Equality, side plan.Side, cells []*Scalar) (all *
 		case operand.Type.Kind == table.String:
 			all = chain("and", all, expr.Apply("=", key, expr.Text(value.(string))))
 		default:
-			all = chain("and", all, expr.Apply("=", key, expr.Text(table.Format(operand.Type, value)).CastTo(operand.Type)))
+			literal := expr.Text(table.Format(operand.Type, value)).CastTo(operand.Type)
+			all = chain("and", all, expr.Apply("=", key, literal))
 		}
 	}
 	return all

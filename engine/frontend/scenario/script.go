@@ -59,13 +59,15 @@ func (p *Program) computes(test func(*expr.Expr) bool) bool {
 func dependsOnANSI(e *expr.Expr) bool {
 	if e.Kind == expr.Cast {
 		from := e.Args[0].Type
-		widensWhole := from.IsIntegral() && (e.Type.Kind == table.Long || e.Type.Kind == table.Double) && !e.Args[0].Has(expr.Cast)
+		widensWhole := from.IsIntegral() && (e.Type.Kind == table.Long || e.Type.Kind == table.Double) &&
+			!e.Args[0].Has(expr.Cast)
 		return !widensWhole && !from.Equal(e.Type) && from.Kind != table.Null
 	}
 	return e.Kind == expr.Call && !e.IsComparison() && !e.Is(
-		"and", "or", "not", "isnull", "isnotnull", "in", "like", "case", "if", "coalesce", "count", "atleastnnonnulls", "nanvl", "upper", "lower",
-		"trim", "ltrim", "rtrim", "length", "concat", "concat_ws", "substring", "lpad", "rpad", "replace", "regexp_replace",
-		"rand", "row_number", "monotonically_increasing_id", "array", "explode",
+		"and", "or", "not", "isnull", "isnotnull", "in", "like", "case", "if", "coalesce", "count", "atleastnnonnulls",
+		"nanvl", "upper", "lower", "trim", "ltrim", "rtrim", "length", "concat", "concat_ws", "substring",
+		"lpad", "rpad", "replace", "regexp_replace", "rand", "row_number", "monotonically_increasing_id",
+		"array", "explode",
 	)
 }
 

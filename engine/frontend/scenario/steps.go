@@ -50,8 +50,8 @@ type Repartition struct {
 
 func (s Step) fieldsSet() (count int) {
 	for _, isSet := range []bool{
-		s.Select != nil, s.Where != nil, s.WithColumn != nil, s.Rename != nil, s.Drop != nil, s.FillNa != nil, s.DropNa != nil,
-		s.Distinct, s.DropDuplicates != nil, s.CountBy != nil, s.Repartition != nil, s.Coalesce != nil,
+		s.Select != nil, s.Where != nil, s.WithColumn != nil, s.Rename != nil, s.Drop != nil, s.FillNa != nil,
+		s.DropNa != nil, s.Distinct, s.DropDuplicates != nil, s.CountBy != nil, s.Repartition != nil, s.Coalesce != nil,
 	} {
 		count += int(table.Bit(isSet))
 	}
@@ -104,7 +104,8 @@ func (b *builder) column(name string) *expr.Expr {
 		return expr.Named(name)
 	}
 	isTable := func(t *Table) bool { return b.Settings.SameName(t.Name, parsed.Path[0]) }
-	if strings.Contains(name, "`") || len(parsed.Path) == 2 && (isTable(&b.Scenario.Left) || isTable(&b.Scenario.Right)) {
+	if strings.Contains(name, "`") || len(parsed.Path) == 2 &&
+		(isTable(&b.Scenario.Left) || isTable(&b.Scenario.Right)) {
 		return parsed
 	}
 	return expr.Named(name)
@@ -125,7 +126,8 @@ func (b *builder) fillNa(values map[string]any, field string) (call frame.FillNa
 		case bool:
 			literal = expr.Bool(value)
 		case float64:
-			if literal = expr.NewLiteral(table.DoubleType, value); value == math.Trunc(value) && math.Abs(value) <= 1<<53 {
+			literal = expr.NewLiteral(table.DoubleType, value)
+			if value == math.Trunc(value) && math.Abs(value) <= 1<<53 {
 				literal = expr.Integer(int64(value))
 			}
 		default:

@@ -52,7 +52,8 @@ func inspectScript(t *testing.T, code string) (*Session, []joinSummary) {
 
 // describeRows also checks that the ledger, the lineage and the fates agree.
 func describeRows(t *testing.T, s *Session, join joinSummary, e explained) (text string) {
-	text = fmt.Sprintf("  %v = %d, and %d after line %d\n", e.Ledger.Entries, e.Ledger.Joined, e.Ledger.Total, e.LastLine)
+	text = fmt.Sprintf("  %v = %d, and %d after line %d\n", e.Ledger.Entries, e.Ledger.Joined, e.Ledger.Total,
+		e.LastLine)
 	traced := ask[lineage.Lineage](t, s, about("lineage", join, ""))
 	if traced.RowCount != e.Ledger.Total {
 		t.Errorf("%d rows are traced, of %d", traced.RowCount, e.Ledger.Total)
@@ -61,7 +62,8 @@ func describeRows(t *testing.T, s *Session, join joinSummary, e explained) (text
 		text += fmt.Sprintf("  %s\n", fate.Text)
 		for _, row := range traced.Rows {
 			if slices.Contains(row.Left, fate.Row) != slices.Contains(fate.Results, row.Row) {
-				t.Errorf("the left row %d became %v, but the row %d is from %v", fate.Row, fate.Results, row.Row, row.Left)
+				t.Errorf("the left row %d became %v, but the row %d is from %v", fate.Row, fate.Results, row.Row,
+					row.Left)
 			}
 		}
 	}

@@ -64,7 +64,8 @@ func (r Report) Plan() Plan {
 	}
 	return Plan{
 		Focus: focus,
-		Root:  r.node(r.Physical.Root), Explain: r.Physical.Explain(), Choices: append([]physical.Choice{}, r.Planner.Choices...),
+		Root:  r.node(r.Physical.Root), Explain: r.Physical.Explain(),
+		Choices:  append([]physical.Choice{}, r.Planner.Choices...),
 		Analyzed: plan.SchemaLine(r.Analyzed) + "\n" + plan.Text(r.Analyzed), Optimized: plan.Text(r.Optimized),
 	}
 }
@@ -90,7 +91,8 @@ func (r Report) Exchanges() [][]int {
 
 func (r Report) node(n physical.Node) PlanNode {
 	name, detail := n.Describe()
-	drawn := PlanNode{ID: n.ID(), Name: name, Detail: WithoutIDs(detail), Lines: r.Lines[n.Logical().Origin()], Children: []PlanNode{}}
+	drawn := PlanNode{ID: n.ID(), Name: name, Detail: WithoutIDs(detail), Lines: r.Lines[n.Logical().Origin()],
+		Children: []PlanNode{}}
 	if input := physical.TableOf(n); input != nil {
 		drawn.Side = input.Side
 	}
