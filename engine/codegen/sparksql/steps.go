@@ -169,7 +169,7 @@ func (s *stepper) column(column *expr.Expr) string {
 // resolve also finds a column that an earlier select has left out, as a filter may.
 func (s *stepper) resolve(name *expr.Expr) *expr.Expr {
 	for node := s.input; ; node = node.Children()[0] {
-		if resolved, err := s.Analyzer.Resolve(name, node); err == nil {
+		if resolved, err := s.Resolve(name, node); err == nil {
 			return resolved
 		} else if len(node.Children()) != 1 {
 			return &expr.Expr{ID: -1}
@@ -193,7 +193,7 @@ func (s *stepper) texts(list []*expr.Expr) (texts []string) {
 	for _, e := range list {
 		if e.Kind != expr.Star {
 			texts = append(texts, s.text(e.Unaliased(), s))
-		} else if expanded, err := s.Analyzer.Select(s.input, []*expr.Expr{e}); err == nil {
+		} else if expanded, err := s.Select(s.input, []*expr.Expr{e}); err == nil {
 			texts = append(texts, expr.Map(expanded.Output(), s.column)...)
 		}
 	}

@@ -64,7 +64,7 @@ func (j copyJoin) answer(r *request) (any, error) {
 		Notes: []message.Message{}, Blocks: map[string]block{},
 		Scenario: scenario.Scenario{Version: scenario.Version, Conf: map[string]scenario.Scalar{}},
 	}}
-	for key, value := range record.Snapshot.Conf {
+	for key, value := range record.Conf {
 		c.Scenario.Conf[key] = scenario.Scalar(value)
 	}
 	sides, err := c.copyCall()
@@ -206,7 +206,7 @@ func (c *copier) matchPlan() {
 	}
 	// A plan that would not be Spark's is left out.
 	if session.CheckShown(q) == nil {
-		c.joinCopy.Plan = q.Physical.Explain()
+		c.Plan = q.Physical.Explain()
 	}
 	join := diagnose.Operator(q.Physical.Root, c.origin.ID)
 	if join == nil {

@@ -42,7 +42,7 @@ func particulars(node Node) string {
 		return "scan " + plan.SourceOf(node.Logical())
 	case *Aggregate:
 		modes := expr.Map(node.Calls, func(call Call) Mode { return call.Mode })
-		return fmt.Sprint("aggregate ", len(node.Keys), modes, node.IsFinal)
+		return fmt.Sprintf("aggregate %d %d %t", len(node.Keys), modes, node.IsFinal)
 	default:
 		name, detail := mapSlots(node, true, func(*expr.Expr) *expr.Expr { return expr.Bool(true) }).Describe()
 		return name + detail
