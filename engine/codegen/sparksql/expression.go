@@ -78,6 +78,8 @@ func expression(e *expr.Expr, column func(*expr.Expr) string) (text string, leve
 		return operand(0, level) + " " + strings.ToUpper(e.Name) + " " + operand(1, level), level
 	case isInfix:
 		return operand(0, level+1) + " " + strings.ToUpper(e.Name) + " " + operand(1, level+1), level
+	case e.Is("not") && e.Args[0].Is("="):
+		return expression(expr.Apply("!=", e.Args[0].Args...), column)
 	case e.Is("not"):
 		return "NOT " + operand(0, ofArithmetic), ofNot
 	case e.Is(function.Negative):
@@ -91,7 +93,8 @@ func expression(e *expr.Expr, column func(*expr.Expr) string) (text string, leve
 	case e.Is("in"):
 		return operand(0, ofArithmetic) + " IN (" + strings.Join(whole(e.Args[1:]), ", ") + ")", ofTest
 	case e.Is("between"):
-		return operand(0, ofArithmetic) + " BETWEEN " + operand(1, ofArithmetic) + " AND " + operand(2, ofArithmetic), ofTest
+		bounds := operand(1, ofArithmetic) + " AND " + operand(2, ofArithmetic)
+		return operand(0, ofArithmetic) + " BETWEEN " + bounds, ofTest
 	case e.Is("getitem"):
 		return operand(0, ofAtom) + "[" + operand(1, ofOr) + "]", ofAtom
 	case e.Is("interval"):

@@ -169,7 +169,7 @@ func (s *stepper) column(column *expr.Expr) string {
 // resolve also finds a column that an earlier select has left out, as a filter may.
 func (s *stepper) resolve(name *expr.Expr) *expr.Expr {
 	for node := s.input; ; node = node.Children()[0] {
-		if resolved, err := s.Analyzer.Resolve(name, node); err == nil {
+		if resolved, err := s.Resolve(name, node); err == nil {
 			return resolved
 		} else if len(node.Children()) != 1 {
 			return &expr.Expr{ID: -1}
@@ -184,7 +184,8 @@ func (s *stepper) name(written *expr.Expr) string {
 	for ; resolved.Kind == expr.Call; resolved = resolved.Args[0] {
 		depth++
 	}
-	return strings.Join(append([]string{s.column(resolved)}, expr.Map(written.Path[len(written.Path)-depth:], pyspark.SQLName)...), ".")
+	fields := expr.Map(written.Path[len(written.Path)-depth:], pyspark.SQLName)
+	return strings.Join(append([]string{s.column(resolved)}, fields...), ".")
 }
 
 // texts writes a list of expressions, with its stars expanded.
@@ -192,7 +193,7 @@ func (s *stepper) texts(list []*expr.Expr) (texts []string) {
 	for _, e := range list {
 		if e.Kind != expr.Star {
 			texts = append(texts, s.text(e.Unaliased(), s))
-		} else if expanded, err := s.Analyzer.Select(s.input, []*expr.Expr{e}); err == nil {
+		} else if expanded, err := s.Select(s.input, []*expr.Expr{e}); err == nil {
 			texts = append(texts, expr.Map(expanded.Output(), s.column)...)
 		}
 	}
@@ -206,7 +207,7 @@ func (p *printer) text(e *expr.Expr, s *stepper) string {
 		case s == nil:
 		case part.Kind == expr.Name:
 			return s.name(part)
-		case !part.Is("count") && slices.ContainsFunc(part.Args, func(arg *expr.Expr) bool { return arg.Kind == expr.Star }):
+		case !part.Is("count") && slices.ContainsFunc(part.Args, expr.OfKind(expr.Star)):
 			return part.Name + "(" + strings.Join(s.texts(part.Args), ", ") + ")"
 		}
 		return ""

@@ -47,17 +47,24 @@ func (x *exam) everyPair() {
 	if join == nil || join.Keys[plan.Left] != nil || join.Condition == nil {
 		return
 	}
+	if x.Run.Result.Edge(join) != nil && !x.Run.IsPreview {
+		// The optimizer may have moved filters below the join.
+		left, right = x.Run.RowsOf(join.Sides[x.JoinSide(plan.Left)]), x.Run.RowsOf(join.Sides[x.JoinSide(plan.Right)])
+		pairs = left * right
+	}
 	x.report("nested-loop", either(pairs < manyPairs, tip, warning), "nestedLoop.title")
 	x.say("nestedLoop.pairs", "strategy", join.Strategy, "left", left, "right", right, "pairs", pairs)
 	switch {
 	case x.IsNotIn():
-		x.say("nestedLoop.notIn")
+		x.say("nestedLoop.notIn", "hasSeveralKeys", len(x.Keys) > 1)
 		x.offer(remedy.NotExists{}, "notInNull.useNotExists")
 	case x.Keys != nil && slices.Contains(join.Plan().Hints[:], plan.ReplicateHint):
 		x.say("nestedLoop.hint", "hint", plan.ReplicateHint)
 		x.offer(remedy.SetHints{}, "nestedLoop.removeHint")
-	default:
+	case x.Keys == nil:
 		x.say("nestedLoop.addKey")
+	case x.Type == plan.LeftSingle:
+		x.say("nestedLoop.single")
 	}
 }
 
