@@ -50,6 +50,14 @@ func CheckShown(q *query.Query) (err error) {
 			return fault.Unsupported("session.explainAdaptiveCache")
 		}
 	}
+	if q.Physical.IsAdaptive && q.Physical.Final != nil {
+		// Spark numbers these stages in the order in which its threads happen to reach them.
+		for _, node := range physical.Collect[physical.Node](q.Physical.Final) {
+			if physical.Reused(node) != nil || physical.Subqueries(node) != nil {
+				return fault.Unsupported("session.explainFinalStages")
+			}
+		}
+	}
 	return err
 }
 

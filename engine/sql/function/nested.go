@@ -65,7 +65,7 @@ func resolveArray(call *expr.Expr) (*expr.Expr, error) {
 func resolveStruct(call *expr.Expr) (*expr.Expr, error) {
 	call.Type = table.Type{Kind: table.Struct, Fields: expr.Schema(call.Args)}
 	for i, arg := range call.Args {
-		if arg.Kind != expr.Column && arg.Kind != expr.Alias {
+		if arg.Kind != expr.Column && arg.Kind != expr.Outer && arg.Kind != expr.Alias {
 			call.Type.Fields[i].Name = "col" + strconv.Itoa(i+1)
 		}
 	}
