@@ -3,8 +3,19 @@ linters:
   default: standard
   enable:
     - depguard
+    - exhaustive
+    - gochecksumtype
+    - lll
     - unconvert
   settings:
+    # A switch on a kind or a node lists every case, unless it says with a default that the rest are alike.
+    exhaustive:
+      default-signifies-exhaustive: true
+    gochecksumtype:
+      default-signifies-exhaustive: true
+    lll:
+      line-length: 120
+      tab-width: 1
     depguard:
       # Each folder of engine/ imports only those before it. Tests may drive their layer from above.
       rules:
@@ -89,5 +100,8 @@ linters:
       - std-error-handling
     paths:
       - node_modules
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
 run:
   allow-parallel-runners: true

@@ -32,27 +32,23 @@ type Error struct {
 	PySpark   string          `json:"pyspark,omitempty"`
 	// Exception is the class that PySpark raises, where the condition does not settle it. Only scripts are told.
 	Exception string `json:"-"`
-	unconverted
 }
 
-func (e *Error) Error() string { return "[" + e.Condition + "] " + e.currentText().String() }
+func (e *Error) Error() string { return "[" + e.Condition + "] " + e.Text.String() }
 
 // Of makes an error from a condition and a message.
 func Of(condition string, text message.Message) *Error {
-	return (&Error{Condition: condition, Text: text}).withMessage()
+	return &Error{Condition: condition, Text: text}
 }
 
 // New makes an error from a condition, and an id and arguments as message.New takes them.
 func New(condition, id string, args ...any) *Error {
-	return Of(condition, idOrEnglish(id, args))
+	return Of(condition, message.New(id, args...))
 }
 
 // Unsupported refuses a feature of Spark that the engine lacks. The message names the feature, as the subject of
 // "… is not supported in the playground."
 func Unsupported(id string, args ...any) *Error {
-	if isEnglish(id) {
-		return unsupportedInEnglish(id, args)
-	}
 	return New(NotSupported, "fault.unsupported", "feature", message.New(id, args...))
 }
 
@@ -60,7 +56,7 @@ func Unsupported(id string, args ...any) *Error {
 func (e *Error) Reworded(id string, args ...any) *Error {
 	reworded := *e
 	reworded.Text = message.New(id, args...)
-	return reworded.withMessage()
+	return &reworded
 }
 
 // From gives any error a condition.

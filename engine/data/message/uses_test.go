@@ -36,7 +36,7 @@ func findUses(t *testing.T) (uses []use) {
 				continue
 			}
 			at, makesMessage := idPlaces.of(file.Name.Name, call)
-			if !makesMessage || passesOn(call, at) || isUnconverted(call, at) {
+			if !makesMessage || passesOn(call, at) {
 				continue
 			}
 			found, isLiteral := readUse(call.Args[at:])
@@ -139,11 +139,4 @@ func literal(e ast.Expr) (text string, isLiteral bool) {
 	}
 	text, err := strconv.Unquote(written.Value)
 	return text, err == nil
-}
-
-// isUnconverted passes the calls that fault/transition.go serves, and goes when that file does.
-func isUnconverted(call *ast.CallExpr, at int) bool {
-	id, isLiteral := literal(call.Args[at])
-	isEnglish := !isLiteral || strings.ContainsAny(id, " %") || !strings.Contains(id, ".") || id[0] < 'a'
-	return isEnglish && strings.HasPrefix(types.ExprString(call.Fun), "fault.")
 }

@@ -93,11 +93,12 @@ func (f *formatter) write(query *Plan) {
 		return
 	}
 	f.written = append(f.written, query)
+	labels := codegenLabels(query.Root, codegen)
 	for _, node := range fromLeaves(query.Root) {
 		title, fields := titleOf(node), fieldsOf(node)
 		if original := Reused(node); original != nil {
 			title += fmt.Sprintf(" [Reuses operator id: %d]", f.numbers[original.ID()])
-		} else if stage := codegen[node.ID()]; stage > 0 {
+		} else if stage := labels[node.ID()]; stage > 0 {
 			title += fmt.Sprintf(" [codegen id : %d]", stage)
 		}
 		f.block(f.numbers[node.ID()], title, fields...)
@@ -105,6 +106,25 @@ func (f *formatter) write(query *Plan) {
 	if query.IsAdaptive {
 		f.block(adaptive, "AdaptiveSparkPlan", listField("Output", query.Root.Output()), "Arguments: isFinalPlan=false")
 	}
+}
+
+// codegenLabels has the codegen id that Spark prints for each node. It is that of the last stage that a walk from the
+// top has entered, and is not put back on the way up. So a join's right side can lack its id, or have another.
+func codegenLabels(root Node, stages map[int]int) map[int]int {
+	labels, current := map[int]int{}, 0
+	var walk func(node Node, above int)
+	walk = func(node Node, above int) {
+		stage := stages[node.ID()]
+		if stage != above {
+			current = stage
+		}
+		labels[node.ID()] = current
+		for _, child := range Shown(node) {
+			walk(child, stage)
+		}
+	}
+	walk(root, 0)
+	return labels
 }
 
 func (f *formatter) block(number int, title string, fields ...string) {
