@@ -76,7 +76,13 @@ func (p *Planner) callOf(calls *[]Call, e *expr.Expr) Call {
 	state.Buffers = accumulator.Buffers(e)
 	plain := e.WithFilter(nil)
 	plain.Distinct = false
-	*calls = append(*calls, Call{Function: e, State: state, Value: e.As(plain.String(), p.newColumnID()).Output()})
+	name := plain.String()
+	if e.Is("first", "last") {
+		// Without IGNORE NULLS, Spark appends an empty Scala value, which prints as ().
+		suffix := map[bool]string{true: " ignore nulls", false: "()"}[e.Args[1].IsBool(true)]
+		name = e.Name + "(" + e.Args[0].String() + ")" + suffix
+	}
+	*calls = append(*calls, Call{Function: e, State: state, Value: e.As(name, p.newColumnID()).Output()})
 	return (*calls)[len(*calls)-1]
 }
 

@@ -31,14 +31,14 @@ type Planner struct {
 
 	newColumnID func() int
 	lastNodeID  int
-	subqueries  map[plan.Node]*Subquery
+	subqueries  map[subqueryKey]*Subquery
 	// err is the first failure, such as in choosing and cutting files.
 	err error
 }
 
 // NewPlanner takes the source of ids for the columns that it adds.
 func NewPlanner(settings conf.Settings, newColumnID func() int) *Planner {
-	return &Planner{Settings: settings, newColumnID: newColumnID, subqueries: map[plan.Node]*Subquery{}}
+	return &Planner{Settings: settings, newColumnID: newColumnID, subqueries: map[subqueryKey]*Subquery{}}
 }
 
 // Plan turns an optimised plan into one that can run.

@@ -61,21 +61,28 @@ func mapSubqueries(node Node, withOwn bool, change func(subquery *expr.Expr) *ex
 	})
 }
 
+// subqueryKey tells apart subqueries that have been merged, and so share their logical plan.
+type subqueryKey struct {
+	logical plan.Node
+	id      int
+}
+
 // planSubqueries is Spark's PlanSubqueries. A subquery that stands in several operators is planned once.
 func (p *Planner) planSubqueries(node Node) Node {
 	return mapSubqueries(node, true, func(e *expr.Expr) *expr.Expr {
 		logical, isLogical := e.Query.Plan.(plan.Node)
+		key := subqueryKey{logical, e.ID}
 		switch {
 		case !isLogical:
 			return e
 		case e.IsCorrelated():
 			p.fail(fault.Unsupported("physical.correlatedSubquery"))
-		case p.subqueries[logical] == nil:
+		case p.subqueries[key] == nil:
 			// Spark makes the subqueries of an adaptive plan adaptive, whatever they hold.
 			planned := p.prepared(p.root(logical), p.Settings.Adaptive)
 			p.lastNodeID++
-			p.subqueries[logical] = &Subquery{Plan: planned, ExprID: e.ID, ID: p.lastNodeID}
+			p.subqueries[key] = &Subquery{Plan: planned, ExprID: e.ID, ID: p.lastNodeID}
 		}
-		return e.WithPlan(cmp.Or(p.subqueries[logical], &Subquery{Plan: &Plan{Root: &EmptyRelation{}}}))
+		return e.WithPlan(cmp.Or(p.subqueries[key], &Subquery{Plan: &Plan{Root: &EmptyRelation{}}}))
 	})
 }
