@@ -10,7 +10,7 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// alternatives are searches, with their points on one side, of which at least one finds each pair that meets a condition.
+// alternatives are searches with their points on one side. Between them they find each pair that meets a condition.
 // There are several for "a.mail = b.mail OR a.phone = b.phone", and none if every pair must be tested.
 type alternatives []*rangeSearch
 
@@ -25,7 +25,8 @@ const (
 func newAlternatives(node *physical.Join) (best alternatives) {
 	consider := func(conditions []*expr.Expr) {
 		for _, side := range []plan.Side{node.Build, node.Build.Other()} {
-			searches := alternatives(expr.Map(conditions, func(condition *expr.Expr) *rangeSearch { return newRangeSearch(node, condition, side) }))
+			searchFor := func(condition *expr.Expr) *rangeSearch { return newRangeSearch(node, condition, side) }
+			searches := alternatives(expr.Map(conditions, searchFor))
 			if searches.bounds() > best.bounds() {
 				best = searches
 			}

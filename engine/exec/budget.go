@@ -124,7 +124,9 @@ func (census *Census) addKeys(j *joiner, probe plan.Side, tallies map[int32][]in
 	for _, tally := range tallies {
 		largest = append(largest, tally)
 	}
-	largest = table.Sorted(largest, func(a, b []int32) int { return cmp.Or(int(b[0])*int(b[1])-int(a[0])*int(a[1]), int(a[2]-b[2])) })
+	largest = table.Sorted(largest, func(a, b []int32) int {
+		return cmp.Or(int(b[0])*int(b[1])-int(a[0])*int(a[1]), int(a[2]-b[2]))
+	})
 	equalities, _ := j.node.Plan().Equalities()
 	keys := expr.Map(equalities, func(equality plan.Equality) *expr.Expr { return equality.Operands[probe] })
 	for _, tally := range largest[:min(len(largest), namedKeys)] {

@@ -107,7 +107,8 @@ func hashPartition(j *joiner, inputs [2]input, unit int, out emit) error {
 	j.take(build, built)
 	j.inputs[build.Other()] = table.Empty(streamed.types())
 	hashed := newHashTable(keys)
-	if err := streamed.read(unit, func(in table.Batch) error { return hashed.stream(j, streamed.evaluator, in, out) }); err != nil {
+	probe := func(in table.Batch) error { return hashed.stream(j, streamed.evaluator, in, out) }
+	if err := streamed.read(unit, probe); err != nil {
 		return err
 	}
 	return j.sweep(build, out)

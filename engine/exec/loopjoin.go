@@ -31,7 +31,8 @@ func (l *loop) stream(in table.Batch, out emit) error {
 		c, found := l.searches.candidates(l.inputs)
 		if !found {
 			others := inOrder(l.inputs[l.node.Build].Rows)
-			c = candidates{l.streamed, inOrder(chunk.Rows), make([]int32, chunk.Rows), slices.Repeat([]int32{int32(len(others))}, chunk.Rows), others}
+			counts := slices.Repeat([]int32{int32(len(others))}, chunk.Rows)
+			c = candidates{l.streamed, inOrder(chunk.Rows), make([]int32, chunk.Rows), counts, others}
 		}
 		if c.probe != l.streamed && l.hasLoneRows(l.streamed) {
 			c.add(table.NoRow, 0, chunk.Rows)
@@ -99,7 +100,8 @@ func (r *run) cartesianProduct(node *physical.Join) ([]task, error) {
 	for _, leftTask := range left.replayed() {
 		for _, fixed := range rights {
 			leftTask.partitions = []int{len(tasks)}
-			tasks = append(tasks, eachBatch([]task{leftTask}, func(int) func(table.Batch, emit) error { return r.newLoop(node, fixed).stream })...)
+			startLoop := func(int) func(table.Batch, emit) error { return r.newLoop(node, fixed).stream }
+			tasks = append(tasks, eachBatch([]task{leftTask}, startLoop)...)
 		}
 	}
 	return tasks, err

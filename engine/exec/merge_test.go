@@ -21,7 +21,8 @@ func TestMergeFindsEachRowsEqualsAndItsPlace(t *testing.T) {
 			keys.Columns[place] = asArrays(keys.Columns[place])
 		}
 		sample := func() table.Batch {
-			return keys.Take(expr.Map(table.Sequence(0, min(keys.Rows, 100)), func(int32) int32 { return random.Int32N(int32(min(keys.Rows, 200))) }))
+			anyRow := func(int32) int32 { return random.Int32N(int32(min(keys.Rows, 200))) }
+			return keys.Take(expr.Map(table.Sequence(0, min(keys.Rows, 100)), anyRow))
 		}
 		probing, other := sample(), sample()
 		ascending := expr.Map(keys.Columns, func(*table.Column) *expr.Expr { return &expr.Expr{} })
@@ -39,7 +40,8 @@ func TestMergeFindsEachRowsEqualsAndItsPlace(t *testing.T) {
 				smaller, equal = c.starts[i], 0
 			}
 			if c.starts[i] != smaller || c.counts[i] != equal {
-				t.Fatalf("round %d, %v: row %d has %d rows from %d, want %d from %d", round, keys.Types(), row, c.counts[i], c.starts[i], equal, smaller)
+				t.Fatalf("round %d, %v: row %d has %d rows from %d, want %d from %d",
+					round, keys.Types(), row, c.counts[i], c.starts[i], equal, smaller)
 			}
 		}
 	}

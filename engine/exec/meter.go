@@ -171,10 +171,14 @@ func stageName(node physical.Node) message.Message {
 // runStage runs this worker's tasks, and passes on what each emits.
 func (r *run) runStage(node physical.Node, tasks []task, sink func(index int, batch table.Batch) error) error {
 	named, m := r.namesake(node), &r.meter
-	m.stages = append(m.stages, Stage{Name: stageName(named), Node: named.ID(), Joins: r.isFocus(named), Tasks: make([]Task, len(tasks))})
+	stage := Stage{Name: stageName(named), Node: named.ID(), Joins: r.isFocus(named), Tasks: make([]Task, len(tasks))}
+	m.stages = append(m.stages, stage)
 	for index, t := range tasks {
 		m.current = &m.stage().Tasks[index]
-		*m.current = Task{Index: index, Partitions: t.partitions, Split: t.split, Worker: t.worker, InputRows: make([]int, 1+table.Bit(physical.Is[*physical.Join](named)))}
+		*m.current = Task{
+			Index: index, Partitions: t.partitions, Split: t.split, Worker: t.worker,
+			InputRows: make([]int, 1+table.Bit(physical.Is[*physical.Join](named))),
+		}
 		if t.worker != r.Rank() {
 			continue
 		}

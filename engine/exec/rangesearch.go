@@ -23,7 +23,7 @@ type rangeSearch struct {
 	order          []int32
 }
 
-// newRangeSearch looks for points on one side, and is nil if the condition bounds none. It prefers one with both bounds.
+// newRangeSearch looks for points on one side, with both bounds if it can. It is nil if none is bounded.
 func newRangeSearch(node *physical.Join, condition *expr.Expr, side plan.Side) (best *rangeSearch) {
 	var searches []*rangeSearch
 	ofSide, ofOther := expr.IDs(node.Sides[side].Output()), expr.IDs(node.Sides[side.Other()].Output())

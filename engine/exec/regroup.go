@@ -23,7 +23,8 @@ func (r *run) union(node *physical.Union) ([]task, error) {
 		return slices.Concat(branches...), err
 	}
 	return wrap(branches[0], func(index int, first reader) reader {
-		readers := append([]reader{first}, expr.Map(branches[1:], func(tasks []task) reader { return tasks[index].open() })...)
+		others := expr.Map(branches[1:], func(tasks []task) reader { return tasks[index].open() })
+		readers := append([]reader{first}, others...)
 		return func(unit int, out emit) (err error) {
 			for i := 0; i < len(readers) && err == nil; i++ {
 				err = readers[i](unit, out)

@@ -55,7 +55,8 @@ func (r *Result) Collect(w *cluster.Worker, from, to int) (table.Batch, error) {
 	first := 0
 	for m, rows := range r.Partitions() {
 		if start, end := max(from-first, 0), min(to-first, rows); start < end {
-			parcels = append(parcels, &parcel{from: r.rows.maps[m].worker, rows: end - start, spans: cut(r.rows.spans(m, 0, 1), start, end)})
+			spans := cut(r.rows.spans(m, 0, 1), start, end)
+			parcels = append(parcels, &parcel{from: r.rows.maps[m].worker, rows: end - start, spans: spans})
 		}
 		first += rows
 	}

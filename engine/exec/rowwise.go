@@ -44,7 +44,9 @@ func filter(node *physical.Filter, inputs []task) []task {
 // inSparksOrder checks a column for NULL just before the first term that reads it, or else last.
 // The order decides which rows reach a term that can fail.
 func inSparksOrder(terms []*expr.Expr) (ordered []*expr.Expr) {
-	checks, others := expr.Split(terms, func(term *expr.Expr) bool { return term.Is("isnotnull") && term.Args[0].Kind == expr.Column })
+	checks, others := expr.Split(terms, func(term *expr.Expr) bool {
+		return term.Is("isnotnull") && term.Args[0].Kind == expr.Column
+	})
 	for _, term := range others {
 		var due []*expr.Expr
 		due, checks = expr.Split(checks, expr.References(term).Covers)

@@ -46,7 +46,8 @@ func placesOf(wanted, all []*expr.Expr) []int {
 func shares(starts []int, held table.Batch, from, to int) (parcels []*parcel) {
 	for worker, first := range starts[:len(starts)-1] {
 		if start, end := max(from, first), min(to, starts[worker+1]); start < end {
-			parcels = append(parcels, &parcel{from: worker, rows: end - start, spans: []table.Span{{Batch: held, From: start - first, To: end - first}}})
+			spans := []table.Span{{Batch: held, From: start - first, To: end - first}}
+			parcels = append(parcels, &parcel{from: worker, rows: end - start, spans: spans})
 		}
 	}
 	return parcels

@@ -60,7 +60,8 @@ func (j *joiner) test(lefts, rights []int32) ([]int32, error) {
 			}
 		}
 	}
-	pairs := j.inputs[plan.Left].Pick(j.tested[plan.Left]).Take(lefts).Beside(j.inputs[plan.Right].Pick(j.tested[plan.Right]).Take(rights).Columns...)
+	ofLeft := j.inputs[plan.Left].Pick(j.tested[plan.Left]).Take(lefts)
+	pairs := ofLeft.Beside(j.inputs[plan.Right].Pick(j.tested[plan.Right]).Take(rights).Columns...)
 	passed, all, err := j.evaluator.Select(j.condition, pairs)
 	if all {
 		passed = inOrder(pairs.Rows)

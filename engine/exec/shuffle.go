@@ -101,7 +101,9 @@ func (r *run) roundRobin(tasks []task, types []table.Type, count int) ([]task, f
 }
 
 // sampleRanges cuts the order of some keys into ranges of about equally many rows.
-func (r *run) sampleRanges(exchange *physical.ShuffleExchange, tasks []task) ([]task, func(table.Batch, int) []int32, error) {
+func (r *run) sampleRanges(
+	exchange *physical.ShuffleExchange, tasks []task,
+) ([]task, func(table.Batch, int) []int32, error) {
 	const samplesPerRange = 100
 	order, count := exchange.Target.Keys, exchange.Target.Count
 	held, err := r.write(exchange.Child, tasks, 1, keepWhole)
@@ -110,7 +112,8 @@ func (r *run) sampleRanges(exchange *physical.ShuffleExchange, tasks []task) ([]
 	}
 	step := 1 + held.partitionRows()[0]/(samplesPerRange*count)
 	samples, err := r.write(exchange.Child, held.replayed(), 1, func(index int, batch table.Batch) (block, error) {
-		return keepWhole(index, batch.Take(expr.Map(table.Sequence(0, (batch.Rows+step-1)/step), func(i int32) int32 { return i * int32(step) })))
+		rows := expr.Map(table.Sequence(0, (batch.Rows+step-1)/step), func(i int32) int32 { return i * int32(step) })
+		return keepWhole(index, batch.Take(rows))
 	})
 	if err != nil {
 		return nil, nil, err
@@ -127,7 +130,8 @@ func (r *run) sampleRanges(exchange *physical.ShuffleExchange, tasks []task) ([]
 	return held.replayed(), func(keys table.Batch, _ int) []int32 {
 		compare := orderComparer(keys.Columns, sampled.Columns, order)
 		return expr.Map(table.Sequence(0, keys.Rows), func(row int32) int32 {
-			return int32(sort.Search(count-1, func(p int) bool { return compare(row, ranked[((p+1)*len(ranked)-1)/count]) <= 0 }))
+			isWithin := func(p int) bool { return compare(row, ranked[((p+1)*len(ranked)-1)/count]) <= 0 }
+			return int32(sort.Search(count-1, isWithin))
 		})
 	}, nil
 }

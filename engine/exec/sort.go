@@ -39,7 +39,9 @@ func arranged(input physical.Node, order []*expr.Expr, inputs []task, arrange fu
 }
 
 // keyed reads a whole unit, and computes its keys.
-func keyed(input reader, unit int, columns []*expr.Expr, ev *function.Evaluator, list []*expr.Expr) (batch, keys table.Batch, err error) {
+func keyed(
+	input reader, unit int, columns []*expr.Expr, ev *function.Evaluator, list []*expr.Expr,
+) (batch, keys table.Batch, err error) {
 	if batch, err = whole(input, unit, expr.Types(columns)); err == nil {
 		keys, err = ev.EvalAll(list, batch)
 	}
@@ -77,7 +79,11 @@ type sorter struct {
 // SortedRows lists rows in order of their keys. Any key that is not an Order ascends, with NULLs first.
 func SortedRows(keys table.Batch, order []*expr.Expr) []int32 {
 	n := keys.Rows
-	s := sorter{keys: keys.Columns, order: order, rows: slices.Clone(inOrder(n)), spareRows: make([]int32, n), codes: make([]uint64, n), spareCodes: make([]uint64, n)}
+	s := sorter{
+		keys: keys.Columns, order: order,
+		rows: slices.Clone(inOrder(n)), spareRows: make([]int32, n),
+		codes: make([]uint64, n), spareCodes: make([]uint64, n),
+	}
 	s.byKey(0, n, 0)
 	return s.rows
 }

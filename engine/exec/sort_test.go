@@ -18,13 +18,17 @@ func randomKeys(random *rand.Rand) table.Batch {
 		spread := []int64{3, 1000, math.MaxInt64}[random.IntN(3)]
 		number := func() int64 { return random.Int64N(spread) - spread/2 }
 		kind := random.IntN(6)
-		t := []table.Type{table.BooleanType, table.IntType, table.LongType, table.DoubleType, table.DecimalType(38, 0), table.StringType}[kind]
-		column, nullShare, prefix := table.NewBuilder(t, keys.Rows), []float64{0, 0.2}[random.IntN(2)], strings.Repeat("p", random.IntN(3)*random.IntN(40))
+		t := []table.Type{
+			table.BooleanType, table.IntType, table.LongType, table.DoubleType, table.DecimalType(38, 0), table.StringType,
+		}[kind]
+		column := table.NewBuilder(t, keys.Rows)
+		nullShare, prefix := []float64{0, 0.2}[random.IntN(2)], strings.Repeat("p", random.IntN(3)*random.IntN(40))
 		for range keys.Rows {
 			value := []any{
 				number() > 0, int64(int32(number())), number(),
 				[]float64{float64(number()) / 3, math.NaN(), math.Copysign(0, -1), math.Inf(-1)}[max(0, random.IntN(12)-8)],
-				table.Int128Of(number()).Mul(table.Int128Of(1 << 40)), prefix + strings.Repeat("\x00é"[random.IntN(2):], random.IntN(4)) + table.Format(table.LongType, number()),
+				table.Int128Of(number()).Mul(table.Int128Of(1 << 40)),
+				prefix + strings.Repeat("\x00é"[random.IntN(2):], random.IntN(4)) + table.Format(table.LongType, number()),
 			}[kind]
 			if random.Float64() < nullShare {
 				value = nil
@@ -72,7 +76,8 @@ func TestKeysWhoseCodesCollideStayApart(t *testing.T) {
 	// The second key's word is mixed in last, so it can cancel any difference in the first.
 	firstCode := func(first uint64) int64 { return int64(stir(stir(1) ^ first + 1)) }
 	keys := table.Batch{Rows: 3, Columns: []*table.Column{
-		table.NewColumn(table.LongType, []int64{1, 2, 3}, nil), table.NewColumn(table.LongType, []int64{firstCode(1), firstCode(2), firstCode(3)}, nil),
+		table.NewColumn(table.LongType, []int64{1, 2, 3}, nil),
+		table.NewColumn(table.LongType, []int64{firstCode(1), firstCode(2), firstCode(3)}, nil),
 	}}
 	x, _, hasDuplicates := newIndex(keys.Slice(0, 2), nil)
 	if x.codes[0] != x.codes[1] {

@@ -148,7 +148,8 @@ func (s *Session) fill(caches []*cache) error {
 			return err
 		}
 		c.Rows, c.Bounds = &table.Source{Schema: e.Schema(), Held: e.Rows}, table.BoundsOf(e.Result.Partitions())
-		c.Plan, c.Estimate = e.Ran().Physical, plan.Statistics{Bytes: max(1, storedBytes(e.Rows)), Rows: new(float64(e.Rows.Rows))}
+		c.Plan = e.Ran().Physical
+		c.Estimate = plan.Statistics{Bytes: max(1, storedBytes(e.Rows)), Rows: new(float64(e.Rows.Rows))}
 	}
 	return nil
 }

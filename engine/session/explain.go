@@ -88,7 +88,9 @@ func (s *Session) extended(f *frame.Frame, q *query.Query) (_ string, err error)
 		}
 	})
 	p := &parsedPrinter{Session: s}
-	const layout = "== Parsed Logical Plan ==\n%s\n== Analyzed Logical Plan ==\n%s\n%s\n== Optimized Logical Plan ==\n%s\n%s"
+	const layout = "== Parsed Logical Plan ==\n%s\n" +
+		"== Analyzed Logical Plan ==\n%s\n%s\n" +
+		"== Optimized Logical Plan ==\n%s\n%s"
 	text := fmt.Sprintf(layout,
 		p.plan(f), plan.SchemaLine(q.Analyzed), plan.Text(q.Analyzed), plan.Text(q.Optimized), q.Physical.ExplainVerbosely())
 	return text, cmp.Or(err, p.err)

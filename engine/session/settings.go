@@ -9,7 +9,8 @@ import (
 
 // defaults has the text that spark.conf.get gives for a setting which was never set.
 var defaults = map[string]string{
-	conf.ANSIKey: "true", conf.PartitionsKey: "4", conf.ThresholdKey: "10485760b", conf.AdaptiveKey: "true", conf.ZoneKey: "UTC",
+	conf.ANSIKey: "true", conf.PartitionsKey: "4", conf.ThresholdKey: "10485760b",
+	conf.AdaptiveKey: "true", conf.ZoneKey: "UTC",
 
 	"spark.sql.analyzer.failAmbiguousSelfJoin": "true",
 

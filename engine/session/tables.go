@@ -74,7 +74,8 @@ func emptyTable(schema table.Schema, format string, path []string) *frame.Table 
 	stored := nullable(schema)
 	identifier := strings.Join(path, ".")
 	file := &table.File{Name: identifier, Format: format, IsEstimated: true}
-	return &frame.Table{Identifier: identifier, Source: &table.Source{Schema: stored, Held: table.Empty(stored.Types()), File: file}}
+	source := &table.Source{Schema: stored, Held: table.Empty(stored.Types()), File: file}
+	return &frame.Table{Identifier: identifier, Source: source}
 }
 
 // nullable is how Spark reads any file.

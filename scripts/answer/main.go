@@ -19,7 +19,9 @@ func main() {
 		}
 		var reply any = &answer
 		if _, err := pool.Call(request, nil, &answer); err != nil {
-			reply = map[string]string{"error": fault.From(err).Condition, "message": err.Error(), "pyspark": fault.From(err).PySpark}
+			reply = map[string]string{
+				"error": fault.From(err).Condition, "message": err.Error(), "pyspark": fault.From(err).PySpark,
+			}
 		}
 		if err := out.Encode(reply); err != nil {
 			log.Fatal(err)

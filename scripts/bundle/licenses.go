@@ -19,7 +19,8 @@ var (
 // writeLicenses gathers the licences of all that dist/ is built from, since it is passed on without its sources.
 // Metafiles are esbuild's lists of the files that went into the bundles.
 func writeLicenses(goroot, metafiles string) error {
-	list := exec.Command("go", "list", "-deps", "-tags", os.Getenv("WASM_TAGS"), "-f", "{{with .Module}}{{.Path}} {{.Dir}}{{end}}", "./wasm/...")
+	list := exec.Command("go", "list", "-deps", "-tags", os.Getenv("WASM_TAGS"),
+		"-f", "{{with .Module}}{{.Path}} {{.Dir}}{{end}}", "./wasm/...")
 	list.Env, list.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
 	modules, err := list.Output()
 	if err != nil {
@@ -66,7 +67,8 @@ func licenseIn(folder string) (string, error) {
 	}
 	// Some packages only name their licence, and some systems install Go without its own.
 	var manifest struct{ License string }
-	if text, err := os.ReadFile(filepath.Join(folder, "package.json")); err != nil || json.Unmarshal(text, &manifest) != nil {
+	text, err := os.ReadFile(filepath.Join(folder, "package.json"))
+	if err != nil || json.Unmarshal(text, &manifest) != nil {
 		return "See its source for its licence.\n", nil
 	}
 	return "Its licence is " + manifest.License + ".\n", nil

@@ -119,7 +119,8 @@ func splitBundle(entries ...api.EntryPoint) api.BuildOptions {
 	return options
 }
 
-// workerBundle is one script with no imports, so that a bundler can copy it and the offline file can start it from a blob.
+// workerBundle is one script with no imports,
+// so that a bundler can copy it and the offline file can start it from a blob.
 func workerBundle(goroot string) api.BuildOptions {
 	options := bundle(internal("web/worker/worker.ts", "worker"))
 	options.Format = api.FormatIIFE

@@ -12,13 +12,16 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-// scriptDir holds what only scripts need. It is fetched when the first one runs, and a site without scripts may delete it.
+// scriptDir holds what only scripts need.
+// It is fetched when the first one runs, and a site without scripts may delete it.
 func scriptDir() string { return "script/" + build }
 
 // sandboxBundle is one classic script with Pyodide's loader in it, since the sandbox can fetch nothing.
 func sandboxBundle(goroot string) api.BuildOptions {
 	options := workerBundle(goroot)
-	options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "web/sandbox/worker.ts", OutputPath: scriptDir() + "/sandbox"}}
+	options.EntryPointsAdvanced = []api.EntryPoint{
+		{InputPath: "web/sandbox/worker.ts", OutputPath: scriptDir() + "/sandbox"},
+	}
 	// It is fetched as text, and a development server would rewrite a script.
 	options.OutExtension = map[string]string{".js": ".txt"}
 	// Pyodide imports these only under Node.
@@ -45,7 +48,8 @@ func pack(folder fs.FS) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	err := fs.WalkDir(folder, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || strings.HasPrefix(path, "tests/") || !strings.HasSuffix(path, ".py") && !strings.HasSuffix(path, ".json") {
+		isSource := strings.HasSuffix(path, ".py") || strings.HasSuffix(path, ".json")
+		if err != nil || strings.HasPrefix(path, "tests/") || !isSource {
 			return err
 		}
 		content, err := fs.ReadFile(folder, path)

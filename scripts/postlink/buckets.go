@@ -25,8 +25,10 @@ func blankSpareBuckets(memory []byte) error {
 		return errors.New("the function buckets of this Go version have an unknown layout")
 	}
 	const stride = bucketBytes * bucketsPerFunction
-	for function, rest := 1, memory[start:]; bytes.HasPrefix(rest, bucketsOf(function)); function, rest = function+1, rest[stride:] {
+	rest := memory[start:]
+	for function := 1; bytes.HasPrefix(rest, bucketsOf(function)); function++ {
 		clear(rest[bucketBytes:stride])
+		rest = rest[stride:]
 	}
 	return nil
 }

@@ -18,7 +18,8 @@ func rewriteData(section []byte) ([]byte, error) {
 	return writeSegments(memory), nil
 }
 
-// readSegments lays out the memory that a program starts with. Each segment is: 0, i32.const, address, end, size, bytes.
+// readSegments lays out the memory that a program starts with.
+// Each segment is: 0, i32.const, address, end, size, bytes.
 func readSegments(section []byte) (memory []byte) {
 	next := func(skipped int) int {
 		value, length := binary.Uvarint(section[skipped:])

@@ -21,7 +21,8 @@ func (b *block) foldFrameAddress(access []byte) []byte {
 	}
 	address := b.steps[end-addressSteps : end]
 	if !bytes.Equal(address[0].instruction, []byte{opLocalGet, localStackPointer}) || !address[1].is(opWiden) ||
-		!address[2].is(opConst64) || isNegative(address[2].instruction) || !address[3].is(opAdd64) || !address[4].is(opNarrow) {
+		!address[2].is(opConst64) || isNegative(address[2].instruction) ||
+		!address[3].is(opAdd64) || !address[4].is(opNarrow) {
 		return access
 	}
 	operands := cursor(access[1:])
@@ -30,7 +31,8 @@ func (b *block) foldFrameAddress(access []byte) []byte {
 	return binary.AppendUvarint([]byte{access[0], byte(alignment)}, uint64(offset))
 }
 
-// startOfValue finds the first of the steps that compute the value on top of the stack. It gives 0 if they are not simple.
+// startOfValue finds the first of the steps that compute the value on top of the stack.
+// It gives 0 if they are not simple.
 func startOfValue(steps []step) int {
 	wanted := 1
 	for i, s := range slices.Backward(steps) {

@@ -121,7 +121,8 @@ func (f *function) addJump(b *block, op byte, label int, labels []byte) error {
 	switch {
 	case op == opBranchIf && label == 0 && labels[label] == opBlock:
 		b.steps = append(b.steps, step{target: f.unwind, isConditional: true})
-	case op == opBranch && label >= 0 && labels[label] == opLoop && bytes.Equal(b.steps[last].instruction, setPC) && b.steps[last-1].is(opConst32):
+	case op == opBranch && label >= 0 && labels[label] == opLoop &&
+		bytes.Equal(b.steps[last].instruction, setPC) && b.steps[last-1].is(opConst32):
 		pc := operandOf(b.steps[last-1].instruction)
 		b.steps = b.steps[:last-1]
 		b.jumpTo(f.byPC[min(pc, len(f.byPC)-1)])

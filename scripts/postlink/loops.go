@@ -31,7 +31,9 @@ func arrange(members blockSet, roots []*block) (nodes []node) {
 		switch {
 		case len(rest) == 0 && !slices.Contains(head.successors, head):
 			nodes = append(nodes, inner...)
-		case slices.ContainsFunc(cycle[1:], func(b *block) bool { return b.isEntry || slices.ContainsFunc(b.predecessors, isOutside) }):
+		case slices.ContainsFunc(cycle[1:], func(b *block) bool {
+			return b.isEntry || slices.ContainsFunc(b.predecessors, isOutside)
+		}):
 			head.isEntry = true
 			nodes = append(nodes, inner...)
 		default:

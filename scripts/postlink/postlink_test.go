@@ -52,7 +52,8 @@ func tangle(random *rand.Rand) string {
 		"for i := uint32(0); i < 3; i++ { for k := range i { if x += k; x%7 == 0 { break } } }",
 	}
 	if random.IntN(2) == 0 {
-		actions = append(actions, "x = pause(x)", "for range x % 3 { x = pause(x) }", "if x%23 == 0 { panic(x) }", "defer func() { x++ }()")
+		actions = append(actions, "x = pause(x)", "for range x % 3 { x = pause(x) }",
+			"if x%23 == 0 { panic(x) }", "defer func() { x++ }()")
 	}
 	var text strings.Builder
 	text.WriteString("func(x uint32) (result uint32) {\nfuel, cells := 60, []uint32{1, 2, 3, 4, 5}[:4+x%2]\n_ = cells\n")
@@ -91,7 +92,8 @@ func TestRewrittenProgramDoesTheSame(t *testing.T) {
 	build := exec.Command("go", "build", "-ldflags=-s", "-o", file, program)
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	output(t, build)
-	loader := filepath.Join(strings.TrimSpace(output(t, exec.Command("go", "env", "GOROOT"))), "lib", "wasm", "wasm_exec_node.js")
+	goRoot := strings.TrimSpace(output(t, exec.Command("go", "env", "GOROOT")))
+	loader := filepath.Join(goRoot, "lib", "wasm", "wasm_exec_node.js")
 	run := func() string {
 		node := exec.Command("node", loader, file)
 		node.Env = []string{}

@@ -18,7 +18,9 @@ type writer struct {
 }
 
 func (f *function) write() []byte {
-	w := &writer{function: f, code: slices.Clone(f.prologue), next: map[*block]*block{}, dispatcher: &block{}, trap: &block{}}
+	w := &writer{
+		function: f, code: slices.Clone(f.prologue), next: map[*block]*block{}, dispatcher: &block{}, trap: &block{},
+	}
 	nodes := append([]node{{head: w.dispatcher}}, arrange(setOf(f.blocks), f.entries())...)
 	for _, entry := range f.entries() {
 		w.dispatcher.steps = append(w.dispatcher.steps, step{target: entry, isConditional: true})

@@ -21,7 +21,8 @@ import (
 	"joinlab/engine/io/datasource"
 )
 
-var caseFiles = flag.String("cases", "../../../python/tests/testdata/*.py", "the scripts to hold against Spark's recorded output")
+var caseFiles = flag.String("cases", "../../../python/tests/testdata/*.py",
+	"the scripts to hold against Spark's recorded output")
 
 const cellMark = "# %% "
 

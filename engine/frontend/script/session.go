@@ -107,7 +107,8 @@ func (s *Session) answer(message []byte) (_ any, err error) {
 	if err != nil {
 		return nil, fault.Unsupported("script.unreadableArgument", "cause", err)
 	}
-	r := &request{Session: s, line: sent.Line, inputs: expr.Map(sent.Inputs, func(id int) *dataFrame { return s.dataFrames[id] })}
+	inputs := expr.Map(sent.Inputs, func(id int) *dataFrame { return s.dataFrames[id] })
+	r := &request{Session: s, line: sent.Line, inputs: inputs}
 	if _, isSource := args.(source); isSource && s.isStopped {
 		return nil, errStopped
 	}

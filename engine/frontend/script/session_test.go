@@ -44,7 +44,8 @@ func TestWhatIsLackingIsRefusedByName(t *testing.T) {
 		t.Run(named, func(t *testing.T) {
 			t.Parallel()
 			_, end := runPython(t, tables+code, "../../../python/tests/testdata")
-			if end.Error == nil || end.Error.Condition != fault.NotSupported || !strings.Contains(end.Error.Message, named) || end.Stdout != "" {
+			if end.Error == nil || end.Error.Condition != fault.NotSupported ||
+				!strings.Contains(end.Error.Message, named) || end.Stdout != "" {
 				t.Errorf("%s gave %+v, and printed %q", code, end.Error, end.Stdout)
 			}
 		})
@@ -124,7 +125,8 @@ func TestAJoinsScenarioGivesTheJoinsRows(t *testing.T) {
 		`a.alias("x").join(a.alias("y"), F.expr("x.k between y.k - 1 and y.k"))`,
 		`a.join(b, (F.try_divide(b.w, a.k - 1).isNull() | (F.levenshtein(a.v, F.lit("it")) == 2)) & ~(b.w > 2**40))`,
 		`a.join(b, F.to_date(F.concat(F.lit("2024/01/"), b.w), "yyyy/MM/dd") > F.date_add(F.lit("2024-01-19"), a.k))`,
-		`a.alias("a").join(b.alias("b"), F.expr("nullif(a.k, 1) = b.k and v ilike 'IT%' and nvl(v, '') rlike 't' and left(v, 1) = 'i'"))`,
+		`a.alias("a").join(b.alias("b"), F.expr("nullif(a.k, 1) = b.k and v ilike 'IT%' ` +
+			`and nvl(v, '') rlike 't' and left(v, 1) = 'i'"))`,
 		`a.alias("a").join(b, F.expr("date'2024-01-01' + interval 1 day < date'2024-01-01' + a.k and w / 1.5 > - -13.5"))`,
 		`a.join(b.alias("b"), F.expr("trim(leading 'i' from v) like 't%' and extract(day from date'2024-01-02') = b.k"))`,
 		`a.join(a, a.k.eqNullSafe(a.k), "semi")`,
@@ -152,13 +154,16 @@ for row in j.select([j[c].cast("string") for c in j.columns]).collect():
 }
 
 func TestOnlyJoinsThatRanAreListed(t *testing.T) {
-	s, _ := runPython(t, tables+"a.join(b, 'k')\nsmall = spark.range(3)\na.join(small, a.k == small.id, 'leftouter').count()", "")
+	script := tables + "a.join(b, 'k')\nsmall = spark.range(3)\na.join(small, a.k == small.id, 'leftouter').count()"
+	s, _ := runPython(t, script, "")
 	joins := ask[[]joinSummary](t, s, `{"op": "joins", "args": {}}`)
 	if want := []joinSummary{{Index: 1, Line: 9, Left: "a", Right: "small", How: "left"}}; !slices.Equal(joins, want) {
 		t.Fatalf("got %+v", joins)
 	}
 	view := ask[joinCopy](t, s, `{"op": "scenario", "args": {"index": 1}}`)
-	if view.Scenario.Right.Hint != "broadcast" || !strings.Contains(fmt.Sprint(view.Notes), "copy.broadcast(table=small)") || !strings.Contains(view.Plan, "BroadcastHashJoin") {
+	if view.Scenario.Right.Hint != "broadcast" ||
+		!strings.Contains(fmt.Sprint(view.Notes), "copy.broadcast(table=small)") ||
+		!strings.Contains(view.Plan, "BroadcastHashJoin") {
 		t.Errorf("the copy does not say that it broadcasts as the script did: %+v", view)
 	}
 }

@@ -23,7 +23,9 @@ type wireField struct {
 }
 
 func describeType(t table.Type) wireType {
-	fields := expr.Map(t.Fields, func(f table.Field) wireField { return wireField{f.Name, describeType(f.Type), f.Nullable} })
+	fields := expr.Map(t.Fields, func(f table.Field) wireField {
+		return wireField{f.Name, describeType(f.Type), f.Nullable}
+	})
 	switch t.Kind {
 	case table.Map:
 		return wireType{"map", fields[0].Type.Fields}
@@ -50,7 +52,8 @@ func (w wireType) decode() (table.Type, error) {
 	return table.Type{Kind: kind, Fields: fields}, err
 }
 
-// Values travel as JSON. Dates are days and timestamps microseconds since 1970. Fractions are text, which loses nothing.
+// Values travel as JSON. Dates are days and timestamps microseconds since 1970.
+// Fractions are text, which loses nothing.
 
 func decodeValue(t table.Type, value any) (any, error) {
 	switch v := value.(type) {

@@ -144,7 +144,9 @@ const (
 )
 
 // Create adds a permanent table or view. It calls define with the full name, unless the name is taken.
-func (c *Catalog) Create(path []string, existing Existing, define func(path []string) (*analyze.Relation, error)) error {
+func (c *Catalog) Create(
+	path []string, existing Existing, define func(path []string) (*analyze.Relation, error),
+) error {
 	at, err := c.permanentSlot(path)
 	switch taken := at.relation(); {
 	case err != nil:

@@ -45,7 +45,9 @@ func (q *Query) Schema() table.Schema { return expr.Schema(q.Analyzed.Output()) 
 
 // Run runs the query on all workers. If it fails, it fails on all, and they can go on to another.
 func (q *Query) Run(w *cluster.Worker, options exec.Options) (*exec.Result, error) {
-	return cluster.Serve(w.Link, func(w *cluster.Worker) (*exec.Result, error) { return exec.Run(w, q.Planner, q.Physical, options) })
+	return cluster.Serve(w.Link, func(w *cluster.Worker) (*exec.Result, error) {
+		return exec.Run(w, q.Planner, q.Physical, options)
+	})
 }
 
 // Execute plans and runs an analysed plan.

@@ -110,7 +110,8 @@ func shuffledJoins(root physical.Node) (joins []*physical.Join) {
 // replaceUnlessCostlier swaps a node for another, unless the plan would then need one more shuffle. That count is the
 // cost by which Spark's SimpleCostEvaluator compares plans.
 func (a *Adapter) replaceUnlessCostlier(root, old, replacement physical.Node) (physical.Node, bool) {
-	changed, shuffles := a.EnsureRequirements(physical.Replace(root, old.ID(), replacement)), physical.Collect[*physical.ShuffleExchange]
+	changed := a.EnsureRequirements(physical.Replace(root, old.ID(), replacement))
+	shuffles := physical.Collect[*physical.ShuffleExchange]
 	if len(shuffles(changed)) > len(shuffles(root)) {
 		return root, false
 	}

@@ -100,7 +100,8 @@ func (g groupingKeys) meaning(item *expr.Expr) (*expr.Expr, error) {
 
 // isAll is true of the keyword ALL, unless it names a column.
 func (a *Analyzer) isAll(e *expr.Expr, s scope) bool {
-	return e.Kind == expr.Name && len(e.Path) == 1 && strings.EqualFold(e.Path[0], "all") && a.called(s.own(), "all") == nil
+	return e.Kind == expr.Name && len(e.Path) == 1 && strings.EqualFold(e.Path[0], "all") &&
+		a.called(s.own(), "all") == nil
 }
 
 // ordinal reads a key that is the place of a column, from 1.

@@ -112,7 +112,8 @@ func (a *Analyzer) expand(input plan.Node, keys []*expr.Expr, sets [][]*expr.Exp
 	expand.Columns = slices.Clone(input.Output())
 	for i, alias := range aliases {
 		isEverLeftOut := slices.ContainsFunc(sets, func(set []*expr.Expr) bool { return !keys[i].In(set) })
-		expand.Columns = append(expand.Columns, alias.Output().WithNullable(alias.Nullable() || isEverLeftOut).WithID(a.NewID()))
+		nullable := alias.Nullable() || isEverLeftOut
+		expand.Columns = append(expand.Columns, alias.Output().WithNullable(nullable).WithID(a.NewID()))
 	}
 	expand.Columns = append(expand.Columns, expr.NewColumn(table.Field{Name: groupingID, Type: table.LongType}, a.NewID()))
 	seen, hasRepeats := map[int64]bool{}, false

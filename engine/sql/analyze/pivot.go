@@ -20,7 +20,9 @@ func (a *Analyzer) pivot(input plan.Node, call frame.Pivot) (plan.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := pivot{Analyzer: a, input: expose(input, expr.Columns(list...)), keys: list[:len(list)-1], column: list[len(list)-1]}
+	p := pivot{
+		Analyzer: a, input: expose(input, expr.Columns(list...)), keys: list[:len(list)-1], column: list[len(list)-1],
+	}
 	if p.aggregates, err = a.resolveAll(call.Aggregates, scopeOf(input)); err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func (a *Analyzer) outerAggregate(call *expr.Expr) (*expr.Expr, error) {
 	return call, nil
 }
 
-// bindSubquery analyses a subquery's frame. Its columns all get new ids, since it may read the enclosing query's tables.
+// bindSubquery analyses a subquery's frame. Its columns all get new ids: it may read the outer query's tables.
 func (a *Analyzer) bindSubquery(e *expr.Expr, outer *enclosing) (*expr.Expr, error) {
 	rows, err := a.within(func(c *context) { c.outer = outer }, frame.Of(e))
 	if err != nil {

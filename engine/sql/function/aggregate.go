@@ -72,7 +72,8 @@ func (f Accumulator) Add(call *expr.Expr, state, more any) (any, error) {
 }
 
 func init() {
-	DefineAggregate("count", Definition{Traits: expr.Traits{Nullable: never}, Least: 1, Most: Variadic, Gives: long}, Accumulator{
+	counting := Definition{Traits: expr.Traits{Nullable: never}, Least: 1, Most: Variadic, Gives: long}
+	DefineAggregate("count", counting, Accumulator{
 		Start: func(_ *expr.Expr, args []any) any { return int64(table.Bit(!slices.ContainsFunc(args, isNil))) },
 		Merge: func(_ *expr.Expr, a, b any) (any, error) { return a.(int64) + b.(int64), nil },
 		Finish: func(_ *expr.Expr, state any) (any, error) {
@@ -83,7 +84,9 @@ func init() {
 	sameType := Definition{Least: 1, Most: 1, Resolve: resolveUnified}
 	for name, function := range map[string]string{"min": "least", "max": "greatest"} {
 		choice := expr.Apply(function)
-		DefineAggregate(name, sameType, Accumulator{Merge: func(_ *expr.Expr, a, b any) (any, error) { return extreme(choice, []any{a, b}) }})
+		DefineAggregate(name, sameType, Accumulator{
+			Merge: func(_ *expr.Expr, a, b any) (any, error) { return extreme(choice, []any{a, b}) },
+		})
 	}
 	for _, name := range []string{"first", "last", "first_value", "last_value"} {
 		DefineAggregate(name, Definition{
@@ -148,7 +151,8 @@ func finishSum(call *expr.Expr, state any) (any, error) {
 func isNil(value any) bool { return value == nil }
 
 func tupleType(parts ...table.Type) table.Type {
-	return table.Type{Kind: table.Struct, Fields: expr.Map(parts, func(t table.Type) table.Field { return table.Field{Type: t} })}
+	unnamed := func(t table.Type) table.Field { return table.Field{Type: t} }
+	return table.Type{Kind: table.Struct, Fields: expr.Map(parts, unnamed)}
 }
 
 func printPick(call *expr.Expr, args []string, sql bool) string {

@@ -11,7 +11,9 @@ import (
 )
 
 func init() {
-	operator := Definition{Traits: printed(strict, printOperator), Least: 2, Most: 2, Resolve: resolveArithmetic, Kernel: calculate}
+	operator := Definition{
+		Traits: printed(strict, printOperator), Least: 2, Most: 2, Resolve: resolveArithmetic, Kernel: calculate,
+	}
 	operator.Nullable = func(call *expr.Expr) bool {
 		mayOverflow := call.Mode == expr.Try || call.Mode == expr.Legacy && call.Type.Kind == table.Decimal
 		return mayOverflow || anyNullable(call)
@@ -19,11 +21,15 @@ func init() {
 	Define("+ - *", operator)
 	operator.Nullable = always
 	Define("/ % div mod pmod", operator)
-	for name, symbol := range map[string]string{"try_add": "+", "try_subtract": "-", "try_multiply": "*", "try_divide": "/", "try_mod": "%"} {
+	symbols := map[string]string{
+		"try_add": "+", "try_subtract": "-", "try_multiply": "*", "try_divide": "/", "try_mod": "%",
+	}
+	for name, symbol := range symbols {
 		Define(name, Definition{Least: 2, Most: 2, Resolve: func(call *expr.Expr) (*expr.Expr, error) {
 			readStringsAsDoubles(call)
 			// The operands meet by the session's rules, which differ from ANSI's for a float beside a whole number.
-			if symbol != "/" && expr.All(call.Args, func(arg *expr.Expr) bool { return arg.Type.IsIntegral() || arg.Type.IsFloating() }) {
+			isPlainNumber := func(arg *expr.Expr) bool { return arg.Type.IsIntegral() || arg.Type.IsFloating() }
+			if symbol != "/" && expr.All(call.Args, isPlainNumber) {
 				if err := matchOperands(call); err != nil {
 					return nil, err
 				}
@@ -33,11 +39,14 @@ func init() {
 			})(call)
 		}})
 	}
-	Define("& | ^", Definition{Traits: printed(strict, infix), Least: 2, Most: 2, Kernel: calculate, Resolve: func(call *expr.Expr) (*expr.Expr, error) {
-		err := matchOperandsAs(call, table.Type.IsIntegral, integer, message.New("function.wanted.wholeNumbers"))
-		call.Type = call.Args[0].Type
-		return call, err
-	}})
+	Define("& | ^", Definition{
+		Traits: printed(strict, infix), Least: 2, Most: 2,
+		Kernel: calculate, Resolve: func(call *expr.Expr) (*expr.Expr, error) {
+			err := matchOperandsAs(call, table.Type.IsIntegral, integer, message.New("function.wanted.wholeNumbers"))
+			call.Type = call.Args[0].Type
+			return call, err
+		},
+	})
 }
 
 func printOperator(call *expr.Expr, args []string, _ bool) string {

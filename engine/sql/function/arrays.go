@@ -34,7 +34,9 @@ func fixed(t table.Type) func(table.Type) table.Type {
 	return func(table.Type) table.Type { return t }
 }
 
-func defineOnArray(names string, traits expr.Traits, least, most int, resolve resolver, compute func(elements []any, v []any) any) {
+func defineOnArray(
+	names string, traits expr.Traits, least, most int, resolve resolver, compute func(elements []any, v []any) any,
+) {
 	Define(names, Definition{Traits: traits, Least: least, Most: most, Resolve: resolve, Kernel: Total(func(v []any) any {
 		return compute(v[0].([]any), v)
 	})})
@@ -42,11 +44,18 @@ func defineOnArray(names string, traits expr.Traits, least, most int, resolve re
 
 func init() {
 	defineOnArray("array_distinct", strict, 1, 1, onArray(same), func(elements, _ []any) any { return distinct(elements) })
-	defineOnArray("array_size", strict, 1, 1, onArray(fixed(integer)), func(elements, _ []any) any { return int64(len(elements)) })
-	defineOnArray("array_compact", strict, 1, 1, onArray(func(t table.Type) table.Type { return table.ArrayType(elementOf(t), false) }),
+	defineOnArray("array_size", strict, 1, 1, onArray(fixed(integer)), func(elements, _ []any) any {
+		return int64(len(elements))
+	})
+	withoutNulls := func(t table.Type) table.Type { return table.ArrayType(elementOf(t), false) }
+	defineOnArray("array_compact", strict, 1, 1, onArray(withoutNulls),
 		func(elements, _ []any) any { return slices.DeleteFunc(elements, isNil) })
-	defineOnArray("array_min", partial, 1, 1, onArray(elementOf), func(elements, _ []any) any { return extremeElement(elements, slices.MinFunc) })
-	defineOnArray("array_max", partial, 1, 1, onArray(elementOf), func(elements, _ []any) any { return extremeElement(elements, slices.MaxFunc) })
+	defineOnArray("array_min", partial, 1, 1, onArray(elementOf), func(elements, _ []any) any {
+		return extremeElement(elements, slices.MinFunc)
+	})
+	defineOnArray("array_max", partial, 1, 1, onArray(elementOf), func(elements, _ []any) any {
+		return extremeElement(elements, slices.MaxFunc)
+	})
 	defineOnArray("array_join", strict, 2, 3, func(call *expr.Expr) (*expr.Expr, error) {
 		if call.Args[0].Type.Kind == table.Array {
 			call.Args[0] = Coerce(call.Args[0], table.ArrayType(text, true), call.Mode)
@@ -58,8 +67,13 @@ func init() {
 		Traits: strict, Least: 1, Most: 2, Defaults: []*expr.Expr{expr.Bool(true)}, Resolve: onArray(same, boolean),
 		Kernel: Total(func(v []any) any { return sorted(v[0].([]any), v[1] == true, v[1] == true) }),
 	})
-	defineOnArray("array_sort", expr.Traits{Strict: true, Print: printArraySort}, 1, 1, onArray(same), func(elements, _ []any) any { return sorted(elements, true, false) })
-	lenient := expr.Traits{Strict: true, Nullable: func(call *expr.Expr) bool { return elementNullable(call, false, fromStart) }}
+	sorting := expr.Traits{Strict: true, Print: printArraySort}
+	defineOnArray("array_sort", sorting, 1, 1, onArray(same), func(elements, _ []any) any {
+		return sorted(elements, true, false)
+	})
+	lenient := expr.Traits{
+		Strict: true, Nullable: func(call *expr.Expr) bool { return elementNullable(call, false, fromStart) },
+	}
 	defineOnArray("get", lenient, 2, 2, onArray(elementOf, integer), func(elements, v []any) any {
 		if index := v[1].(int64); index >= 0 && index < int64(len(elements)) {
 			return elements[index]
@@ -72,14 +86,18 @@ func init() {
 		}},
 		Least: 2, Most: 2, Resolve: resolveElementAt, Kernel: RowByRow(elementAt),
 	})
-	Define("slice", Definition{Traits: strict, Least: 3, Most: 3, Resolve: onArray(same, integer, integer), Kernel: RowByRow(slice)})
+	Define("slice", Definition{
+		Traits: strict, Least: 3, Most: 3, Resolve: onArray(same, integer, integer), Kernel: RowByRow(slice),
+	})
 	defineWithElement()
 	defineOnPairs()
 	defineMakers()
 }
 
 func mayHoldNull(call *expr.Expr) bool {
-	return anyNullable(call) || slices.ContainsFunc(call.Args, func(arg *expr.Expr) bool { return arg.Type.Kind == table.Array && arg.Type.Element().Nullable })
+	return anyNullable(call) || slices.ContainsFunc(call.Args, func(arg *expr.Expr) bool {
+		return arg.Type.Kind == table.Array && arg.Type.Element().Nullable
+	})
 }
 
 func indexOf(elements []any, value any) int {
@@ -115,7 +133,8 @@ func sorted(elements []any, ascending, nullsFirst bool) []any {
 // printArraySort spells out the comparison that Spark supplies, as its column names do.
 func printArraySort(_ *expr.Expr, args []string, _ bool) string {
 	const x = "namedlambdavariable()"
-	isNull, choice := "("+x+" IS NULL)", func(test, yes, no string) string { return "(IF(" + test + ", " + yes + ", " + no + "))" }
+	isNull := "(" + x + " IS NULL)"
+	choice := func(test, yes, no string) string { return "(IF(" + test + ", " + yes + ", " + no + "))" }
 	byValue := choice("("+x+" < "+x+")", "-1", choice("("+x+" > "+x+")", "1", "0"))
 	body := choice("("+isNull+" AND "+isNull+")", "0", choice(isNull, "1", choice(isNull, "-1", byValue)))
 	return "array_sort(" + args[0] + ", lambdafunction(" + body + ", " + x + ", " + x + "))"

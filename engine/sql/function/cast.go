@@ -21,7 +21,8 @@ func resolveCast(cast *expr.Expr) (*expr.Expr, error) {
 		return nil, errLoneInterval
 	case canCast(from, to, cast.Mode):
 		return cast, nil
-	case cast.Mode != expr.Legacy && (from.IsNumeric() && to.Kind == table.Date || from.Kind == table.Date && to.IsNumeric()):
+	case cast.Mode != expr.Legacy &&
+		(from.IsNumeric() && to.Kind == table.Date || from.Kind == table.Date && to.IsNumeric()):
 		return nil, Mismatch("CAST_WITH_FUNC_SUGGESTION", cast, "function.cannotCast",
 			"from", from.SQL(), "to", to.SQL())
 	case cast.Mode == expr.ANSI && canCast(from, to, expr.Legacy):

@@ -10,7 +10,9 @@ import (
 // Each type's name is also a function that casts to it. The result is named as if there were no cast.
 func init() {
 	decimal := table.Type{Kind: table.Decimal, Precision: 10}
-	targets := types(boolean, table.ByteType, table.ShortType, integer, long, table.FloatType, double, decimal, text, date, timestamp)
+	targets := types(
+		boolean, table.ByteType, table.ShortType, integer, long, table.FloatType, double, decimal, text, date, timestamp,
+	)
 	for _, t := range targets {
 		name, _, _ := strings.Cut(t.String(), "(")
 		Define(name, Definition{Least: 1, Most: 1, Resolve: func(call *expr.Expr) (*expr.Expr, error) {

@@ -125,7 +125,8 @@ func plainDecimals(in *table.Column, from, to table.Type) plainCast[table.Int128
 	factor, alwaysFits := table.Int128Of(table.Pow10(added).Int64()), holds(to, from)
 	rescale := func(number table.Int128) (table.Int128, bool) {
 		scaled := number.Mul(factor)
-		return scaled, alwaysFits || number.HighBits() == int64(number.LowBits())>>63 && scaled.FitsInPrecision(int32(to.Precision))
+		isNarrow := number.HighBits() == int64(number.LowBits())>>63
+		return scaled, alwaysFits || isNarrow && scaled.FitsInPrecision(int32(to.Precision))
 	}
 	switch {
 	case from.IsIntegral():

@@ -56,7 +56,8 @@ func widerNested(a, b table.Type, mode expr.Mode) (table.Type, bool) {
 		if !ok {
 			return a, false
 		}
-		field.Nullable = field.Nullable || other.Nullable || castMayGiveNull(field.Type, wider) || castMayGiveNull(other.Type, wider)
+		field.Nullable = field.Nullable || other.Nullable ||
+			castMayGiveNull(field.Type, wider) || castMayGiveNull(other.Type, wider)
 		field.Type = wider
 	}
 	return a, true
@@ -170,7 +171,8 @@ func expectNumber(call *expr.Expr, place int) error {
 // narrowLiteral makes an integer literal beside a decimal a decimal of just its own digits.
 func narrowLiteral(call *expr.Expr) {
 	for i, arg := range call.Args {
-		if number, ok := arg.Value.(int64); ok && arg.Type.IsIntegral() && call.Args[1-i].Type.Kind == table.Decimal && arg.Type.Kind != table.Byte {
+		isBesideDecimal := call.Args[1-i].Type.Kind == table.Decimal
+		if number, ok := arg.Value.(int64); ok && arg.Type.IsIntegral() && isBesideDecimal && arg.Type.Kind != table.Byte {
 			digits := len(strings.TrimPrefix(table.Format(long, number), "-"))
 			call.Args[i] = Coerce(arg, table.DecimalType(digits, 0), call.Mode)
 		}
@@ -202,7 +204,8 @@ func matchOperandsAs(call *expr.Expr, accepts func(table.Type) bool, usual table
 	}
 	// Spark converts strings and decimals before it looks at what the operator takes, and other types only if that helps.
 	a, b := given[0].Type, given[1].Type
-	if _, hasString := besideString(a, b); !a.Equal(b) && !hasString && a.Kind != table.Decimal && b.Kind != table.Decimal {
+	_, hasString := besideString(a, b)
+	if !a.Equal(b) && !hasString && a.Kind != table.Decimal && b.Kind != table.Decimal {
 		return Mismatch("BINARY_OP_DIFF_TYPES", call, "function.wrongOperandTypes",
 			"wanted", want, "left", a.SQL(), "right", b.SQL())
 	}

@@ -26,13 +26,18 @@ func init() {
 		},
 	}
 	DefineAggregate("collect_list", collecting, collector(func(_ *expr.Expr, values []any) any { return values }))
-	DefineAggregate("collect_set", collecting, collector(func(call *expr.Expr, values []any) any { return asScalaSet(call.Args[0].Type, values) }))
+	DefineAggregate("collect_set", collecting, collector(func(call *expr.Expr, values []any) any {
+		return asScalaSet(call.Args[0].Type, values)
+	}))
 	DefineAggregate("median", Definition{Traits: expr.Traits{Print: printMedian}, Takes: types(double), Gives: double},
 		collector(median))
-	Define("array_agg", Definition{Traits: expr.Traits{Role: expr.Aggregate}, Least: 1, Most: 1, Resolve: func(call *expr.Expr) (*expr.Expr, error) {
-		call.Name = "collect_list"
-		return Resolve(call, call.Mode)
-	}})
+	Define("array_agg", Definition{
+		Traits: expr.Traits{Role: expr.Aggregate}, Least: 1, Most: 1,
+		Resolve: func(call *expr.Expr) (*expr.Expr, error) {
+			call.Name = "collect_list"
+			return Resolve(call, call.Mode)
+		},
+	})
 	DefineAggregate("count_if", Definition{
 		Traits: expr.Traits{Nullable: never}, Takes: types(boolean), Gives: long,
 		Replacement: func(call *expr.Expr) *expr.Expr {
@@ -211,7 +216,8 @@ var spread = Accumulator{
 		if b[0] == ofRows && more == 1 {
 			return []any{ofRows, count + 1, mean + step, squares + float64(distance*(distance-step))}, nil
 		}
-		return []any{ofPartitions, count + more, mean + float64(step*more), squares + b[3].(float64) + float64(distance*step*count*more)}, nil
+		allSquares := squares + b[3].(float64) + float64(distance*step*count*more)
+		return []any{ofPartitions, count + more, mean + float64(step*more), allSquares}, nil
 	},
 	Finish: func(call *expr.Expr, state any) (any, error) {
 		if state == nil {

@@ -24,10 +24,12 @@ func defineWithElement() {
 			return call, err
 		}
 	}
-	defineOnArray("array_position", strict, 2, 2, withElement(func(*expr.Expr) table.Type { return long }), func(elements, v []any) any {
+	givesLong := func(*expr.Expr) table.Type { return long }
+	defineOnArray("array_position", strict, 2, 2, withElement(givesLong), func(elements, v []any) any {
 		return int64(indexOf(elements, v[1]) + 1)
 	})
-	defineOnArray("array_remove", strict, 2, 2, withElement(func(call *expr.Expr) table.Type { return call.Args[0].Type }), func(elements, v []any) any {
+	givesArray := func(call *expr.Expr) table.Type { return call.Args[0].Type }
+	defineOnArray("array_remove", strict, 2, 2, withElement(givesArray), func(elements, v []any) any {
 		return slices.DeleteFunc(elements, func(element any) bool { return table.Compare(element, v[1]) == 0 })
 	})
 	Define("array_append array_prepend", Definition{
@@ -47,11 +49,14 @@ func defineWithElement() {
 }
 
 func defineOnPairs() {
+	mixesText := func(a, b table.Type) bool {
+		return text.Equal(a) != text.Equal(b) && a.Kind != table.Null && b.Kind != table.Null
+	}
 	onPair := func(holdsNull func(a, b bool) bool) resolver {
 		return func(call *expr.Expr) (*expr.Expr, error) {
 			a, b := call.Args[0].Type, call.Args[1].Type
 			common, ok := CommonType(types(a, b), call.Mode)
-			if !ok || a.Kind != table.Array || b.Kind != table.Array || text.Equal(elementOf(a)) != text.Equal(elementOf(b)) && elementOf(a).Kind != table.Null && elementOf(b).Kind != table.Null {
+			if !ok || a.Kind != table.Array || b.Kind != table.Array || mixesText(elementOf(a), elementOf(b)) {
 				return nil, Mismatch("BINARY_ARRAY_DIFF_TYPES", call, "function.arraysDiffer",
 					"first", a.SQL(), "second", b.SQL())
 			}
@@ -66,13 +71,18 @@ func defineOnPairs() {
 	}
 	keeping := func(shared bool) func(first, v []any) any {
 		return func(first, v []any) any {
-			return slices.DeleteFunc(distinct(first), func(element any) bool { return (indexOf(v[1].([]any), element) >= 0) != shared })
+			return slices.DeleteFunc(distinct(first), func(element any) bool {
+				return (indexOf(v[1].([]any), element) >= 0) != shared
+			})
 		}
 	}
-	defineOnArray("array_union", strict, 2, 2, onPair(func(a, b bool) bool { return a || b }), func(first, v []any) any { return distinct(append(first, v[1].([]any)...)) })
+	defineOnArray("array_union", strict, 2, 2, onPair(func(a, b bool) bool { return a || b }), func(first, v []any) any {
+		return distinct(append(first, v[1].([]any)...))
+	})
 	defineOnArray("array_intersect", strict, 2, 2, onPair(func(a, b bool) bool { return a && b }), keeping(true))
 	defineOnArray("array_except", strict, 2, 2, onPair(func(a, _ bool) bool { return a }), keeping(false))
-	defineOnArray("arrays_overlap", expr.Traits{Strict: true, Nullable: mayHoldNull}, 2, 2, onPair(nil), func(first, v []any) any {
+	overlapping := expr.Traits{Strict: true, Nullable: mayHoldNull}
+	defineOnArray("arrays_overlap", overlapping, 2, 2, onPair(nil), func(first, v []any) any {
 		second := v[1].([]any)
 		switch {
 		case slices.ContainsFunc(first, func(element any) bool { return element != nil && indexOf(second, element) >= 0 }):
@@ -109,8 +119,11 @@ func defineMakers() {
 	})
 	Define("sequence", Definition{Traits: strict, Least: 2, Most: 3, Resolve: resolveSequence, Kernel: RowByRow(sequence)})
 	Define(fieldOfEach, Definition{
-		Traits: expr.Traits{Strict: true, Print: func(_ *expr.Expr, args []string, _ bool) string { return args[0] + "." + args[1] }},
-		Least:  2, Most: 2, Resolve: resolveFieldOfEach, Kernel: RowByRow(takeFieldOfEach),
+		Traits: expr.Traits{
+			Strict: true,
+			Print:  func(_ *expr.Expr, args []string, _ bool) string { return args[0] + "." + args[1] },
+		},
+		Least: 2, Most: 2, Resolve: resolveFieldOfEach, Kernel: RowByRow(takeFieldOfEach),
 	})
 	Define("named_struct", Definition{Most: Variadic, Resolve: resolveNamedStruct})
 	Define("arrays_zip", Definition{Traits: strict, Least: 1, Most: Variadic, Resolve: resolveZip, Kernel: Total(zip)})

@@ -8,7 +8,9 @@ import (
 )
 
 func init() {
-	comparison := Definition{Traits: printed(strict, infix), Least: 2, Most: 2, Gives: boolean, Resolve: resolveComparison, Kernel: compare}
+	comparison := Definition{
+		Traits: printed(strict, infix), Least: 2, Most: 2, Gives: boolean, Resolve: resolveComparison, Kernel: compare,
+	}
 	Define("= < <= > >=", comparison)
 	comparison.Traits = expr.Traits{Nullable: never, Print: infix}
 	Define("<=>", comparison)
@@ -31,7 +33,8 @@ func init() {
 	// The optimiser makes an inset of a long list of literals.
 	Define("in inset", membership)
 	Define("greatest least", Definition{
-		Traits: expr.Traits{Nullable: allNullable}, Least: 2, Most: Variadic, Resolve: resolveExtreme, Kernel: RowByRow(extreme),
+		Traits: expr.Traits{Nullable: allNullable}, Least: 2, Most: Variadic,
+		Resolve: resolveExtreme, Kernel: RowByRow(extreme),
 	})
 }
 
@@ -48,7 +51,8 @@ func resolveComparison(call *expr.Expr) (*expr.Expr, error) {
 		if call.Mode == expr.Legacy && call.Is("=", "<=>") && arg.Type.Kind == table.Boolean && other.Type.IsNumeric() {
 			return compareBooleanWithNumber(call, i), nil
 		}
-		if arg.Type.IsIntegral() && other.Kind == expr.Literal && other.Type.Kind == table.Decimal && !other.IsNull() && !call.Is("=", "<=>") {
+		isDecimalLiteral := other.Kind == expr.Literal && other.Type.Kind == table.Decimal && !other.IsNull()
+		if arg.Type.IsIntegral() && isDecimalLiteral && !call.Is("=", "<=>") {
 			return compareWithWholeNumber(call, i)
 		}
 	}
@@ -59,7 +63,8 @@ func resolveComparison(call *expr.Expr) (*expr.Expr, error) {
 // compareBooleanWithNumber counts true as 1, with ANSI off.
 func compareBooleanWithNumber(call *expr.Expr, place int) *expr.Expr {
 	truth, number := call.Args[place], call.Args[1-place]
-	if value, _ := number.Value.(int64); number.Kind == expr.Literal && number.Type.IsIntegral() && !number.IsNull() && value>>1 == 0 {
+	value, _ := number.Value.(int64)
+	if number.Kind == expr.Literal && number.Type.IsIntegral() && !number.IsNull() && value>>1 == 0 {
 		test := truth
 		if value == 0 {
 			test = Call("not", truth)

@@ -116,7 +116,8 @@ func (c conversion) fromText(written string) (any, error) {
 	case errors.Is(err, table.ErrNamedZone):
 		return nil, fault.Unsupported("function.namedZone", "value", written)
 	case errors.Is(err, table.ErrTooLarge):
-		if unscaled, scale, _ := table.SplitDecimal(table.TrimControls(written)); len(strings.TrimPrefix(unscaled.String(), "-"))-scale > table.MaxPrecision {
+		unscaled, scale, _ := table.SplitDecimal(table.TrimControls(written))
+		if len(strings.TrimPrefix(unscaled.String(), "-"))-scale > table.MaxPrecision {
 			return c.fail("NUMERIC_OUT_OF_SUPPORTED_RANGE", written, "function.cast.beyondPrecision",
 				"limit", table.MaxPrecision)
 		}

@@ -12,19 +12,25 @@ import (
 )
 
 var datePartFunctions = map[string]string{
-	"y": "year", "years": "year", "mon": "month", "months": "month", "week": "weekofyear", "w": "weekofyear", "weeks": "weekofyear",
-	"d": "day", "days": "day", "dow": "dayofweek", "dayofweek": "dayofweek", "doy": "dayofyear", "h": "hour", "hours": "hour",
+	"y": "year", "years": "year", "mon": "month", "months": "month",
+	"week": "weekofyear", "w": "weekofyear", "weeks": "weekofyear",
+	"d": "day", "days": "day", "dow": "dayofweek", "dayofweek": "dayofweek", "doy": "dayofyear",
+	"h": "hour", "hours": "hour",
 	"m": "minute", "min": "minute", "minutes": "minute",
 }
 
 func init() {
 	Define("months_between", Definition{
-		Traits: strict, Takes: types(timestamp, timestamp, boolean), Defaults: []*expr.Expr{expr.Bool(true)}, Gives: double, Kernel: Total(monthsBetween),
+		Traits: strict, Takes: types(timestamp, timestamp, boolean), Defaults: []*expr.Expr{expr.Bool(true)},
+		Gives: double, Kernel: Total(monthsBetween),
 	})
 	Define("next_day", Definition{Traits: partial, Takes: types(date, text), Gives: date, Kernel: RowByRow(nextDay)})
 	Define("make_date", Definition{
-		Traits: expr.Traits{Strict: true, Nullable: func(call *expr.Expr) bool { return call.Mode != expr.ANSI || anyNullable(call) }},
-		Takes:  types(integer, integer, integer), Gives: date, Kernel: RowByRow(makeDate),
+		Traits: expr.Traits{
+			Strict:   true,
+			Nullable: func(call *expr.Expr) bool { return call.Mode != expr.ANSI || anyNullable(call) },
+		},
+		Takes: types(integer, integer, integer), Gives: date, Kernel: RowByRow(makeDate),
 	})
 	Define("dateadd", Definition{Least: 2, Most: 2, Resolve: func(call *expr.Expr) (*expr.Expr, error) {
 		call.Name = "date_add"
@@ -38,13 +44,16 @@ func init() {
 		return expr.Apply("extract", expr.Text(strings.ToLower(part)), args[1])
 	})})
 	defineSimple("dayname", types(date), text, func(v []any) any { return table.TimeOf(date, v[0].(int64)).Format("Mon") })
-	defineSimple("monthname", types(date), text, func(v []any) any { return table.TimeOf(date, v[0].(int64)).Format("Jan") })
+	defineSimple("monthname", types(date), text, func(v []any) any {
+		return table.TimeOf(date, v[0].(int64)).Format("Jan")
+	})
 	defineSimple("unix_date", types(date), integer, func(v []any) any { return v[0] })
 	defineSimple("date_from_unix_date", types(integer), date, func(v []any) any { return v[0] })
 	for unit, micros := range map[string]int64{"seconds": table.MicrosPerSecond, "millis": 1000, "micros": 1} {
 		defineSimple("unix_"+unit, types(timestamp), long, func(v []any) any { return table.FloorDiv(v[0].(int64), micros) })
 		Define("timestamp_"+unit, Definition{
-			Traits: strict, Least: 1, Most: 1, Gives: timestamp, Resolve: onWholeNumber, Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
+			Traits: strict, Least: 1, Most: 1, Gives: timestamp, Resolve: onWholeNumber,
+			Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
 				if count := v[0].(int64); max(count, -count) <= math.MaxInt64/micros {
 					return count * micros, nil
 				}
@@ -61,7 +70,8 @@ func onWholeNumber(call *expr.Expr) (*expr.Expr, error) {
 	return call, nil
 }
 
-// monthsBetween counts whole months between the same or the last days of two months, and otherwise takes a month as 31 days.
+// monthsBetween counts whole months between the same or the last days of two months,
+// and otherwise takes a month as 31 days.
 func monthsBetween(v []any) any {
 	a, b := table.TimeOf(timestamp, v[0].(int64)), table.TimeOf(timestamp, v[1].(int64))
 	months := float64(12*(a.Year()-b.Year()) + int(a.Month()-b.Month()))

@@ -9,16 +9,25 @@ import (
 
 func init() {
 	for name, to := range map[string]table.Type{"date": date, "timestamp": timestamp} {
-		Define("to_"+name, Definition{Least: 1, Most: 2, Resolve: Means(func(args []*expr.Expr) *expr.Expr { return parsed(args, to, expr.Legacy) })})
-		Define("try_to_"+name, Definition{Least: 1, Most: 2, Resolve: Means(func(args []*expr.Expr) *expr.Expr { return parsed(args, to, expr.Try) })})
+		Define("to_"+name, Definition{
+			Least: 1, Most: 2,
+			Resolve: Means(func(args []*expr.Expr) *expr.Expr { return parsed(args, to, expr.Legacy) }),
+		})
+		Define("try_to_"+name, Definition{
+			Least: 1, Most: 2,
+			Resolve: Means(func(args []*expr.Expr) *expr.Expr { return parsed(args, to, expr.Try) }),
+		})
 	}
 	Define("gettimestamp", Definition{
-		Traits: expr.Traits{Strict: true, Nullable: parseNullable, Print: printGetTimestamp}, Least: 2, Most: 2, Gives: timestamp,
+		Traits: expr.Traits{Strict: true, Nullable: parseNullable, Print: printGetTimestamp},
+		Least:  2, Most: 2, Gives: timestamp,
 		Resolve: resolveParse, Kernel: compiling(compileDatePattern, parseByPattern),
 	})
 	Define("unix_timestamp to_unix_timestamp", Definition{
-		Traits: expr.Traits{Strict: true, Nullable: parseNullable}, Least: 1, Most: 2, Defaults: []*expr.Expr{defaultPattern}, Gives: long,
-		Resolve: resolveParse, Kernel: compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
+		Traits: expr.Traits{Strict: true, Nullable: parseNullable},
+		Least:  1, Most: 2, Defaults: []*expr.Expr{defaultPattern}, Gives: long,
+		Resolve: resolveParse,
+		Kernel: compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
 			instant, err := parseByPattern(call, pattern, v)
 			if instant == nil {
 				return nil, err
@@ -33,7 +42,8 @@ func init() {
 		}),
 	})
 	Define("from_unixtime", Definition{
-		Traits: printed(partial, spelled("", "", sessionZone)), Takes: types(long, text), Defaults: []*expr.Expr{defaultPattern}, Gives: text,
+		Traits: printed(partial, spelled("", "", sessionZone)),
+		Takes:  types(long, text), Defaults: []*expr.Expr{defaultPattern}, Gives: text,
 		Kernel: compiling(compileDatePattern, func(_ *expr.Expr, pattern datePattern, v []any) (any, error) {
 			return pattern.format(table.TimeOf(timestamp, v[0].(int64)*table.MicrosPerSecond)), nil
 		}),
@@ -58,7 +68,8 @@ func parsed(args []*expr.Expr, to table.Type, mode expr.Mode) *expr.Expr {
 func parseNullable(call *expr.Expr) bool { return call.Mode != expr.ANSI || anyNullable(call) }
 
 func printGetTimestamp(call *expr.Expr, args []string, _ bool) string {
-	return "gettimestamp(" + args[0] + ", " + args[1] + ", TimestampType, try_to_date, " + sessionZone + ", " + strconv.FormatBool(call.Mode == expr.ANSI) + ")"
+	return "gettimestamp(" + args[0] + ", " + args[1] + ", TimestampType, try_to_date, " + sessionZone + ", " +
+		strconv.FormatBool(call.Mode == expr.ANSI) + ")"
 }
 
 func resolveParse(call *expr.Expr) (*expr.Expr, error) {

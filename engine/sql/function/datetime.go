@@ -28,33 +28,49 @@ func init() {
 	defineDatePart("second", timestamp, time.Time.Second)
 	Define("extract", Definition{Least: 2, Most: 2, Resolve: resolveExtract})
 
-	Define("date_add date_sub", Definition{Traits: strict, Least: 2, Most: 2, Gives: date, Resolve: resolveDateAdd, Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
-		if call.Name == "date_sub" {
-			return v[0].(int64) - v[1].(int64), nil
-		}
-		return v[0].(int64) + v[1].(int64), nil
-	})})
-	Define("datediff date_diff", Definition{Traits: strict, Takes: types(date, date), Gives: integer, Kernel: Total(func(v []any) any {
-		return v[0].(int64) - v[1].(int64)
-	})})
-	Define("add_months", Definition{Traits: strict, Takes: types(date, integer), Gives: date, Kernel: Total(func(v []any) any {
-		return addMonths(v[0].(int64), int(v[1].(int64)))
-	})})
+	Define("date_add date_sub", Definition{
+		Traits: strict, Least: 2, Most: 2, Gives: date, Resolve: resolveDateAdd,
+		Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
+			if call.Name == "date_sub" {
+				return v[0].(int64) - v[1].(int64), nil
+			}
+			return v[0].(int64) + v[1].(int64), nil
+		}),
+	})
+	Define("datediff date_diff", Definition{
+		Traits: strict, Takes: types(date, date), Gives: integer,
+		Kernel: Total(func(v []any) any {
+			return v[0].(int64) - v[1].(int64)
+		}),
+	})
+	Define("add_months", Definition{
+		Traits: strict, Takes: types(date, integer), Gives: date,
+		Kernel: Total(func(v []any) any {
+			return addMonths(v[0].(int64), int(v[1].(int64)))
+		}),
+	})
 	Define("last_day", Definition{Traits: strict, Takes: types(date), Gives: date, Kernel: Total(func(v []any) any {
 		return addMonths(truncateDate(v[0].(int64), "month").(int64), 1) - 1
 	})})
-	Define("trunc", Definition{Traits: expr.Traits{Strict: true, Nullable: always}, Takes: types(date, text), Gives: date, Kernel: Total(func(v []any) any {
-		return truncateDate(v[0].(int64), strings.ToLower(v[1].(string)))
-	})})
+	Define("trunc", Definition{
+		Traits: expr.Traits{Strict: true, Nullable: always}, Takes: types(date, text), Gives: date,
+		Kernel: Total(func(v []any) any {
+			return truncateDate(v[0].(int64), strings.ToLower(v[1].(string)))
+		}),
+	})
 	Define("date_trunc", Definition{
-		Traits: printed(partial, spelled("", "", sessionZone)), Takes: types(text, timestamp), Gives: timestamp, Kernel: Total(truncateTimestamp),
+		Traits: printed(partial, spelled("", "", sessionZone)), Takes: types(text, timestamp), Gives: timestamp,
+		Kernel: Total(truncateTimestamp),
 	})
 	Define("interval", Definition{Traits: expr.Traits{Print: printInterval}, Least: 2, Most: 2})
 	// A timestamp plus microseconds, then months.
-	Define("timestamp_shift", Definition{Traits: strict, Least: 3, Most: 3, Gives: timestamp, Kernel: Total(func(v []any) any {
-		days := table.FloorDiv(v[0].(int64), table.MicrosPerDay)
-		return v[0].(int64) + v[1].(int64) + (addMonths(days, int(v[2].(int64)))-days)*table.MicrosPerDay
-	})})
+	Define("timestamp_shift", Definition{
+		Traits: strict, Least: 3, Most: 3, Gives: timestamp,
+		Kernel: Total(func(v []any) any {
+			days := table.FloorDiv(v[0].(int64), table.MicrosPerDay)
+			return v[0].(int64) + v[1].(int64) + (addMonths(days, int(v[2].(int64)))-days)*table.MicrosPerDay
+		}),
+	})
 }
 
 func defineDatePart(names string, from table.Type, part func(time.Time) int) {
@@ -195,7 +211,8 @@ func shiftByInterval(call, base, interval *expr.Expr) (*expr.Expr, error) {
 	case base.Type.Kind == table.Date && unitMicros[unit] == 0:
 		meaning = Call("add_months", base, expr.Integer(months))
 	default:
-		meaning = Call("timestamp_shift", Coerce(base, timestamp, call.Mode), expr.Integer(count*unitMicros[unit]), expr.Integer(months))
+		micros := expr.Integer(count * unitMicros[unit])
+		meaning = Call("timestamp_shift", Coerce(base, timestamp, call.Mode), micros, expr.Integer(months))
 	}
 	return Replaceable(name, meaning), nil
 }

@@ -103,7 +103,8 @@ func CanFail(e *expr.Expr) bool {
 		if part.Kind == expr.Cast {
 			return part.Mode == expr.ANSI && MayLose(part)
 		}
-		return part.Kind == expr.Call && !part.IsComparison() && !part.Is("and", "or", "not", "isnull", "isnotnull", "coalesce", "in")
+		return part.Kind == expr.Call && !part.IsComparison() &&
+			!part.Is("and", "or", "not", "isnull", "isnotnull", "coalesce", "in")
 	})
 }
 
@@ -144,7 +145,8 @@ func (ev *Evaluator) evalRows(e *expr.Expr, batch table.Batch, rows []int32) (*t
 func (ev *Evaluator) Select(condition *expr.Expr, batch table.Batch) (rows []int32, all bool, err error) {
 	all = true
 	for _, term := range condition.Conjuncts() {
-		if term.Is("isnotnull") && term.Args[0].Kind == expr.Column && batch.Columns[ev.places[term.Args[0].ID]].Valid() == nil {
+		if term.Is("isnotnull") && term.Args[0].Kind == expr.Column &&
+			batch.Columns[ev.places[term.Args[0].ID]].Valid() == nil {
 			continue
 		}
 		if all {
@@ -197,8 +199,10 @@ func RowByRow(compute func(call *expr.Expr, values []any) (any, error)) Kernel {
 	}
 }
 
-// compiling is RowByRow for a function whose second argument is a pattern, which is compiled again only when it changes.
-func compiling[P any](compile func(string) (P, error), compute func(call *expr.Expr, pattern P, values []any) (any, error)) Kernel {
+// compiling is RowByRow for a function whose second argument is a pattern, compiled again only when it changes.
+func compiling[P any](
+	compile func(string) (P, error), compute func(call *expr.Expr, pattern P, values []any) (any, error),
+) Kernel {
 	return func(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
 		var written any
 		var pattern P

@@ -13,10 +13,14 @@ import (
 )
 
 func init() {
-	Define("format_number", Definition{Traits: partial, Least: 2, Most: 2, Gives: text, Resolve: resolveFormatNumber, Kernel: RowByRow(formatNumber)})
+	Define("format_number", Definition{
+		Traits: partial, Least: 2, Most: 2, Gives: text, Resolve: resolveFormatNumber, Kernel: RowByRow(formatNumber),
+	})
 	Define("format_string printf", Definition{
-		Traits: expr.Traits{Nullable: func(call *expr.Expr) bool { return call.Args[0].Nullable() }}, Least: 1, Most: Variadic, Gives: text,
-		Resolve: func(call *expr.Expr) (*expr.Expr, error) { return call, Expect(call, 0, text) }, Kernel: RowByRow(formatString),
+		Traits: expr.Traits{Nullable: func(call *expr.Expr) bool { return call.Args[0].Nullable() }},
+		Least:  1, Most: Variadic, Gives: text,
+		Resolve: func(call *expr.Expr) (*expr.Expr, error) { return call, Expect(call, 0, text) },
+		Kernel:  RowByRow(formatString),
 	})
 }
 
@@ -51,7 +55,8 @@ func toScale(number string, digits int, rounding string) string {
 	} else {
 		unscaled.Mul(unscaled, table.Pow10(digits-scale))
 	}
-	sign, magnitude := number[:len(number)-len(strings.TrimPrefix(number, "-"))], fmt.Sprintf("%0*d", digits+1, unscaled.Abs(unscaled))
+	sign := number[:len(number)-len(strings.TrimPrefix(number, "-"))]
+	magnitude := fmt.Sprintf("%0*d", digits+1, unscaled.Abs(unscaled))
 	return strings.TrimSuffix(sign+magnitude[:len(magnitude)-digits]+"."+magnitude[len(magnitude)-digits:], ".")
 }
 
@@ -102,7 +107,8 @@ func formatField(options string, verb byte, t table.Type, value any) (field stri
 	switch field = table.Format(t, value); {
 	case max(width, precision) > MaxText:
 		return "", false
-	case !hasPrecision && (value == nil || verb == 's' && !t.IsTemporal() && !t.IsNested() && strings.Trim(flags, "-") == ""):
+	case !hasPrecision &&
+		(value == nil || verb == 's' && !t.IsTemporal() && !t.IsNested() && strings.Trim(flags, "-") == ""):
 		flags = strings.Trim(flags, ",0")
 	case verb == 'd' && t.IsIntegral() && !hasPrecision:
 	case verb == 'f' && t.IsFloating() && value != nil && number-number == 0:

@@ -27,7 +27,9 @@ func init() {
 	Define("inline inline_outer", Definition{
 		Traits: generator("inline"), Least: 1, Most: 1, Resolve: resolveInline, Kernel: RowByRow(inline),
 	})
-	Define("stack", Definition{Traits: generator(""), Least: 2, Most: Variadic, Resolve: resolveStack, Kernel: RowByRow(stack)})
+	Define("stack", Definition{
+		Traits: generator(""), Least: 2, Most: Variadic, Resolve: resolveStack, Kernel: RowByRow(stack),
+	})
 	Define(ReplicateRows, Definition{
 		Traits: generator(""), Least: 1, Most: Variadic, Kernel: RowByRow(replicateRows),
 		Resolve: func(call *expr.Expr) (*expr.Expr, error) { return generating(call, expr.Schema(call.Args[1:])), nil },

@@ -21,16 +21,24 @@ import (
 func init() {
 	defineDigest("md5", md5.New)
 	defineDigest("sha1 sha", sha1.New)
-	Define("sha2", Definition{Traits: partial, Least: 2, Most: 2, Gives: text, Resolve: onBytes, Kernel: Total(func(v []any) any {
-		algorithm, ok := map[int64]func() hash.Hash{0: sha256.New, 224: sha256.New224, 256: sha256.New, 384: sha512.New384, 512: sha512.New}[v[1].(int64)]
-		if !ok {
-			return nil
-		}
-		return digest(algorithm(), v[0].(string))
-	})})
-	Define("crc32", Definition{Traits: strict, Least: 1, Most: 1, Gives: long, Resolve: onBytes, Kernel: Total(func(v []any) any {
-		return int64(crc32.ChecksumIEEE([]byte(v[0].(string))))
-	})})
+	Define("sha2", Definition{
+		Traits: partial, Least: 2, Most: 2, Gives: text, Resolve: onBytes,
+		Kernel: Total(func(v []any) any {
+			algorithm, ok := map[int64]func() hash.Hash{
+				0: sha256.New, 224: sha256.New224, 256: sha256.New, 384: sha512.New384, 512: sha512.New,
+			}[v[1].(int64)]
+			if !ok {
+				return nil
+			}
+			return digest(algorithm(), v[0].(string))
+		}),
+	})
+	Define("crc32", Definition{
+		Traits: strict, Least: 1, Most: 1, Gives: long, Resolve: onBytes,
+		Kernel: Total(func(v []any) any {
+			return int64(crc32.ChecksumIEEE([]byte(v[0].(string))))
+		}),
+	})
 	Define("xxhash64", Definition{
 		Traits: expr.Traits{Nullable: never}, Least: 1, Most: Variadic, Gives: long,
 		Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
@@ -51,9 +59,12 @@ func onBytes(call *expr.Expr) (*expr.Expr, error) {
 }
 
 func defineDigest(names string, algorithm func() hash.Hash) {
-	Define(names, Definition{Traits: strict, Least: 1, Most: 1, Gives: text, Resolve: onBytes, Kernel: Total(func(v []any) any {
-		return digest(algorithm(), v[0].(string))
-	})})
+	Define(names, Definition{
+		Traits: strict, Least: 1, Most: 1, Gives: text, Resolve: onBytes,
+		Kernel: Total(func(v []any) any {
+			return digest(algorithm(), v[0].(string))
+		}),
+	})
 }
 
 func digest(h hash.Hash, content string) string {

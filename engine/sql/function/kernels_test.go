@@ -13,7 +13,8 @@ import (
 
 var castable = []table.Type{
 	table.ByteType, table.IntType, table.LongType, table.DoubleType, table.StringType, table.DateType, table.TimestampType,
-	table.DecimalType(5, 2), table.DecimalType(18, 0), table.DecimalType(20, 0), table.DecimalType(30, 12), table.DecimalType(38, 18), table.DecimalType(38, 20),
+	table.DecimalType(5, 2), table.DecimalType(18, 0), table.DecimalType(20, 0), table.DecimalType(30, 12),
+	table.DecimalType(38, 18), table.DecimalType(38, 20),
 }
 
 // randomText is a value of some type, often at the edge of one, and now and then spoilt.
@@ -21,8 +22,10 @@ func randomText(random *rand.Rand) string {
 	number := (int64(1)<<random.IntN(64) + random.Int64N(3) - 1) * (1 - 2*random.Int64N(2))
 	digits := fmt.Sprint(random.Int64N(math.MaxInt64) >> random.IntN(63))
 	return []string{
-		fmt.Sprint(number), fmt.Sprint(number), digits, digits + digits, fmt.Sprint(number, ".", digits), "-" + digits + ".5", " " + digits + "\t",
-		"+" + digits, digits + "e3", "1_000", "NaN", "-inf", "", "x", fmt.Sprintf("19%02d-%d-%d 10:30", random.IntN(100), random.IntN(14), random.IntN(32)),
+		fmt.Sprint(number), fmt.Sprint(number), digits, digits + digits, fmt.Sprint(number, ".", digits),
+		"-" + digits + ".5", " " + digits + "\t",
+		"+" + digits, digits + "e3", "1_000", "NaN", "-inf", "", "x",
+		fmt.Sprintf("19%02d-%d-%d 10:30", random.IntN(100), random.IntN(14), random.IntN(32)),
 	}[random.IntN(15)]
 }
 
@@ -30,7 +33,8 @@ func outcome(column *table.Column, err error) string {
 	if err != nil {
 		return err.Error()
 	}
-	return strings.Join(expr.Map(table.Sequence(0, column.Len()), func(row int32) string { return fmt.Sprintf("%#v", column.Value(int(row))) }), " ")
+	show := func(row int32) string { return fmt.Sprintf("%#v", column.Value(int(row))) }
+	return strings.Join(expr.Map(table.Sequence(0, column.Len()), show), " ")
 }
 
 func TestCastLoopsAgreeWithConvert(t *testing.T) {
@@ -91,7 +95,8 @@ func TestCaseChangesInASliceOfAColumn(t *testing.T) {
 		{"upper", 1, 4, "\"@AZ[\" <nil> \"`AZ{\""},
 		{"upper", 3, 5, "\"`AZ{\" \"STRASSE\""},
 	} {
-		if got := outcome(definitions[c.name].Kernel(nil, []*table.Column{column.Slice(c.from, c.to)}, c.to-c.from)); got != c.want {
+		got := outcome(definitions[c.name].Kernel(nil, []*table.Column{column.Slice(c.from, c.to)}, c.to-c.from))
+		if got != c.want {
 			t.Errorf("%s gives %s, want %s", c.name, got, c.want)
 		}
 	}

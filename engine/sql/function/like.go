@@ -9,9 +9,13 @@ import (
 )
 
 func init() {
-	Define("like", Definition{Traits: printed(strict, printLike), Takes: types(text), Least: 2, Most: 3, Gives: boolean, Resolve: resolveLike, Kernel: like})
+	Define("like", Definition{
+		Traits: printed(strict, printLike), Takes: types(text), Least: 2, Most: 3, Gives: boolean,
+		Resolve: resolveLike, Kernel: like,
+	})
 	Define("ilike", Definition{Takes: types(text), Least: 2, Most: 3, Resolve: Means(func(args []*expr.Expr) *expr.Expr {
-		return expr.Apply("like", append([]*expr.Expr{expr.Apply("lower", args[0]), expr.Apply("lower", args[1])}, args[2:]...)...)
+		lowered := []*expr.Expr{expr.Apply("lower", args[0]), expr.Apply("lower", args[1])}
+		return expr.Apply("like", append(lowered, args[2:]...)...)
 	})})
 	defineTextTest("startswith", "StartsWith", strings.HasPrefix)
 	defineTextTest("endswith", "EndsWith", strings.HasSuffix)

@@ -36,7 +36,8 @@ func init() {
 		}),
 	})
 	Define("case", Definition{
-		Traits: expr.Traits{Nullable: caseNullable, Print: printCase}, Least: 2, Most: Variadic, Resolve: resolveCase, lazy: choose,
+		Traits: expr.Traits{Nullable: caseNullable, Print: printCase}, Least: 2, Most: Variadic,
+		Resolve: resolveCase, lazy: choose,
 	})
 	Define("if", Definition{
 		Traits: expr.Traits{Nullable: caseNullable, Print: printIf}, Least: 3, Most: 3, Resolve: resolveCase, lazy: choose,
@@ -223,7 +224,8 @@ func (a *assembly) add(values *table.Column, rows []int32) {
 	for i, row := range rows {
 		a.sources[row] = a.size + int32(i)
 	}
-	a.pieces, a.size = append(a.pieces, table.Batch{Columns: []*table.Column{values}, Rows: len(rows)}), a.size+int32(len(rows))
+	a.pieces = append(a.pieces, table.Batch{Columns: []*table.Column{values}, Rows: len(rows)})
+	a.size += int32(len(rows))
 }
 
 // settle takes out of the open rows those whose place among them passes a test.

@@ -14,9 +14,9 @@ import (
 const mapValue = "map-value"
 
 // forMaps has the functions that are right about an argument with a map in it.
-var forMaps = append(strings.Fields(`map map_keys map_values map_entries map_contains_key getitem element_at size cardinality
-	explode explode_outer posexplode posexplode_outer isnull isnotnull atleastnnonnulls struct array coalesce case if
-	first last count collect_list`), mapValue, fieldOfEach)
+var forMaps = append(strings.Fields(`map map_keys map_values map_entries map_contains_key getitem element_at
+	size cardinality explode explode_outer posexplode posexplode_outer isnull isnotnull atleastnnonnulls
+	struct array coalesce case if first last count collect_list`), mapValue, fieldOfEach)
 
 func holdsMap(t table.Type) bool {
 	return t.Kind == table.Map || slices.ContainsFunc(t.Fields.Types(), holdsMap)
@@ -29,7 +29,9 @@ func HoldsMap(e *expr.Expr) bool { return holdsMap(e.Type) }
 func SuitsMaps(e *expr.Expr) bool {
 	switch {
 	case e.Kind == expr.Cast && e.Type.Kind != table.String && (HoldsMap(e) || HoldsMap(e.Args[0])):
-		return e.Args[0].Type.Kind == table.Null || e.Type.Kind == table.Map && e.Args[0].Type.Kind == table.Map && entryOf(e.Type)[0].Type.Equal(entryOf(e.Args[0].Type)[0].Type)
+		return e.Args[0].Type.Kind == table.Null ||
+			e.Type.Kind == table.Map && e.Args[0].Type.Kind == table.Map &&
+				entryOf(e.Type)[0].Type.Equal(entryOf(e.Args[0].Type)[0].Type)
 	case e.Kind == expr.Over:
 		return !slices.ContainsFunc(e.Args[1:], HoldsMap)
 	}
@@ -47,7 +49,8 @@ func onMap(gives func(entry table.Schema) table.Type) resolver {
 		if call.Type = gives(entry); len(call.Args) == 1 {
 			return call, nil
 		}
-		if key := call.Args[1].Type; !key.Equal(entry[0].Type) && key.Kind != table.Null && (!key.IsIntegral() || !entry[0].Type.IsIntegral()) {
+		key := call.Args[1].Type
+		if !key.Equal(entry[0].Type) && key.Kind != table.Null && (!key.IsIntegral() || !entry[0].Type.IsIntegral()) {
 			return nil, fault.Unsupported("function.mapLookup", "key", key, "map", call.Args[0].Type)
 		}
 		return call, nil
@@ -65,23 +68,28 @@ func findEntry(entries []any, key any) []any {
 
 func init() {
 	for place, name := range []string{"map_keys", "map_values"} {
-		defineOnArray(name, strict, 1, 1, onMap(func(entry table.Schema) table.Type { return table.ArrayType(entry[place].Type, true) }), func(entries, _ []any) any {
+		givesParts := func(entry table.Schema) table.Type { return table.ArrayType(entry[place].Type, true) }
+		defineOnArray(name, strict, 1, 1, onMap(givesParts), func(entries, _ []any) any {
 			return append([]any{}, expr.Map(entries, func(entry any) any { return entry.([]any)[place] })...)
 		})
 	}
 	defineOnArray("map_entries", strict, 1, 1, onMap(func(entry table.Schema) table.Type {
 		return table.ArrayType(table.Type{Kind: table.Struct, Fields: entry}, false)
 	}), func(entries, _ []any) any { return entries })
-	defineOnArray("map_contains_key", strict, 2, 2, onMap(func(table.Schema) table.Type { return boolean }), func(entries, v []any) any {
+	givesBoolean := func(table.Schema) table.Type { return boolean }
+	defineOnArray("map_contains_key", strict, 2, 2, onMap(givesBoolean), func(entries, v []any) any {
 		return findEntry(entries, v[1]) != nil
 	})
-	defineOnArray(mapValue, partial, 2, 2, onMap(func(entry table.Schema) table.Type { return entry[1].Type }), func(entries, v []any) any {
+	givesValue := func(entry table.Schema) table.Type { return entry[1].Type }
+	defineOnArray(mapValue, partial, 2, 2, onMap(givesValue), func(entries, v []any) any {
 		if entry := findEntry(entries, v[1]); entry != nil {
 			return entry[1]
 		}
 		return nil
 	})
-	Define("map", Definition{Traits: expr.Traits{Nullable: never}, Most: Variadic, Resolve: resolveMap, Kernel: RowByRow(buildMap)})
+	Define("map", Definition{
+		Traits: expr.Traits{Nullable: never}, Most: Variadic, Resolve: resolveMap, Kernel: RowByRow(buildMap),
+	})
 }
 
 // lookUpInMap resolves a call of getitem or element_at on a map. It keeps that name.

@@ -16,20 +16,30 @@ func init() {
 	Define("abs", sign)
 	sign.Print = printSign
 	Define("negative positive", sign)
-	Define("~", Definition{Traits: printed(strict, printSign), Least: 1, Most: 1, Resolve: resolveWhole, Kernel: Total(func(v []any) any {
-		return ^v[0].(int64)
-	})})
-	Define("shiftleft shiftright", Definition{Traits: strict, Least: 2, Most: 2, Resolve: resolveWhole, Kernel: RowByRow(shift)})
+	Define("~", Definition{
+		Traits: printed(strict, printSign), Least: 1, Most: 1, Resolve: resolveWhole,
+		Kernel: Total(func(v []any) any {
+			return ^v[0].(int64)
+		}),
+	})
+	Define("shiftleft shiftright", Definition{
+		Traits: strict, Least: 2, Most: 2, Resolve: resolveWhole, Kernel: RowByRow(shift),
+	})
 
 	for name, shown := range map[string]string{"floor": "FLOOR", "ceil": "CEIL", "ceiling": "ceiling"} {
-		Define(name, Definition{Traits: printed(partial, spelled(shown, shown)), Least: 1, Most: 2, Resolve: resolveFloor, Kernel: floor})
+		Define(name, Definition{
+			Traits: printed(partial, spelled(shown, shown)), Least: 1, Most: 2, Resolve: resolveFloor, Kernel: floor,
+		})
 	}
 	Define("round bround", Definition{
-		Traits: partial, Least: 1, Most: 2, Defaults: []*expr.Expr{expr.Integer(0)}, Resolve: resolveRound, Kernel: RowByRow(round),
+		Traits: partial, Least: 1, Most: 2, Defaults: []*expr.Expr{expr.Integer(0)},
+		Resolve: resolveRound, Kernel: RowByRow(round),
 	})
 
 	for name, shown := range map[string]string{"pow": "pow", "power": "POWER"} {
-		Define(name, Definition{Traits: printed(strict, spelled(shown, shown)), Takes: types(double, double), Gives: double, Kernel: Total(power)})
+		Define(name, Definition{
+			Traits: printed(strict, spelled(shown, shown)), Takes: types(double, double), Gives: double, Kernel: Total(power),
+		})
 	}
 	defineOnDoubles("sqrt", "SQRT", func(x float64) any { return math.Sqrt(x) })
 	defineOnDoubles("sign", "sign", signum)
@@ -37,9 +47,12 @@ func init() {
 }
 
 func defineOnDoubles(name, shown string, compute func(float64) any) {
-	Define(name, Definition{Traits: printed(partial, spelled(shown, shown)), Takes: types(double), Gives: double, Kernel: Total(func(v []any) any {
-		return compute(v[0].(float64))
-	})})
+	Define(name, Definition{
+		Traits: printed(partial, spelled(shown, shown)), Takes: types(double), Gives: double,
+		Kernel: Total(func(v []any) any {
+			return compute(v[0].(float64))
+		}),
+	})
 }
 
 func signum(x float64) any {

@@ -34,8 +34,11 @@ func init() {
 	}})
 	// It is volatile so that it is not worked out ahead, in a branch that no row takes.
 	Define("raise_error", Definition{
-		Traits: expr.Traits{Volatile: true, Nullable: always, Print: func(_ *expr.Expr, args []string, _ bool) string { return "raise_error(" + args[0] + ")" }},
-		Takes:  types(text), Gives: table.NullType,
+		Traits: expr.Traits{
+			Volatile: true, Nullable: always,
+			Print: func(_ *expr.Expr, args []string, _ bool) string { return "raise_error(" + args[0] + ")" },
+		},
+		Takes: types(text), Gives: table.NullType,
 		Kernel: RowByRow(func(_ *expr.Expr, v []any) (any, error) {
 			return nil, fault.Of("USER_RAISED_EXCEPTION", message.Verbatim(fmt.Sprint(v[0])))
 		}),

@@ -13,16 +13,23 @@ import (
 )
 
 func init() {
-	Define("array", Definition{Traits: expr.Traits{Nullable: never}, Most: Variadic, Resolve: resolveArray, Kernel: Total(cloneValues)})
+	Define("array", Definition{
+		Traits: expr.Traits{Nullable: never}, Most: Variadic, Resolve: resolveArray, Kernel: Total(cloneValues),
+	})
 	Define("struct", Definition{
-		Traits: expr.Traits{Nullable: never, Print: printStruct}, Most: Variadic, Resolve: resolveStruct, Kernel: Total(cloneValues),
+		Traits: expr.Traits{Nullable: never, Print: printStruct}, Most: Variadic,
+		Resolve: resolveStruct, Kernel: Total(cloneValues),
 	})
 	Define("getitem", Definition{
-		Traits: expr.Traits{Strict: true, Nullable: itemNullable, Print: printItem}, Least: 2, Most: 2, Resolve: resolveItem, Kernel: RowByRow(getItem),
+		Traits: expr.Traits{Strict: true, Nullable: itemNullable, Print: printItem},
+		Least:  2, Most: 2, Resolve: resolveItem, Kernel: RowByRow(getItem),
 	})
 	Define("size cardinality", Definition{
-		Traits: expr.Traits{Nullable: func(call *expr.Expr) bool { return call.Mode != expr.Legacy && anyNullable(call) }, Print: printSize},
-		Least:  1, Most: 1, Gives: integer, Resolve: resolveSize,
+		Traits: expr.Traits{
+			Nullable: func(call *expr.Expr) bool { return call.Mode != expr.Legacy && anyNullable(call) },
+			Print:    printSize,
+		},
+		Least: 1, Most: 1, Gives: integer, Resolve: resolveSize,
 		Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
 			if elements, ok := v[0].([]any); ok {
 				return int64(len(elements)), nil
@@ -33,8 +40,11 @@ func init() {
 		}),
 	})
 	Define("array_contains", Definition{
-		Traits: expr.Traits{Strict: true, Nullable: func(call *expr.Expr) bool { return anyNullable(call) || call.Args[0].Type.Element().Nullable }},
-		Least:  2, Most: 2, Gives: boolean, Resolve: ResolveArrayAndElement, Kernel: Total(arrayContains),
+		Traits: expr.Traits{
+			Strict:   true,
+			Nullable: func(call *expr.Expr) bool { return anyNullable(call) || call.Args[0].Type.Element().Nullable },
+		},
+		Least: 2, Most: 2, Gives: boolean, Resolve: ResolveArrayAndElement, Kernel: Total(arrayContains),
 	})
 	Define("reverse", Definition{Traits: strict, Least: 1, Most: 1, Resolve: resolveConcat, Kernel: Total(reverse)})
 }
@@ -187,7 +197,8 @@ func ResolveArrayAndElement(call *expr.Expr) (*expr.Expr, error) {
 		return nil, Mismatch("ARRAY_FUNCTION_DIFF_TYPES", call, "function.elementTypeDiffers",
 			"element", element.Type.SQL(), "value", call.Args[1].Type.SQL())
 	}
-	call.Args[0], call.Args[1] = Coerce(call.Args[0], table.ArrayType(common, element.Nullable), call.Mode), Coerce(call.Args[1], common, call.Mode)
+	call.Args[0] = Coerce(call.Args[0], table.ArrayType(common, element.Nullable), call.Mode)
+	call.Args[1] = Coerce(call.Args[1], common, call.Mode)
 	return call, nil
 }
 

@@ -14,12 +14,19 @@ import (
 func init() {
 	ranking := expr.Traits{Role: expr.Ranking, Nullable: never}
 	Define("row_number rank dense_rank", Definition{Traits: printed(ranking, printRanking), Gives: integer})
-	Define("ntile", Definition{Traits: ranking, Least: 0, Most: 1, Defaults: []*expr.Expr{expr.Integer(1)}, Gives: integer, Resolve: resolveTiles})
+	Define("ntile", Definition{
+		Traits: ranking, Least: 0, Most: 1, Defaults: []*expr.Expr{expr.Integer(1)}, Gives: integer,
+		Resolve: resolveTiles,
+	})
 	Define("cume_dist", Definition{Traits: ranking, Gives: double})
 	Define("percent_rank", Definition{Traits: printed(ranking, printRanking), Gives: double})
 	Define("lag lead", Definition{
-		Traits: expr.Traits{Role: expr.Ranking, Print: printShift, Nullable: func(call *expr.Expr) bool { return call.Args[0].Nullable() || call.Args[2].Nullable() }},
-		Least:  1, Most: 3, Defaults: []*expr.Expr{expr.Integer(1), expr.NewLiteral(table.NullType, nil)}, Resolve: resolveShift,
+		Traits: expr.Traits{
+			Role: expr.Ranking, Print: printShift,
+			Nullable: func(call *expr.Expr) bool { return call.Args[0].Nullable() || call.Args[2].Nullable() },
+		},
+		Least: 1, Most: 3, Defaults: []*expr.Expr{expr.Integer(1), expr.NewLiteral(table.NullType, nil)},
+		Resolve: resolveShift,
 	})
 }
 

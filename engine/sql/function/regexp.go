@@ -13,13 +13,16 @@ func init() {
 		Kernel: WithMatches(1, func(found Matches, _ []any) (any, error) { return len(found.All) > 0, nil }),
 	})
 	Define("regexp_replace", Definition{
-		Traits: strict, Takes: types(text, text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)}, Gives: text, Kernel: WithMatches(-1, replaceMatches),
+		Traits: strict, Takes: types(text, text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)}, Gives: text,
+		Kernel: WithMatches(-1, replaceMatches),
 	})
 	Define("regexp_extract", Definition{
-		Traits: strict, Takes: types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)}, Gives: text, Kernel: WithMatches(1, extractGroup),
+		Traits: strict, Takes: types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)}, Gives: text,
+		Kernel: WithMatches(1, extractGroup),
 	})
 	Define("split", Definition{
-		Traits: strict, Takes: types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(-1)}, Gives: table.ArrayType(text, false), Kernel: WithMatches(-1, split),
+		Traits: strict, Takes: types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(-1)},
+		Gives: table.ArrayType(text, false), Kernel: WithMatches(-1, split),
 	})
 }
 

@@ -17,17 +17,24 @@ func init() {
 	Define("upper ucase", casing(flippingASCII('a', eachText(toUpper))))
 	Define("lower lcase", casing(flippingASCII('A', eachText(toLower))))
 	Define("initcap", casing(eachText(toTitle)))
-	Define("trim ltrim rtrim", Definition{Traits: expr.Traits{Nullable: anyNullable, Print: printTrim}, Takes: types(text), Least: 1, Most: 2, Gives: text, Kernel: trim})
+	Define("trim ltrim rtrim", Definition{
+		Traits: expr.Traits{Nullable: anyNullable, Print: printTrim},
+		Takes:  types(text), Least: 1, Most: 2, Gives: text, Kernel: trim,
+	})
 	Define("btrim", Definition{Least: 1, Most: 2, Resolve: Means(func(args []*expr.Expr) *expr.Expr {
 		return expr.Apply("trim", slices.Concat(args[1:], args[:1])...)
 	})})
-	Define("length len char_length character_length", Definition{Traits: strict, Takes: types(text), Gives: integer, Kernel: length})
+	Define("length len char_length character_length", Definition{
+		Traits: strict, Takes: types(text), Gives: integer, Kernel: length,
+	})
 	Define("concat", Definition{Most: Variadic, Resolve: resolveConcat, Kernel: concat})
 	Define("concat_ws", Definition{
-		Traits: expr.Traits{Nullable: firstNullable}, Least: 1, Most: Variadic, Gives: text, Resolve: resolveConcatWs, Kernel: concatWs,
+		Traits: expr.Traits{Nullable: firstNullable}, Least: 1, Most: Variadic, Gives: text,
+		Resolve: resolveConcatWs, Kernel: concatWs,
 	})
 	Define("substring substr", Definition{
-		Traits: strict, Takes: types(text, integer, integer), Defaults: []*expr.Expr{expr.Integer(math.MaxInt32)}, Gives: text,
+		Traits: strict, Takes: types(text, integer, integer), Defaults: []*expr.Expr{expr.Integer(math.MaxInt32)},
+		Gives:  text,
 		Kernel: substrings,
 	})
 	Define("left", Definition{Takes: types(text, integer), Resolve: Means(func(args []*expr.Expr) *expr.Expr {
@@ -38,24 +45,37 @@ func init() {
 		tail = expr.Apply("if", expr.Apply("<=", args[1], expr.Integer(0)), expr.Text(""), tail)
 		return expr.Apply("if", expr.Apply("isnull", args[0]), expr.NewLiteral(text, nil), tail)
 	})})
-	Define("lpad rpad", Definition{Traits: strict, Takes: types(text, integer, text), Defaults: []*expr.Expr{expr.Text(" ")}, Gives: text, Kernel: pad})
-	Define("repeat", Definition{Traits: strict, Takes: types(text, integer), Gives: text, Kernel: RowByRow(func(_ *expr.Expr, v []any) (any, error) {
-		return repeat(v[0].(string), v[1].(int64))
-	})})
-	Define("replace", Definition{Traits: strict, Takes: types(text, text, text), Defaults: []*expr.Expr{expr.Text("")}, Gives: text, Kernel: Total(func(v []any) any {
-		if v[1] == "" {
-			return v[0]
-		}
-		return strings.ReplaceAll(v[0].(string), v[1].(string), v[2].(string))
-	})})
+	Define("lpad rpad", Definition{
+		Traits: strict, Takes: types(text, integer, text), Defaults: []*expr.Expr{expr.Text(" ")}, Gives: text,
+		Kernel: pad,
+	})
+	Define("repeat", Definition{
+		Traits: strict, Takes: types(text, integer), Gives: text,
+		Kernel: RowByRow(func(_ *expr.Expr, v []any) (any, error) {
+			return repeat(v[0].(string), v[1].(int64))
+		}),
+	})
+	Define("replace", Definition{
+		Traits: strict, Takes: types(text, text, text), Defaults: []*expr.Expr{expr.Text("")}, Gives: text,
+		Kernel: Total(func(v []any) any {
+			if v[1] == "" {
+				return v[0]
+			}
+			return strings.ReplaceAll(v[0].(string), v[1].(string), v[2].(string))
+		}),
+	})
 	Define("translate", Definition{Traits: strict, Takes: types(text, text, text), Gives: text, Kernel: Total(translate)})
-	Define("substring_index", Definition{Traits: strict, Takes: types(text, text, integer), Gives: text, Kernel: Total(substringIndex)})
+	Define("substring_index", Definition{
+		Traits: strict, Takes: types(text, text, integer), Gives: text, Kernel: Total(substringIndex),
+	})
 	Define("instr", Definition{Traits: strict, Takes: types(text, text), Gives: integer, Kernel: Total(func(v []any) any {
 		return locate([]any{v[1], v[0], int64(1)})
 	})})
 	Define("locate position", Definition{
-		Traits: expr.Traits{Nullable: func(call *expr.Expr) bool { return slices.ContainsFunc(call.Args[:2], (*expr.Expr).Nullable) }},
-		Takes:  types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)}, Gives: integer, Kernel: Total(locate),
+		Traits: expr.Traits{Nullable: func(call *expr.Expr) bool {
+			return slices.ContainsFunc(call.Args[:2], (*expr.Expr).Nullable)
+		}},
+		Takes: types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)}, Gives: integer, Kernel: Total(locate),
 	})
 }
 
@@ -100,7 +120,9 @@ func printTrim(call *expr.Expr, args []string, sql bool) string {
 
 // trim removes only spaces, unless a first argument names other characters.
 func trim(call *expr.Expr, args []*table.Column, _ int) (*table.Column, error) {
-	cut := map[string]func(s, set string) string{"trim": strings.Trim, "ltrim": strings.TrimLeft, "rtrim": strings.TrimRight}[call.Name]
+	cut := map[string]func(s, set string) string{
+		"trim": strings.Trim, "ltrim": strings.TrimLeft, "rtrim": strings.TrimRight,
+	}[call.Name]
 	in, sets := args[len(args)-1].Strings(), args[0].Strings()
 	return buildText(args, func(out []byte, row int) []byte {
 		if len(args) == 2 {

@@ -31,19 +31,30 @@ func init() {
 		return ""
 	})
 	defineSimple("soundex", types(text), text, func(v []any) any { return soundex(v[0].(string)) })
-	Define("base64", Definition{Traits: strict, Least: 1, Most: 1, Gives: text, Resolve: onBytes, Kernel: Total(func(v []any) any {
-		const lineLength = 76
-		lines := slices.Chunk([]byte(base64.StdEncoding.EncodeToString([]byte(v[0].(string)))), lineLength)
-		return strings.Join(expr.Map(slices.Collect(lines), func(line []byte) string { return string(line) }), "\r\n")
-	})})
-	Define("hex", Definition{Traits: strict, Least: 1, Most: 1, Gives: text, Resolve: resolveHex, Kernel: Total(func(v []any) any {
-		if number, ok := v[0].(int64); ok {
-			return fmt.Sprintf("%X", uint64(number))
-		}
-		return strings.ToUpper(hex.EncodeToString([]byte(v[0].(string))))
-	})})
-	Define("levenshtein", Definition{Traits: strict, Takes: types(text, text, integer), Least: 2, Most: 3, Gives: integer, Kernel: Total(levenshtein)})
-	Define("split_part", Definition{Traits: strict, Takes: types(text, text, integer), Gives: text, Kernel: RowByRow(splitPart)})
+	Define("base64", Definition{
+		Traits: strict, Least: 1, Most: 1, Gives: text, Resolve: onBytes,
+		Kernel: Total(func(v []any) any {
+			const lineLength = 76
+			lines := slices.Chunk([]byte(base64.StdEncoding.EncodeToString([]byte(v[0].(string)))), lineLength)
+			return strings.Join(expr.Map(slices.Collect(lines), func(line []byte) string { return string(line) }), "\r\n")
+		}),
+	})
+	Define("hex", Definition{
+		Traits: strict, Least: 1, Most: 1, Gives: text, Resolve: resolveHex,
+		Kernel: Total(func(v []any) any {
+			if number, ok := v[0].(int64); ok {
+				return fmt.Sprintf("%X", uint64(number))
+			}
+			return strings.ToUpper(hex.EncodeToString([]byte(v[0].(string))))
+		}),
+	})
+	Define("levenshtein", Definition{
+		Traits: strict, Takes: types(text, text, integer), Least: 2, Most: 3, Gives: integer,
+		Kernel: Total(levenshtein),
+	})
+	Define("split_part", Definition{
+		Traits: strict, Takes: types(text, text, integer), Gives: text, Kernel: RowByRow(splitPart),
+	})
 	Define("overlay", Definition{
 		Traits: strict, Takes: types(text, text, integer, integer), Defaults: []*expr.Expr{expr.Integer(-1)},
 		Resolve: Means(func(args []*expr.Expr) *expr.Expr {
@@ -53,7 +64,8 @@ func init() {
 		}),
 	})
 	Define("regexp_extract_all", Definition{
-		Traits: strict, Takes: types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)}, Gives: table.ArrayType(text, true),
+		Traits: strict, Takes: types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)},
+		Gives:  table.ArrayType(text, true),
 		Kernel: WithMatches(-1, extractAll),
 	})
 	Define("regexp_count", Definition{

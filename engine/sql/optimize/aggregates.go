@@ -98,7 +98,8 @@ func removeRedundantAggregates(upper *plan.Aggregate) plan.Node {
 			return plan.NewAggregate(lower.Child, expr.SubstituteAll(upper.Keys, values), substituteNamed(upper.Results, values))
 		}
 	}
-	if len(upper.Keys) > 0 && !slices.ContainsFunc(upper.Results, hasAggregate) && plan.IsUniqueOn(upper.Child, upper.Keys) {
+	if len(upper.Keys) > 0 && !slices.ContainsFunc(upper.Results, hasAggregate) &&
+		plan.IsUniqueOn(upper.Child, upper.Keys) {
 		return plan.NewProject(upper.Child, upper.Results)
 	}
 	return upper

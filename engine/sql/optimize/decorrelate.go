@@ -182,7 +182,8 @@ func (d decorrelator) filter(filter *plan.Filter, c correlation) decorrelated {
 	below := d.decorrelate(filter.Child, c.needing(staying, equal))
 	maps.Copy(below.inner, equal)
 	below.terms = slices.Concat(below.terms, lifted)
-	return below.with(plan.Claim(plan.Filtered(below.plan, append(expr.Map(staying, below.bound), own...)...), filter.Origin()))
+	terms := append(expr.Map(staying, below.bound), own...)
+	return below.with(plan.Claim(plan.Filtered(below.plan, terms...), filter.Origin()))
 }
 
 func (d decorrelator) aggregate(node *plan.Aggregate, c correlation) decorrelated {

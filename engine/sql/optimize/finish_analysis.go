@@ -45,7 +45,8 @@ func hintOf(node plan.Node) string {
 	case *plan.SetOperation:
 		return hintOf(node.Left())
 	default:
-		if children := node.Children(); len(children) == 1 && slices.ContainsFunc(node.Output(), plan.OutputSet(children[0]).Has) {
+		children := node.Children()
+		if len(children) == 1 && slices.ContainsFunc(node.Output(), plan.OutputSet(children[0]).Has) {
 			return hintOf(children[0])
 		}
 		return ""
@@ -96,12 +97,13 @@ func (o *optimizer) rewriteNonCorrelatedExists(node plan.Node) plan.Node {
 	})
 }
 
-// pullOutGroupingExpressions computes a key below its aggregate, so that no rule can rewrite the key and its uses apart.
+// pullOutGroupingExpressions computes a key below its aggregate, so that no rule rewrites it and its uses apart.
 //
 //	Aggregate [k + 1], [k + 1 AS n]   =>   Aggregate [_groupingexpression], [_groupingexpression AS n]
 //	                                       +- Project [k, k + 1 AS _groupingexpression]
 func (o *optimizer) pullOutGroupingExpressions(aggregate *plan.Aggregate) plan.Node {
-	computed := expr.Unique(expr.Keep(aggregate.Keys, func(key *expr.Expr) bool { return !isColumn(key) && !key.Constant() }))
+	isComputed := func(key *expr.Expr) bool { return !isColumn(key) && !key.Constant() }
+	computed := expr.Unique(expr.Keep(aggregate.Keys, isComputed))
 	if computed == nil {
 		return aggregate
 	}

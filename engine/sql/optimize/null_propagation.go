@@ -41,7 +41,9 @@ func nullPropagation(e *expr.Expr) *expr.Expr {
 
 // asExists asks only whether an uncorrelated IN has any rows.
 func asExists(in *expr.Expr) *expr.Expr {
-	exists := in.WithArgs().EditQuery(func(q *expr.Query) { q.Form, q.Tested, q.Signature = expr.Exists, 0, "any "+q.Signature })
+	exists := in.WithArgs().EditQuery(func(q *expr.Query) {
+		q.Form, q.Tested, q.Signature = expr.Exists, 0, "any "+q.Signature
+	})
 	exists.MayBeNull = false
 	return exists
 }

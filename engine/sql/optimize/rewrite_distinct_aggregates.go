@@ -35,7 +35,9 @@ func (o *optimizer) rewriteDistinctAggregates(aggregate *plan.Aggregate) plan.No
 	r.inputs = r.carry(regularInputs(regular), true)
 
 	expand := &plan.Expand{Unary: plan.Over(aggregate.Child)}
-	expand.Columns = slices.Concat(r.keys.columns, r.operands.columns, []*expr.Expr{r.gid}, r.filters.columns, r.inputs.columns)
+	expand.Columns = slices.Concat(
+		r.keys.columns, r.operands.columns, []*expr.Expr{r.gid}, r.filters.columns, r.inputs.columns,
+	)
 	firstKeys := expand.Columns[:len(r.keys.columns)+len(r.operands.columns)+1]
 	passed := expr.Map(r.filters.columns, func(column *expr.Expr) *expr.Expr {
 		return function.Call("max", column).As(column.Name, o.newID())
@@ -138,7 +140,8 @@ func filtersOf(calls []*expr.Expr) (filters []*expr.Expr) {
 
 func regularInputs(calls []*expr.Expr) (inputs []*expr.Expr) {
 	for _, call := range calls {
-		inputs = append(inputs, expr.Keep(function.DistinctOperands(call), func(e *expr.Expr) bool { return !e.Constant() })...)
+		varies := func(e *expr.Expr) bool { return !e.Constant() }
+		inputs = append(inputs, expr.Keep(function.DistinctOperands(call), varies)...)
 	}
 	return append(inputs, expr.Columns(filtersOf(calls)...)...)
 }

@@ -20,7 +20,9 @@ func (o *optimizer) rewritePredicateSubquery(node plan.Node) plan.Node {
 	}
 	switch node := node.(type) {
 	case *plan.Filter:
-		tests, others := expr.Split(node.Condition.Conjuncts(), func(term *expr.Expr) bool { return term.Any(isPredicateSubquery) })
+		tests, others := expr.Split(node.Condition.Conjuncts(), func(term *expr.Expr) bool {
+			return term.Any(isPredicateSubquery)
+		})
 		kept := plan.Filtered(node.Child, others...)
 		for _, test := range tests {
 			kept = o.keepMatching(kept, test)

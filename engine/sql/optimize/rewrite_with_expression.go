@@ -105,7 +105,8 @@ func (p *puller) pull(with *expr.Expr) *expr.Expr {
 }
 
 func isCheap(e *expr.Expr) bool {
-	return isColumn(e) || e.Kind == expr.Outer || e.Constant() || e.Is("getitem") && isCheap(e.Args[0]) && isCheap(e.Args[1])
+	return isColumn(e) || e.Kind == expr.Outer || e.Constant() ||
+		e.Is("getitem") && isCheap(e.Args[0]) && isCheap(e.Args[1])
 }
 
 // inline writes each operand out wherever it is used.

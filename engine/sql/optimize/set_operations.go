@@ -31,7 +31,8 @@ func replaceExceptWithAntiJoin(set *plan.SetOperation) plan.Node {
 }
 
 func matchingRows(set *plan.SetOperation, t plan.JoinType) plan.Node {
-	join := plan.NewJoin(set.Left(), set.Right(), t, function.And(pairwise("<=>", set.Left().Output(), set.Right().Output())...))
+	allEqual := function.And(pairwise("<=>", set.Left().Output(), set.Right().Output())...)
+	join := plan.NewJoin(set.Left(), set.Right(), t, allEqual)
 	return &plan.Distinct{Unary: plan.Over(join)}
 }
 

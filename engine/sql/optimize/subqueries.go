@@ -264,7 +264,8 @@ func (o *optimizer) pullOutNestedDataOuterRefExpressions(node plan.Node) plan.No
 	var pulled []*expr.Expr
 	pull := func(part *expr.Expr) *expr.Expr {
 		isOuterOnly := part.Has(expr.Outer) && !part.Has(expr.Column) && !part.Has(expr.Subquery)
-		if part.Kind != expr.Call || !isOuterOnly || function.HoldsMap(part) || !slices.ContainsFunc(part.Args, function.HoldsMap) {
+		if part.Kind != expr.Call || !isOuterOnly ||
+			function.HoldsMap(part) || !slices.ContainsFunc(part.Args, function.HoldsMap) {
 			return nil
 		}
 		value := part.Recast(expr.Outer, expr.Column)
@@ -285,5 +286,6 @@ func (o *optimizer) pullOutNestedDataOuterRefExpressions(node plan.Node) plan.No
 		return node
 	}
 	input := node.Children()[0]
-	return plan.NewProject(plan.WithChildren(changed, plan.NewProject(input, slices.Concat(input.Output(), pulled))), node.Output())
+	widened := plan.NewProject(input, slices.Concat(input.Output(), pulled))
+	return plan.NewProject(plan.WithChildren(changed, widened), node.Output())
 }

@@ -132,7 +132,8 @@ func numberLength(rest string) (length int) {
 		length++
 		skipDigits()
 	}
-	if tail := rest[length:]; len(tail) > 1 && tail[0]|0x20 == 'e' && (isDigitAt(tail, 1) || (tail[1] == '+' || tail[1] == '-') && isDigitAt(tail, 2)) {
+	if tail := rest[length:]; len(tail) > 1 && tail[0]|0x20 == 'e' &&
+		(isDigitAt(tail, 1) || (tail[1] == '+' || tail[1] == '-') && isDigitAt(tail, 2)) {
 		length += 2
 		skipDigits()
 	}

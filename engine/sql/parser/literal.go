@@ -77,5 +77,6 @@ func (p *parser) interval() *expr.Expr {
 	if err != nil || p.peek().kind == number || p.sees("to") {
 		p.fail(fault.Unsupported("parser.interval"))
 	}
-	return expr.Apply("interval", expr.Integer(count), expr.Text(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(unit)), "s")))
+	singular := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(unit)), "s")
+	return expr.Apply("interval", expr.Integer(count), expr.Text(singular))
 }

@@ -128,7 +128,8 @@ func (a *Aggregate) Describe() (name, detail string) {
 	if a.method() == function.SortAggregate {
 		label = "key"
 	}
-	return string(a.method()), fmt.Sprintf("(%s=%s, functions=[%s])", label, expr.Bracketed(a.Keys), expr.Shorten(a.functions(), ", "))
+	functions := expr.Shorten(a.functions(), ", ")
+	return string(a.method()), fmt.Sprintf("(%s=%s, functions=[%s])", label, expr.Bracketed(a.Keys), functions)
 }
 
 // verboseDetail is the line of explain(True).

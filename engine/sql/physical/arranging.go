@@ -110,7 +110,8 @@ func (t *TakeOrderedAndProject) Describe() (name, detail string) {
 }
 
 func (t *TakeOrderedAndProject) fields() []string {
-	return []string{listField("Input", t.Child.Output()), "Arguments: " + t.arguments(expr.Bracketed(t.Order), expr.Bracketed(t.List))}
+	arguments := t.arguments(expr.Bracketed(t.Order), expr.Bracketed(t.List))
+	return []string{listField("Input", t.Child.Output()), "Arguments: " + arguments}
 }
 
 // Coalesce merges adjacent partitions without a shuffle.

@@ -50,7 +50,9 @@ func (p *Planner) EnsureRequirements(node Node) Node {
 		return p.prepareSides(join)
 	}
 	needs := requirementOf(node)
-	return MapChildren(node, func(child Node) Node { return p.sortedBy(p.distributed(child, needs, node), needs.order, node) })
+	return MapChildren(node, func(child Node) Node {
+		return p.sortedBy(p.distributed(child, needs, node), needs.order, node)
+	})
 }
 
 func (p *Planner) prepareSides(join *Join) Node {
@@ -63,7 +65,8 @@ func (p *Planner) prepareSides(join *Join) Node {
 		case join.Strategy == SortMergeJoin:
 			sides[side] = p.sortedBy(sides[side], ascending(join.Keys[side]), join)
 		case join.IsBroadcast() && side == join.Build && !Is[*BroadcastExchange](sides[side]):
-			sides[side] = p.Add(&BroadcastExchange{Stage{Unary: Over(sides[side])}, join.Keys[side], join.NullAware}, join.Logical())
+			exchange := &BroadcastExchange{Stage{Unary: Over(sides[side])}, join.Keys[side], join.NullAware}
+			sides[side] = p.Add(exchange, join.Logical())
 		}
 	}
 	return WithChildren(join, sides[:]...)

@@ -87,7 +87,9 @@ func (j *Join) partitionings() (known []Partitioning) {
 		for _, p := range known {
 			// After an inner join each key of the built side equals its partner, and so hashes as that does.
 			if p.Scheme == Hash && j.Type.IsInner() && len(known) < mostAliases {
-				keys := expr.Map(p.Keys, func(key *expr.Expr) *expr.Expr { return key.ReplaceSame(j.Keys[j.Build.Other()], j.Keys[j.Build]) })
+				keys := expr.Map(p.Keys, func(key *expr.Expr) *expr.Expr {
+					return key.ReplaceSame(j.Keys[j.Build.Other()], j.Keys[j.Build])
+				})
 				if !sameList(keys, p.Keys) {
 					known = append(slices.Clip(known), Partitioning{Hash, p.Count, keys})
 				}

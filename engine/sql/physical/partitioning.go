@@ -82,7 +82,8 @@ func throughAliases(keys, list []*expr.Expr) [][]*expr.Expr {
 				choices = append(choices, key.ReplaceSame(item.Args, []*expr.Expr{item.Output()}))
 			}
 		}
-		choices = expr.Keep(append(choices, key, key.ReplaceSame(expr.Map(list, (*expr.Expr).Unaliased), expr.Outputs(list))), kept.Covers)
+		renamed := key.ReplaceSame(expr.Map(list, (*expr.Expr).Unaliased), expr.Outputs(list))
+		choices = expr.Keep(append(choices, key, renamed), kept.Covers)
 		if choices == nil {
 			break
 		}

@@ -65,7 +65,8 @@ func (s *joinSelection) explain(join *Join) Choice {
 		Node: join.ID(), Strategy: s.strategy, Why: r.whyWon(),
 		IgnoredHints: []message.Message{}, Warnings: r.warnings(join),
 	}
-	for _, strategy := range []Strategy{BroadcastHashJoin, SortMergeJoin, ShuffledHashJoin, NestedLoopJoin, CartesianProduct} {
+	strategies := []Strategy{BroadcastHashJoin, SortMergeJoin, ShuffledHashJoin, NestedLoopJoin, CartesianProduct}
+	for _, strategy := range strategies {
 		if strategy != s.strategy {
 			choice.Losers = append(choice.Losers, Loser{strategy, r.whyLost(strategy)})
 		}

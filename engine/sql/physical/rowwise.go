@@ -74,7 +74,8 @@ func (g *Generate) slots(s *expr.Slots)  { s.One(&g.Generator); s.List(&g.Requir
 func (g *Generate) supportsCodegen() bool { return !g.Generator.Is(function.ReplicateRows) }
 
 func (g *Generate) Describe() (name, detail string) {
-	return "Generate", spaced(g.Generator.String(), expr.Bracketed(g.Required), fmt.Sprint(g.Outer), expr.Bracketed(g.Columns))
+	required := expr.Bracketed(g.Required)
+	return "Generate", spaced(g.Generator.String(), required, fmt.Sprint(g.Outer), expr.Bracketed(g.Columns))
 }
 
 // Expand gives each row once for each of its projections.

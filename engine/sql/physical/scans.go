@@ -152,7 +152,8 @@ func (r *Range) Output() []*expr.Expr { return slices.Clip(r.Columns) }
 func (r *Range) slots(s *expr.Slots)  { s.Own(&r.Columns) }
 
 func (r *Range) Describe() (name, detail string) {
-	return "Range", fmt.Sprintf(" (%d, %d, step=%d, splits=%d)", r.Series.Start, r.Series.End, r.Series.Step, len(r.Partitions))
+	return "Range", fmt.Sprintf(" (%d, %d, step=%d, splits=%d)",
+		r.Series.Start, r.Series.End, r.Series.Step, len(r.Partitions))
 }
 
 func (r *Range) fields() []string {

@@ -42,7 +42,8 @@ func (p *Planner) takeOrdered(logical plan.Node) func() Node {
 		return nil
 	}
 	return func() Node {
-		return p.Add(&TakeOrderedAndProject{Unary: Over(p.convert(sort.Child)), Cut: cut, Order: sort.Keys, List: list}, logical)
+		top := &TakeOrderedAndProject{Unary: Over(p.convert(sort.Child)), Cut: cut, Order: sort.Keys, List: list}
+		return p.Add(top, logical)
 	}
 }
 

@@ -87,7 +87,8 @@ func (w *Window) Output() []*expr.Expr {
 // Arguments is what follows the name.
 func (w *Window) Arguments() string {
 	partition, order := w.Keys()
-	return tree.Arguments(expr.Bracketed(slices.Concat(w.Functions, w.Correlated)), expr.Bracketed(partition), expr.Bracketed(order))
+	functions := expr.Bracketed(slices.Concat(w.Functions, w.Correlated))
+	return tree.Arguments(functions, expr.Bracketed(partition), expr.Bracketed(order))
 }
 
 // WindowGroupLimit keeps the rows of each partition of a window up to a rank.

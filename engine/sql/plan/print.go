@@ -25,7 +25,8 @@ func Lines(node Node, describe func(Node) string) tree.Line {
 
 // SchemaLine is the line above an analysed plan.
 func SchemaLine(root Node) string {
-	return expr.Shorten(expr.Map(root.Output(), func(c *expr.Expr) string { return c.Name + ": " + c.Type.String() }), ", ")
+	describe := func(c *expr.Expr) string { return c.Name + ": " + c.Type.String() }
+	return expr.Shorten(expr.Map(root.Output(), describe), ", ")
 }
 
 func optional(e *expr.Expr) string {

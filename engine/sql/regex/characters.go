@@ -14,7 +14,8 @@ func isLineBreak(r rune) bool { return strings.ContainsRune("\n\r\u0085\u2028\u2
 func atLastLineEnd(text []rune, at int) bool {
 	rest := text[at:]
 	isWithinCRLF := len(rest) == 1 && rest[0] == '\n' && at > 0 && text[at-1] == '\r'
-	return len(rest) == 0 || len(rest) == 1 && isLineBreak(rest[0]) && !isWithinCRLF || len(rest) == 2 && string(rest) == "\r\n"
+	return len(rest) == 0 || len(rest) == 1 && isLineBreak(rest[0]) && !isWithinCRLF ||
+		len(rest) == 2 && string(rest) == "\r\n"
 }
 
 func atWordEdge(text []rune, at int) bool {
@@ -37,13 +38,16 @@ var anchors = []struct {
 
 // ranges has the classes that are lists of first and last characters.
 var ranges = map[string]string{
-	"d": "09", "w": "09AZ__az", "s": "\t\r  ", "h": "\t\t  \u00a0\u00a0\u1680\u1680\u180e\u180e\u2000\u200a\u202f\u202f\u205f\u205f\u3000\u3000",
-	"Digit": "09", "Alpha": "AZaz", "Alnum": "09AZaz", "Upper": "AZ", "Lower": "az", "Space": "\t\r  ", "Punct": "!/:@[`{~",
+	"d": "09", "w": "09AZ__az", "s": "\t\r  ",
+	"h":     "\t\t  \u00a0\u00a0\u1680\u1680\u180e\u180e\u2000\u200a\u202f\u202f\u205f\u205f\u3000\u3000",
+	"Digit": "09", "Alpha": "AZaz", "Alnum": "09AZaz", "Upper": "AZ", "Lower": "az",
+	"Space": "\t\r  ", "Punct": "!/:@[`{~",
 	"ASCII": "\x00\x7f", "Cntrl": "\x00\x1f\x7f\x7f", "Print": " ~",
 }
 
 var categories = map[string]func(rune) bool{
-	"L": unicode.IsLetter, "Lu": unicode.IsUpper, "Ll": unicode.IsLower, "N": unicode.IsNumber, "Nd": unicode.IsDigit, "M": unicode.IsMark, "P": unicode.IsPunct,
+	"L": unicode.IsLetter, "Lu": unicode.IsUpper, "Ll": unicode.IsLower,
+	"N": unicode.IsNumber, "Nd": unicode.IsDigit, "M": unicode.IsMark, "P": unicode.IsPunct,
 }
 
 // namedClass is nil for a name that is not known.
@@ -65,7 +69,8 @@ func namedClass(name string, negated bool) func(rune) bool {
 func (c *compiler) between(first, last rune) func(rune) bool {
 	return func(r rune) bool {
 		otherCase := r ^ 0x20
-		return r >= first && r <= last || c.ignoresCase && r|0x20 >= 'a' && r|0x20 <= 'z' && otherCase >= first && otherCase <= last
+		return r >= first && r <= last ||
+			c.ignoresCase && r|0x20 >= 'a' && r|0x20 <= 'z' && otherCase >= first && otherCase <= last
 	}
 }
 

@@ -65,7 +65,10 @@ func (c *compiler) alternatives() (program []instruction) {
 		return program
 	}
 	others := c.alternatives()
-	return slices.Concat([]instruction{{op: fork, distance: len(program) + 1}}, program, []instruction{{op: jump, distance: len(others)}}, others)
+	return slices.Concat(
+		[]instruction{{op: fork, distance: len(program) + 1}}, program,
+		[]instruction{{op: jump, distance: len(others)}}, others,
+	)
 }
 
 func (c *compiler) atom() []instruction {
@@ -97,7 +100,9 @@ func (c *compiler) atom() []instruction {
 }
 
 var enclosures = map[string]instruction{
-	"?=": {op: ahead}, "?!": {op: ahead, negated: true}, "?<=": {op: behind}, "?<!": {op: behind, negated: true}, "?>": {op: atomic},
+	"?=": {op: ahead}, "?!": {op: ahead, negated: true},
+	"?<=": {op: behind}, "?<!": {op: behind, negated: true},
+	"?>": {op: atomic},
 }
 
 func (c *compiler) group() []instruction {
@@ -112,7 +117,9 @@ func (c *compiler) group() []instruction {
 	for opening, enclosure := range enclosures {
 		if c.accept(opening) {
 			enclosure.body = c.alternatives()
-			if enclosure.op == behind && slices.ContainsFunc(enclosure.body, func(in instruction) bool { return in.distance < 0 || in.op >= repeat }) {
+			if enclosure.op == behind && slices.ContainsFunc(enclosure.body, func(in instruction) bool {
+				return in.distance < 0 || in.op >= repeat
+			}) {
 				c.unsupported("regex.openLookbehind")
 			}
 			return []instruction{enclosure}
@@ -126,7 +133,9 @@ func (c *compiler) group() []instruction {
 	}
 	slot := 2 * min(c.groups, maxGroups-1)
 	c.groups++
-	return slices.Concat([]instruction{{op: save, slot: slot}}, c.alternatives(), []instruction{{op: save, slot: slot + 1}})
+	return slices.Concat(
+		[]instruction{{op: save, slot: slot}}, c.alternatives(), []instruction{{op: save, slot: slot + 1}},
+	)
 }
 
 // bounds reads a quantifier. Most is -1 for any number.
@@ -175,7 +184,8 @@ func (c *compiler) quantified(body []instruction) []instruction {
 		// A round that takes nothing ends the loop.
 		slot := 2*maxGroups + c.loops
 		c.loops++
-		program = slices.Concat(program, []instruction{{op: fork, lazy: lazy, distance: len(body) + 3}, {op: save, slot: slot}}, body,
+		program = slices.Concat(program,
+			[]instruction{{op: fork, lazy: lazy, distance: len(body) + 3}, {op: save, slot: slot}}, body,
 			[]instruction{{op: progress, slot: slot, distance: 1}, {op: jump, distance: -len(body) - 4}})
 	}
 	if !lazy && c.accept("+") {

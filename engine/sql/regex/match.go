@@ -129,7 +129,8 @@ func (m *matcher) step(in *instruction, at int) (int, bool) {
 		return at, in.holds(m.text, at)
 	case repeat:
 		from, to := m.slots[2*in.slot], m.slots[2*in.slot+1]
-		return at + to - from, to >= from && from >= 0 && slices.Equal(m.text[from:to], m.text[at:min(len(m.text), at+to-from)])
+		return at + to - from, to >= from && from >= 0 &&
+			slices.Equal(m.text[from:to], m.text[at:min(len(m.text), at+to-from)])
 	case atomic:
 		return m.run(in.body, at, -1)
 	case ahead:

@@ -31,7 +31,8 @@ func TestJavasOwnWays(t *testing.T) {
 		{`a*`, "baa", "<>b<aa><>"}, {`\d$`, "1 2\n", "1 <2>\n"}, {`.+`, "a\rb", "<a>\r<b>"}, {`^0+(?!$)`, "000", "<00>0"},
 		{`(?<=a)b`, "bab", "ba<b>"}, {`(\w)\1`, "abba", "a<bb>a"}, {`a++a`, "aaa", "aaa"}, {`(?i)[a-c]É`, "BÉbé", "<BÉ>bé"},
 		{`[\u00A0\h]`, "a\u00a0b", "a<\u00a0>b"}, {`\P{L}{2,3}?`, "é123", "é<12>3"},
-		{`(`, "", "INVALID_PARAMETER_VALUE.PATTERN"}, {`*`, "", "INVALID_PARAMETER_VALUE.PATTERN"}, {`[a&&b]`, "", fault.NotSupported},
+		{`(`, "", "INVALID_PARAMETER_VALUE.PATTERN"}, {`*`, "", "INVALID_PARAMETER_VALUE.PATTERN"},
+		{`[a&&b]`, "", fault.NotSupported},
 		{`(a+)+b`, strings.Repeat("a", 40), fault.LimitExceeded},
 	} {
 		if got := marked(c[0], c[1]); got != c[2] {
