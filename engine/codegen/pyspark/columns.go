@@ -58,8 +58,11 @@ func isPlainValue(e *expr.Expr) bool {
 	case table.Date, table.Timestamp:
 		year := table.TimeOf(e.Type, number).Year()
 		return year >= 1900 && year <= 9999
+	case table.Byte, table.Short, table.Float, table.Decimal:
+		return false
+	default:
+		return true
 	}
-	return !slices.Contains([]table.Kind{table.Byte, table.Short, table.Float, table.Decimal}, e.Type.Kind)
 }
 
 func needsSQL(e *expr.Expr) bool {

@@ -33,8 +33,9 @@ func describeType(t table.Type) wireType {
 		return wireType{"array", fields}
 	case table.Struct:
 		return wireType{"struct", fields}
+	default:
+		return wireType{Name: t.String()}
 	}
-	return wireType{Name: t.String()}
 }
 
 func (w wireType) decode() (table.Type, error) {

@@ -134,9 +134,10 @@ func calculate(call *expr.Expr, args []*table.Column, rows int) (*table.Column, 
 	case table.Float64s:
 		values := c.floats(table.Values[float64](args[0]), table.Values[float64](args[1]))
 		return table.NewColumn(call.Type, values, c.valid), c.err
+	default:
+		values := c.integers(Int64s(args[0]), Int64s(args[1]))
+		return integerColumn(call.Type, values, c.valid), c.err
 	}
-	values := c.integers(Int64s(args[0]), Int64s(args[1]))
-	return integerColumn(call.Type, values, c.valid), c.err
 }
 
 // calculation is one arithmetic operator over one batch.

@@ -121,12 +121,13 @@ func compareEach(a, b *table.Column, outcome [3]int8) []int8 {
 		return compareIntegers(table.Values[int32](a), table.Values[int32](b), outcome)
 	case table.Int64s:
 		return compareIntegers(table.Values[int64](a), table.Values[int64](b), outcome)
+	default:
+		out, order := make([]int8, a.Len()), table.NewComparer(a, b)
+		for i := range out {
+			out[i] = outcome[1+order(int32(i), int32(i))]
+		}
+		return out
 	}
-	out, order := make([]int8, a.Len()), table.NewComparer(a, b)
-	for i := range out {
-		out[i] = outcome[1+order(int32(i), int32(i))]
-	}
-	return out
 }
 
 func compareIntegers[T int32 | int64](as, bs []T, outcome [3]int8) []int8 {

@@ -152,8 +152,9 @@ func (c conversion) fromInteger(number int64) (any, error) {
 		return c.fromDecimal(big.NewInt(number), 0, number)
 	case table.Timestamp:
 		return saturate(float64(number)*table.MicrosPerSecond, number*table.MicrosPerSecond), nil
+	default:
+		return c.narrow(number, true, number)
 	}
-	return c.narrow(number, true, number)
 }
 
 // saturate gives the exact value, unless its estimate is past the ends of a bigint.
@@ -212,12 +213,13 @@ func (c conversion) fromFloating(number float64) (any, error) {
 			return c.tooLarge(number)
 		}
 		return saturate(micros, int64(micros)), nil
+	default:
+		whole := saturate(number, int64(number))
+		if c.mode == expr.Legacy && c.to.Kind != table.Long {
+			whole = max(math.MinInt32, min(whole, math.MaxInt32))
+		}
+		return c.narrow(whole, math.Abs(number) <= math.MaxInt64, number)
 	}
-	whole := saturate(number, int64(number))
-	if c.mode == expr.Legacy && c.to.Kind != table.Long {
-		whole = max(math.MinInt32, min(whole, math.MaxInt32))
-	}
-	return c.narrow(whole, math.Abs(number) <= math.MaxInt64, number)
 }
 
 func (c conversion) fromDecimal(unscaled *big.Int, scale int, original any) (any, error) {
@@ -235,9 +237,10 @@ func (c conversion) fromDecimal(unscaled *big.Int, scale int, original any) (any
 	case table.Timestamp:
 		unscaled.Mul(unscaled, big.NewInt(table.MicrosPerSecond))
 		return unscaled.Quo(unscaled, table.Pow10(scale)).Int64(), nil
+	default:
+		whole := unscaled.Quo(unscaled, table.Pow10(scale))
+		return c.narrow(whole.Int64(), whole.IsInt64(), original)
 	}
-	whole := unscaled.Quo(unscaled, table.Pow10(scale))
-	return c.narrow(whole.Int64(), whole.IsInt64(), original)
 }
 
 // Cells is rows as the API gives them: NULL, or the text of a cast to string.

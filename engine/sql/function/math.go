@@ -163,17 +163,18 @@ func floor(call *expr.Expr, args []*table.Column, rows int) (*table.Column, erro
 		return RowByRow(func(_ *expr.Expr, v []any) (any, error) {
 			return fitResult(call, RoundDecimal(v[0].(table.Int128).BigInt(), in.Type.Scale, call.Name), 0)
 		})(call, args, rows)
-	}
-	out, down := make([]int64, rows), call.Name == "floor"
-	for i, number := range table.Values[float64](args[0]) {
-		if whole := math.Ceil(number); down {
-			number = math.Floor(number)
-		} else {
-			number = whole
+	default:
+		out, down := make([]int64, rows), call.Name == "floor"
+		for i, number := range table.Values[float64](args[0]) {
+			if whole := math.Ceil(number); down {
+				number = math.Floor(number)
+			} else {
+				number = whole
+			}
+			out[i] = saturate(number, int64(number))
 		}
-		out[i] = saturate(number, int64(number))
+		return table.NewColumn(long, out, args[0].Valid()), nil
 	}
-	return table.NewColumn(long, out, args[0].Valid()), nil
 }
 
 // RoundDecimal drops that many digits, in the way of the named function.

@@ -34,8 +34,7 @@ func init() {
 	})
 	Define("substring substr", Definition{
 		Traits: strict, Takes: types(text, integer, integer), Defaults: []*expr.Expr{expr.Integer(math.MaxInt32)},
-		Gives:  text,
-		Kernel: substrings,
+		Gives: text, Kernel: substrings,
 	})
 	Define("left", Definition{Takes: types(text, integer), Resolve: Means(func(args []*expr.Expr) *expr.Expr {
 		return expr.Apply("substring", args[0], expr.Integer(1), args[1])

@@ -117,9 +117,8 @@ func (c *compiler) group() []instruction {
 	for opening, enclosure := range enclosures {
 		if c.accept(opening) {
 			enclosure.body = c.alternatives()
-			if enclosure.op == behind && slices.ContainsFunc(enclosure.body, func(in instruction) bool {
-				return in.distance < 0 || in.op >= repeat
-			}) {
+			isUnbounded := func(in instruction) bool { return in.distance < 0 || in.op >= repeat }
+			if enclosure.op == behind && slices.ContainsFunc(enclosure.body, isUnbounded) {
 				c.unsupported("regex.openLookbehind")
 			}
 			return []instruction{enclosure}

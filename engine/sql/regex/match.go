@@ -136,10 +136,11 @@ func (m *matcher) step(in *instruction, at int) (int, bool) {
 	case ahead:
 		_, found := m.run(in.body, at, -1)
 		return at, found != in.negated
+	default: // behind
+		found := false
+		for start := at; start >= 0 && !found && at-start <= len(in.body); start-- {
+			_, found = m.run(in.body, start, at)
+		}
+		return at, found != in.negated
 	}
-	found := false
-	for start := at; start >= 0 && !found && at-start <= len(in.body); start-- {
-		_, found = m.run(in.body, start, at)
-	}
-	return at, found != in.negated
 }
