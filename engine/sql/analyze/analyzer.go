@@ -155,7 +155,11 @@ func (a *Analyzer) unary(call frame.Call, input plan.Node) (plan.Node, error) {
 	case frame.Alias:
 		return plan.NewAlias(input, call.Name), nil
 	case frame.ToDF:
-		return a.toDF(input, call.Names)
+		node, err := a.toDF(input, call.Names)
+		if err != nil && frame.Is[frame.TableFunction](input.Origin()) {
+			err = fault.Of("NUM_TABLE_VALUE_ALIASES_MISMATCH", fault.From(err).Text)
+		}
+		return node, err
 	case frame.Hint:
 		return a.hint(input, call)
 	case frame.Select:

@@ -86,6 +86,9 @@ func (g *afterGrouping) grouped(part *expr.Expr) *expr.Expr {
 	s := scopeOf(g.groups.input)
 	s.isClosed = !isAggregate
 	resolved, err := g.resolve(part, s)
+	if hasCondition(err, errMixedReferences.Condition) {
+		g.err = err
+	}
 	if err != nil || resolved.Constant() {
 		return nil
 	}
@@ -126,7 +129,8 @@ func (g *afterGrouping) subquery(written *expr.Expr) *expr.Expr {
 		case column.In(g.aggregate.Keys):
 			g.results, g.needed = append(g.results, column), append(g.needed, column)
 		default:
-			g.err = cmp.Or(g.err, fault.At(errUnresolved([]string{column.Name}, g.visible.Output()), column.Place))
+			_, err := bindColumn(column, visible(g.visible))
+			g.err = cmp.Or(g.err, fault.At(err, column.Place))
 		}
 	}
 	return bound

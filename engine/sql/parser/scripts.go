@@ -52,6 +52,10 @@ func (p *parser) inSubquery(subject *expr.Expr) *expr.Expr {
 	switch {
 	case !p.seesEnclosedQuery():
 		return nil
+	case p.sees("(", "values", "("):
+		// Spark takes this for a list that begins with a call of a function named values.
+		p.fail(fault.Unsupported("parser.valuesInList"))
+		return nil
 	case subject.Is("struct"):
 		return expr.NewSubquery(expr.InSubquery, p.enclosedQuery(), subject.Args...)
 	}

@@ -129,12 +129,14 @@ func WithSubqueries(rewrite func(Node) Node) func(Node) Node {
 
 // OuterReferences lists the columns of the enclosing query that a subquery's plan reads, as often as it does.
 func OuterReferences(root Node) []*expr.Expr {
-	var references []*expr.Expr
-	Find(root, func(node Node) bool {
-		references = append(references, expr.Parts(Expressions(node), expr.OfKind(expr.Outer))...)
-		return false
+	if Is[*CTERelationRef](root) {
+		// Its query is counted where it is defined.
+		return nil
+	}
+	own := expr.Map(expr.Parts(Expressions(root), expr.OfKind(expr.Outer)), func(e *expr.Expr) *expr.Expr {
+		return e.WithKind(expr.Column)
 	})
-	return expr.Map(references, func(e *expr.Expr) *expr.Expr { return e.WithKind(expr.Column) })
+	return append(own, slices.Concat(expr.Map(root.Children(), OuterReferences)...)...)
 }
 
 // OuterColumns lists each of them once.
