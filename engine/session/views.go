@@ -23,7 +23,7 @@ func (s *Session) createView(create parser.CreateView) error {
 	}
 	existing := onExisting(create.Replaces, create.IfNotExists)
 	return s.Catalog.Create(create.Path, existing, func(path []string) (*analyze.Relation, error) {
-		return s.defineView(create, &analyze.Relation{Path: path, Database: s.Catalog.Current})
+		return s.defineView(create, &analyze.Relation{Path: path})
 	})
 }
 
@@ -46,6 +46,8 @@ func (s *Session) defineView(create parser.CreateView, view *analyze.Relation) (
 	}
 	const arity = "CREATE_VIEW_COLUMN_ARITY_MISMATCH."
 	if !create.Temporary {
+		// Only from now on does it look past temporary views.
+		view.Database = s.Catalog.Current
 		if err := checkPermanent(create.Query, rows); err != nil {
 			return nil, err
 		}
