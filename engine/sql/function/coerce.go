@@ -186,7 +186,7 @@ func matchOperands(call *expr.Expr) error {
 	if other, hasString := besideString(a, b); hasString && call.Mode != expr.Legacy {
 		common, ok = ansiTypeForString(other), true
 	}
-	if !ok {
+	if !ok || !a.Equal(b) && !namesFieldsAlike(a, b) {
 		return Mismatch("BINARY_OP_DIFF_TYPES", call, "function.operandsDiffer", "left", a.SQL(), "right", b.SQL())
 	}
 	coerceAll(call, common)
@@ -213,7 +213,7 @@ func matchOperandsAs(call *expr.Expr, accepts func(table.Type) bool, usual table
 		"wanted", want, "type", call.Args[0].Type.SQL())
 }
 
-// namesFieldsAlike is asked of the structs that one value may be. A comparison or a union goes by places alone.
+// namesFieldsAlike is asked of the structs that one value may be, and of those that a comparison has to cast.
 func namesFieldsAlike(a, b table.Type) bool {
 	return a.Kind != b.Kind || slices.EqualFunc(a.Fields, b.Fields, func(x, y table.Field) bool {
 		return strings.EqualFold(x.Name, y.Name) && namesFieldsAlike(x.Type, y.Type)
