@@ -48,11 +48,11 @@ func (collect) answer(r *request) (any, error) {
 	return encodeRows(e.Rows), nil
 }
 
-// asRDD keeps the optimizer from changing the partitions, and a limit from being collected.
-func (r *request) asRDD(columns []*expr.Expr) plan.Node {
+// withoutColumns drops them above an RDD, where the optimizer cannot use that to change the partitions.
+func (r *request) withoutColumns() plan.Node {
 	input := r.input()
 	indexed := r.NewColumns(append(expr.Schema(input.Output()), table.Field{Type: table.LongType}))
-	rows := plan.NewProject(&plan.ZipWithIndex{Unary: plan.Over(input), Columns: indexed}, indexed[:len(columns)])
+	rows := plan.NewProject(&plan.ZipWithIndex{Unary: plan.Over(input), Columns: indexed}, nil)
 	return plan.Claim(rows, r.inputs[0].Frame)
 }
 
@@ -70,7 +70,7 @@ type partitionCount struct{}
 
 func (partitionCount) answer(r *request) (any, error) {
 	// No cell is taken, so there may be more rows than usual.
-	e, err := r.act(r.asRDD(nil), 5*session.MaxCollected)
+	e, err := r.act(r.withoutColumns(), 5*session.MaxCollected)
 	if err != nil {
 		return nil, err
 	}

@@ -14,9 +14,6 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// MaxOperators limits a plan, counting a DataFrame each time that it is used.
-const MaxOperators = 5000
-
 // Analyzer hands out the ids of one session's frames and columns.
 type Analyzer struct {
 	Settings conf.Settings

@@ -16,8 +16,8 @@ func checkOperators(root plan.Node) error {
 	if root.Origin() != nil {
 		return nil
 	}
-	if operators := 0; countPast(root, &operators) {
-		return fault.New(fault.LimitExceeded, "analyze.tooManyOperators", "limit", MaxOperators)
+	if err := plan.CheckSize(root); err != nil {
+		return err
 	}
 	var check func(node plan.Node) error
 	check = func(node plan.Node) (err error) {
@@ -33,16 +33,6 @@ func checkOperators(root plan.Node) error {
 		return cmp.Or(err, checkMaps(node))
 	}
 	return check(root)
-}
-
-// countPast stops as soon as the limit is passed, since a plan that uses a DataFrame twice at each step is vast.
-func countPast(root plan.Node, operators *int) bool {
-	return plan.Find(root, func(node plan.Node) bool {
-		*operators++
-		return *operators > MaxOperators || slices.ContainsFunc(plan.Subqueries(node), func(subquery *expr.Expr) bool {
-			return countPast(plan.Of(subquery), operators)
-		})
-	}) != nil
 }
 
 // checkMaps refuses whatever would take a map for the array that it is stored as.

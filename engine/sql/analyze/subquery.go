@@ -66,8 +66,8 @@ func (a *Analyzer) bindSubquery(e *expr.Expr, outer *enclosing) (*expr.Expr, err
 	if err != nil {
 		return nil, err
 	}
-	if operators := 0; countPast(rows, &operators) {
-		return nil, fault.New(fault.LimitExceeded, "analyze.tooManyOperators", "limit", MaxOperators)
+	if err := plan.CheckSize(rows); err != nil {
+		return nil, err
 	}
 	rows = plan.Renumber(rows, plan.FreshIDs(a.NewID))
 	bound := e.EditQuery(func(q *expr.Query) { q.Plan, q.Origin = rows, a.useOf(e) })

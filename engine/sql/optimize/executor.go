@@ -55,19 +55,21 @@ func (o *optimizer) execute(batches []batch, root plan.Node) (plan.Node, error) 
 		if o.only != nil {
 			b.rules = slices.DeleteFunc(slices.Clone(b.rules), func(r rule) bool { return !slices.Contains(o.only, r.name) })
 		}
-		root = b.run(root)
+		if root = o.run(b, root); o.err != nil {
+			break
+		}
 	}
 	return root, o.err
 }
 
-func (b batch) run(root plan.Node) plan.Node {
+func (o *optimizer) run(b batch, root plan.Node) plan.Node {
 	lastText := ""
 	for iteration := 1; ; iteration++ {
 		before := root
 		for _, r := range b.rules {
 			root = r.apply(root)
 		}
-		if root == before || iteration == b.maxIterations {
+		if root == before || o.err != nil || iteration == b.maxIterations {
 			return root
 		}
 		// One rule may undo another within an iteration, which gives new nodes for the same plan.

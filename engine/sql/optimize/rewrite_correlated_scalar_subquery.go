@@ -56,7 +56,7 @@ func (o *optimizer) withScalarValue(outer plan.Node, subquery *expr.Expr) plan.N
 			value = unlessMarked(mark, empty, value).As(value.Name, o.newID())
 		}
 	}
-	join := joinSubquery(outer, subquery.WithPlan(plan.Claim(rows, originOf(subquery))), t)
+	join := o.joinSubquery(outer, subquery.WithPlan(plan.Claim(rows, originOf(subquery))), t)
 	return plan.NewProject(join, append(outer.Output(), value))
 }
 

@@ -71,7 +71,7 @@ func (o *optimizer) keepMatching(input plan.Node, test *expr.Expr) plan.Node {
 	if isNegated {
 		t = plan.LeftAnti
 	}
-	return plan.NewProject(joinSubquery(wider, subquery, t, matchTerms(subquery, isNegated)...), input.Output())
+	return plan.NewProject(o.joinSubquery(wider, subquery, t, matchTerms(subquery, isNegated)...), input.Output())
 }
 
 // asExistenceIn leaves alone a term that ties a subquery to its outer query. Its join will deal with that.
@@ -90,7 +90,7 @@ func (o *optimizer) asExistence(input *plan.Node, e *expr.Expr) *expr.Expr {
 		if subquery == nil {
 			return nil
 		}
-		join := joinSubquery(*input, subquery, plan.Existence, matchTerms(subquery, isNegated)...)
+		join := o.joinSubquery(*input, subquery, plan.Existence, matchTerms(subquery, isNegated)...)
 		join.Exists = []*expr.Expr{expr.NewColumn(table.Field{Name: "exists", Type: table.BooleanType}, o.newID())}
 		if *input = join; isNegated {
 			return not(join.Exists[0])

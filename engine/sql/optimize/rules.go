@@ -71,7 +71,7 @@ func (o *optimizer) batches() []batch {
 		{"SimplifyCasts", transformAllExpressions(simplifyCasts)},
 		{"SimplifyCaseConversionExpressions", transformAllExpressions(simplifyCaseConversionExpressions)},
 		{"RewriteCorrelatedScalarSubquery", transformUp(o.rewriteCorrelatedScalarSubquery)},
-		{"RewriteLateralSubquery", transformUp(rewriteLateralSubquery)},
+		{"RewriteLateralSubquery", transformUp(o.rewriteLateralSubquery)},
 		removeAliases,
 		{"RemoveRedundantAggregates", transformUp(removeRedundantAggregates)},
 		{"UnwrapCastInBinaryComparison", transformAllExpressions(unwrapCastInBinaryComparison)},

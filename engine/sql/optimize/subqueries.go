@@ -152,7 +152,9 @@ func withoutTopSort(node plan.Node) plan.Node {
 }
 
 // joinSubquery joins a plan with a decorrelated subquery's rows, on some terms and then the subquery's own.
-func joinSubquery(outer plan.Node, subquery *expr.Expr, t plan.JoinType, terms ...*expr.Expr) *plan.Join {
+func (o *optimizer) joinSubquery(
+	outer plan.Node, subquery *expr.Expr, t plan.JoinType, terms ...*expr.Expr,
+) *plan.Join {
 	rows := plan.OutputSet(plan.Of(subquery))
 	for _, term := range subquery.JoinTerms() {
 		// A subquery within a term has columns of that kind too.
@@ -164,6 +166,11 @@ func joinSubquery(outer plan.Node, subquery *expr.Expr, t plan.JoinType, terms .
 		}))
 	}
 	join := plan.NewJoin(outer, rewriteDomainJoins(outer, subquery), t, function.And(terms...))
+	// Each domain is another copy of the outer plan, with all the joins that it has been given so far.
+	if err := plan.CheckSize(join); err != nil {
+		o.fail(err)
+		join = plan.NewJoin(plan.Empty(outer.Output()), plan.Empty(join.Right().Output()), t, nil)
+	}
 	join.Hints[plan.Right] = subquery.Query.Hint
 	plan.Claim(join, originOf(subquery))
 	return join
@@ -188,8 +195,8 @@ func rewriteDomainJoins(outer plan.Node, subquery *expr.Expr) plan.Node {
 // rewriteLateralSubquery makes an ordinary join of a lateral one.
 //
 //	a, LATERAL (SELECT y FROM b WHERE b.k = a.k)   =>   a JOIN (SELECT y, k FROM b) ON b.k = a.k
-func rewriteLateralSubquery(lateral *plan.LateralJoin) plan.Node {
-	return joinSubquery(lateral.Child, lateral.Subquery, lateral.Type, lateral.Condition)
+func (o *optimizer) rewriteLateralSubquery(lateral *plan.LateralJoin) plan.Node {
+	return o.joinSubquery(lateral.Child, lateral.Subquery, lateral.Type, lateral.Condition)
 }
 
 // optimizeOneRowRelationSubquery computes a subquery without a FROM in place.

@@ -99,8 +99,10 @@ func (p *Planner) sortedBy(child Node, keys []*expr.Expr, parent Node) Node {
 	return p.Add(&Sort{Unary: Over(child), Keys: keys}, parent.Logical())
 }
 
-func isSortedBy(node Node, keys []*expr.Expr) bool {
-	return slices.ContainsFunc(node.orderings(), func(known []*expr.Expr) bool {
+func isSortedBy(node Node, keys []*expr.Expr) bool { return anyStartsWith(node.orderings(), keys) }
+
+func anyStartsWith(orderings [][]*expr.Expr, keys []*expr.Expr) bool {
+	return slices.ContainsFunc(orderings, func(known []*expr.Expr) bool {
 		return sameList(known[:min(len(known), len(keys))], keys)
 	})
 }

@@ -108,9 +108,9 @@ func (j *Join) orderings() (known [][]*expr.Expr) {
 	}
 	for _, side := range j.Type.IntactSides() {
 		// A side that is sorted by the keys may know them under other names too.
-		keys := ascending(j.Keys[side])
-		if known = append(known, keys); isSortedBy(j.Sides[side], keys) {
-			for _, order := range j.Sides[side].orderings() {
+		keys, below := ascending(j.Keys[side]), j.Sides[side].orderings()
+		if known = append(known, keys); anyStartsWith(below, keys) {
+			for _, order := range below {
 				known = append(known, order[:min(len(order), len(keys))])
 			}
 		}
