@@ -64,7 +64,8 @@ test("MkDocs Material", async ({ folder, site, page, browser }) => {
   await lab.expectResult(...SALES_RESULT);
   expect(page.workers(), "the navigation kept the document").toEqual(workers);
   await page.keyboard.press("s");
-  await expect(page.locator("#__search")).toBeChecked();
+  // The theme closes its search panel 125 ms after a navigation, but leaves the focus there.
+  await expect(page.locator(".md-search__input")).toBeFocused();
 });
 
 test("Sphinx", async ({ folder, site, page, browser }) => {
