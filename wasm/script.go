@@ -7,13 +7,27 @@ import (
 
 	"github.com/hack-pad/safejs"
 
+	"joinlab/engine/api"
+	"joinlab/engine/data/table"
 	"joinlab/engine/frontend/script"
 )
 
 // serveScript is the session behind a script, as the sandbox's worker runs it. Python calls it and waits,
 // so it answers within the call. web/sandbox/session.ts is the other side.
 func serveScript(host safejs.Value) {
-	files := script.Files{Read: func(name string) *script.File { return readFile(host, name) }}
+	files := script.Files{
+		Read: func(name string) *script.File {
+			file, _ := readFile(host, name)
+			return file
+		},
+		Table: func(name string) (*table.Source, error) {
+			file, about := readFile(host, name)
+			if file.Failure != nil {
+				return nil, file.Failure
+			}
+			return api.ReadSample(name, about, file.Payload)
+		},
+	}
 	if err := json.Unmarshal([]byte(must(must(host.Get("fileNames")).String())), &files.Names); err != nil {
 		panic(err)
 	}
@@ -25,12 +39,12 @@ func serveScript(host safejs.Value) {
 	select {}
 }
 
-func readFile(host safejs.Value, name string) *script.File {
+func readFile(host safejs.Value, name string) (_ *script.File, about []byte) {
 	found := must(host.Call("readFile", name))
-	file := &script.File{}
-	if err := json.Unmarshal([]byte(must(must(found.Get("about")).String())), file); err != nil {
+	file, about := &script.File{}, []byte(must(must(found.Get("about")).String()))
+	if err := json.Unmarshal(about, file); err != nil {
 		panic(err)
 	}
 	file.Payload = bytesToGo(must(found.Get("content")))
-	return file
+	return file, about
 }

@@ -149,19 +149,7 @@ func (s *Session) fill(caches []*cache) error {
 		}
 		c.Rows, c.Bounds = &table.Source{Schema: e.Schema(), Held: e.Rows}, table.BoundsOf(e.Result.Partitions())
 		c.Plan = e.Ran().Physical
-		c.Estimate = plan.Statistics{Bytes: max(1, storedBytes(e.Rows)), Rows: new(float64(e.Rows.Rows))}
+		c.Estimate = plan.Statistics{Bytes: max(1, float64(e.Rows.StoredBytes())), Rows: new(float64(e.Rows.Rows))}
 	}
 	return nil
-}
-
-// storedBytes is the size of rows that are kept column by column, without compression.
-func storedBytes(rows table.Batch) (bytes float64) {
-	for _, column := range rows.Columns {
-		if column.Type.Kind == table.String {
-			bytes += float64(4*rows.Rows + len(column.Strings().Bytes))
-		} else {
-			bytes += float64(rows.Rows * column.Type.Width())
-		}
-	}
-	return bytes
 }

@@ -22,6 +22,8 @@ import (
 type Session struct {
 	*analyze.Analyzer
 	Catalog *catalog.Catalog
+	// Samples may be nil.
+	Samples Samples
 	// values has the settings as they were written.
 	values map[string]string
 	caches []*cache
@@ -40,8 +42,24 @@ func New() *Session {
 // Reset forgets all tables, views and caches.
 func (s *Session) Reset() { s.Catalog, s.caches = catalog.New(&s.Settings), nil }
 
-// Lookup finds a table or a view for the analyzer.
-func (s *Session) Lookup(path []string) (*analyze.Relation, error) { return s.Catalog.Lookup(path) }
+// Samples has the tables that stand in for those which a script reads and never makes.
+type Samples interface {
+	// Sample fails with the given condition if the name has none.
+	Sample(path []string, condition string) (*frame.Table, error)
+}
+
+// Lookup finds a table or a view. A sample becomes a table of the catalog when it is first named.
+func (s *Session) Lookup(path []string) (*analyze.Relation, error) {
+	found, err := s.Catalog.Lookup(path)
+	if err == nil || s.Samples == nil || s.Catalog.WasDropped(path) {
+		return found, err
+	}
+	sample, err := s.Samples.Sample(path, fault.From(err).Condition)
+	if err != nil {
+		return nil, err
+	}
+	return s.Catalog.Adopt(path, sample), nil
+}
 
 // MaxCollected is the most cells that a script may take at once.
 const MaxCollected = 5_000_000

@@ -14,6 +14,9 @@ var defaults = map[string]string{
 
 	"spark.sql.analyzer.failAmbiguousSelfJoin": "true",
 
+	"spark.sql.sources.partitionOverwriteMode": "STATIC",
+	"spark.sql.sources.bucketing.enabled":      "true",
+
 	"spark.sql.caseSensitive":            "false",
 	"spark.sql.crossJoin.enabled":        "true",
 	"spark.sql.join.preferSortMergeJoin": "true",

@@ -12,17 +12,30 @@ import (
 	"joinlab/engine/sql/parser"
 )
 
-// SQL runs a command at once, and only analyses a query. The line is where a script has the statement.
+// SQL parses and performs a statement that is on a line of a script.
 func (s *Session) SQL(text string, parameters parser.Parameters, line int) (*frame.Frame, error) {
-	if strings.Contains(text, "${") && s.Settings.SubstitutesVariables {
-		return nil, fault.Unsupported("session.variable")
-	}
-	statement, err := parser.SQL(text, parameters)
+	statement, err := s.Parse(text, parameters)
 	if err != nil {
 		return nil, err
 	}
 	if query := parser.QueryOf(statement); query != nil {
-		query.Walk(func(f *frame.Frame) { f.Line, s.parsed[f] = line, true })
+		query.Walk(func(f *frame.Frame) { f.Line = line })
+	}
+	return s.Perform(statement)
+}
+
+// Parse reads one statement.
+func (s *Session) Parse(text string, parameters parser.Parameters) (parser.Statement, error) {
+	if strings.Contains(text, "${") && s.Settings.SubstitutesVariables {
+		return nil, fault.Unsupported("session.variable")
+	}
+	return parser.SQL(text, parameters)
+}
+
+// Perform runs a command at once, and only analyses a query.
+func (s *Session) Perform(statement parser.Statement) (*frame.Frame, error) {
+	if query := parser.QueryOf(statement); query != nil {
+		query.Walk(func(f *frame.Frame) { s.parsed[f] = true })
 	}
 	result, err := s.perform(statement)
 	if err != nil {
@@ -63,6 +76,8 @@ func (s *Session) perform(statement parser.Statement) (result *frame.Frame, err 
 		err = s.Catalog.DropDatabase(statement)
 	case parser.Use:
 		err = s.Catalog.Use(statement.Path)
+	case parser.UseCatalog:
+		s.Catalog.UseCatalog(statement.Name)
 	case parser.ShowTables:
 		result, err = s.showTables(statement.Path)
 	case parser.ShowDatabases:

@@ -92,7 +92,7 @@ func nullable(schema table.Schema) table.Schema {
 }
 
 func (s *Session) writable(path []string) (*analyze.Relation, error) {
-	target, err := s.Catalog.Lookup(path)
+	target, err := s.Lookup(path)
 	if err == nil && target.Table == nil {
 		return nil, fault.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "session.notATable",
 			"name", strings.Join(path, "."))
@@ -160,7 +160,7 @@ func (s *Session) write(target *analyze.Relation, rows plan.Node, overwrites boo
 	for _, count := range e.Result.Partitions() {
 		if count > 0 {
 			const footerBytesPerColumn = 250
-			bytes := footerBytesPerColumn*len(source.Schema) + int(storedBytes(e.Rows))*count/e.Rows.Rows
+			bytes := footerBytesPerColumn*len(source.Schema) + int(e.Rows.StoredBytes())*count/e.Rows.Rows
 			part := table.Part{Path: fmt.Sprintf("part-%05d", len(file.Parts)), Bytes: int64(bytes), Rows: count}
 			file.Parts = append(slices.Clip(file.Parts), part)
 		}

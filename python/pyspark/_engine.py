@@ -6,11 +6,21 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from pyspark import _source
 from pyspark.errors import _conditions
 
 SCRIPT_FILE = "<script>"
 
 _send: Callable[[str], str] | None = None
+# The requests that only help another, and so need not look for new variables.
+_LOOK_UPS = {"column", "schema", "metadata", "parseType", "numericColumns", "mapOrder"}
+
+
+class Held:
+    """What the engine holds under an id."""
+
+    _id: int
+    _is_named = False
 
 
 def connect(send: Callable[[str], str]) -> None:
@@ -22,11 +32,30 @@ def call(op: str, /, *inputs: int, **args: object) -> Any:
     """The inputs are the ids of the DataFrames that the call is on."""
     frame = script_frame()
     assert _send, "the host connects before a script runs"
-    request = {"op": op, "line": frame.f_lineno if frame else 0, "inputs": inputs, "args": args}
+    variables = [] if op in _LOOK_UPS else _new_variables(frame)
+    line = _source.line_of_call(frame) if frame else 0
+    request = {"op": op, "line": line, "inputs": inputs, "args": args, "variables": variables}
     reply = json.loads(_send(json.dumps(request)))
     if "error" in reply:
         raise _conditions.exception_for(reply["error"]["condition"], reply["error"]["message"], reply.get("exception"))
     return reply["value"]
+
+
+def _new_variables(frame: FrameType | None) -> list[dict[str, object]]:
+    """Finds the DataFrames that have got a name. A caller's name comes before that of a function's parameter."""
+    scopes = []
+    while frame:
+        if frame.f_code.co_filename == SCRIPT_FILE:
+            scopes.append(frame.f_locals)
+        frame = frame.f_back
+    found: list[dict[str, object]] = []
+    for scope in [vars(sys.modules["__main__"]), *reversed(scopes)]:
+        owner = getattr(scope.get("self"), "__dict__", {})
+        for name, value in [*scope.items(), *owner.items()]:
+            if issubclass(type(value), Held) and not value._is_named and not name.startswith("_"):
+                value._is_named = True
+                found.append({"frame": value._id, "name": name})
+    return found
 
 
 def script_frame() -> FrameType | None:

@@ -5,7 +5,9 @@ The former can be imported, so that an unused import does no harm, and raises No
 
 import json
 import pkgutil
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
+
+from pyspark._advice import instead_of
 
 # The public names of each of PySpark's modules and classes that we have a part of.
 _RECORDED = json.loads(pkgutil.get_data("pyspark", "spark_names.json") or "")
@@ -15,12 +17,19 @@ SPARK_NAMES: dict[str, list[str]] = {owner: names.split() for owner, names in _R
 class NotSupported(BaseException):
     """Not an Exception, so that a script's own `except Exception` cannot pass it off as Spark's answer."""
 
+    # The first of a run, which a test runner or a bare `except` may have caught.
+    first: ClassVar["NotSupported | None"] = None
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        NotSupported.first = NotSupported.first or self
+
     def getCondition(self) -> str:
         return "NOT_SUPPORTED_IN_PLAYGROUND"
 
 
 def refuse(what: str) -> NoReturn:
-    raise NotSupported(f"{what} is not supported in the playground.")
+    raise NotSupported(f"{what} is not supported in the playground. {instead_of(what)}".rstrip())
 
 
 class Absent(type):

@@ -38,6 +38,11 @@ export async function makeSnapshot(runtime: Runtime): Promise<Uint8Array> {
   return python.makeMemorySnapshot();
 }
 
+/** Tells the session what the source shows, and runs none of it. */
+export async function surveyPython(runtime: Runtime, code: string, serve: Serve): Promise<void> {
+  (await start(runtime)).pyimport("playground").look(code, serve);
+}
+
 export async function runPython(runtime: Runtime, code: string, serve: Serve, output: Output): Promise<Ending> {
   const python = await start(runtime);
   python.setStdin({ stdin: () => null });

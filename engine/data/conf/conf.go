@@ -33,6 +33,10 @@ type Settings struct {
 	ShufflePartitions, Parallelism                               int
 	BroadcastThreshold                                           int64
 
+	PartitionOverwrite            OverwriteMode
+	Bucketing, DropsIdleBucketing bool
+	MaxRecursion                  int
+
 	MaxFilePartition, FileOpenCost int64
 	// MinFilePartitions is 0 where the parallelism stands in for it.
 	MinFilePartitions int
@@ -46,11 +50,21 @@ type Settings struct {
 	SkewFactor                                  float64
 }
 
+// OverwriteMode says whether overwriting replaces all partitions, or only those that get rows.
+type OverwriteMode string
+
+// The modes.
+const (
+	Static  OverwriteMode = "static"
+	Dynamic OverwriteMode = "dynamic"
+)
+
 // Default is Spark's defaults, but with 4 shuffle partitions and a parallelism of 4.
 func Default() Settings {
 	return Settings{
 		ANSI: true, CrossJoin: true, PreferSortMerge: true, ShufflePartitions: 4, Parallelism: 4,
 		FailAmbiguousSelfJoin: true, ReusesExchanges: true, SubstitutesVariables: true,
+		PartitionOverwrite: Static, Bucketing: true, DropsIdleBucketing: true, MaxRecursion: 100,
 		BroadcastThreshold: 10 << 20, MaxFilePartition: 128 << 20, FileOpenCost: 4 << 20,
 		Adaptive: true, LocalReads: true, AdaptiveBroadcastThreshold: 10 << 20, SparseRatio: 0.2,
 		Coalesce: true, ParallelismFirst: true, AdvisorySize: 64 << 20, MinPartitionSize: 1 << 20,
@@ -77,6 +91,11 @@ func (s *Settings) fields() map[string]any {
 		sql + "files.openCostInBytes":          &s.FileOpenCost,
 		MinFilePartitionsKey:                   &s.MinFilePartitions,
 
+		sql + "sources.partitionOverwriteMode":             &s.PartitionOverwrite,
+		sql + "sources.bucketing.enabled":                  &s.Bucketing,
+		sql + "sources.bucketing.autoBucketedScan.enabled": &s.DropsIdleBucketing,
+		sql + "cteRecursionLevelLimit":                     &s.MaxRecursion,
+
 		adaptive + "localShuffleReader.enabled":               &s.LocalReads,
 		adaptive + "maxShuffledHashJoinLocalMapThreshold":     &s.LocalHashLimit,
 		adaptive + "nonEmptyPartitionRatioForBroadcastJoin":   &s.SparseRatio,
@@ -89,19 +108,6 @@ func (s *Settings) fields() map[string]any {
 		adaptive + "skewJoin.skewedPartitionThresholdInBytes": &s.SkewMinimum,
 		adaptive + "forceOptimizeSkewedJoin":                  &s.ForceSkewJoin,
 	}
-}
-
-// harmless lists the beginnings of SQL settings that cannot change an answer or a plan.
-var harmless = []string{
-	"broadcastTimeout", "warehouse.", "catalogImplementation", "execution.arrow.", "repl.", "ui.", "debug.",
-	"inMemoryColumnarStorage.", "parquet.compression.", "pyspark.jvmStacktrace.", "adaptive.logLevel",
-}
-
-// Matters tells whether a setting bears on answers or plans. Those outside Spark SQL are about resources.
-func Matters(key string) bool {
-	name, isSQL := strings.CutPrefix(key, "spark.sql.")
-	isHarmless := slices.ContainsFunc(harmless, func(start string) bool { return strings.HasPrefix(name, start) })
-	return key == ParallelismKey || isSQL && !isHarmless
 }
 
 // Parse applies settings, by their real names, to the defaults.
@@ -128,8 +134,16 @@ func set(field any, key, value string) (err error) {
 			err = strconv.ErrSyntax
 		}
 	case *int:
+		// Databricks takes this for "let adaptive execution decide".
+		if key == PartitionsKey && value == "auto" {
+			return nil
+		}
 		if *field, err = strconv.Atoi(value); err == nil {
 			return CheckPartitions(*field, key)
+		}
+	case *OverwriteMode:
+		if *field = OverwriteMode(strings.ToLower(value)); *field != Static && *field != Dynamic {
+			return fault.New("INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS", "conf.overwriteMode", "key", key)
 		}
 	case *int64:
 		*field, err = parseBytes(value)
@@ -151,7 +165,7 @@ func checkUnknown(key, value string) error {
 	case key == ZoneKey && slices.Contains([]string{"UTC", "GMT", "Etc/UTC", "Z", "+00:00"}, value):
 	case key == ZoneKey:
 		return fault.Unsupported("conf.otherZone", "key", key)
-	case Matters(key):
+	case Matters(key) && !isUsual(key, value):
 		return fault.Unsupported("conf.setting", "key", key)
 	}
 	return nil

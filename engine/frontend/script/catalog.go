@@ -50,10 +50,16 @@ func (t tableExists) answer(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	known := len(r.samples.needs)
 	found, _ := r.Lookup(path)
+	if found == nil {
+		// The script can do without it, so it is not missing.
+		r.samples.needs = r.samples.needs[:known]
+	}
 	return found != nil, nil
 }
 
+// currentDatabase gives the catalog too.
 type currentDatabase struct{}
 
-func (currentDatabase) answer(r *request) (any, error) { return r.Catalog.Current, nil }
+func (currentDatabase) answer(r *request) (any, error) { return r.Catalog.CurrentNames(), nil }

@@ -15,61 +15,31 @@ import (
 	"joinlab/engine/sql/parser"
 )
 
-// File is a file or a folder that the user has loaded.
-type File struct {
-	// Payload has the content of all Parts.
-	Payload []byte
-	Parts   []datasource.Stored
-	// Obstacle completes "Spark cannot read …", and Failure says why nothing can.
-	Obstacle string
-	Failure  *fault.Error
-}
-
 // BlockField is a column of a block.
 type BlockField = datasource.BlockField
 
-// Files are those that a script may read.
-type Files struct {
-	// Names may have folders in them, as in 2024/sales.csv.
-	Names []string
-	Read  func(name string) *File
-}
+// idleInParquet has the options that mean nothing to it, or nothing to a file of today.
+var idleInParquet = strings.Fields(`header inferschema sep delimiter mergeschema compression multiline encoding quote
+	escape datetimerebasemode int96rebasemode`)
 
-// file gives the loaded file that a path stands for, and its name.
-func (s *Session) file(written string) (*File, string, error) {
-	name, err := s.paths.bind(written, s.files.Names)
-	if err != nil {
-		return nil, "", err
-	}
-	switch file := s.files.Read(name); {
-	case file.Failure != nil:
-		return nil, "", file.Failure
-	case slices.ContainsFunc(datasource.Paths(file.Parts), datasource.HasPlainFolder):
-		return nil, "", fault.Unsupported("script.foldersNotPartitions", "name", name)
-	default:
-		return file, name, nil
-	}
-}
-
-// read is spark.read. Its Schema has no Name unless the script gives one.
-type read struct {
-	Format, Path string
-	Schema       wireType
-	Options      map[string]string
-}
-
-func (w read) open(r *request) (*frame.Frame, error) {
-	switch w.Format {
+// parse is Spark's reader for CSV, JSON or Parquet.
+func (s *Session) parse(r read, file *File, name string) (*frame.Frame, error) {
+	switch r.Format {
 	case "csv":
-		return r.readText(w, func(file *File, schema table.Schema) (sparkcsv.Table, error) {
-			return sparkcsv.Read(file.Payload, file.Parts, schema, w.Options, r.Settings.CaseSensitive)
-		})
+		return s.readFiles(r, file, name, textReader(r, func(schema table.Schema) (sparkcsv.Table, error) {
+			return sparkcsv.Read(file.Payload, file.Parts, schema, r.Options, s.Settings.CaseSensitive)
+		}))
 	case "json":
-		return r.readText(w, func(file *File, schema table.Schema) (sparkcsv.Table, error) {
-			return sparkjson.Read(file.Payload, file.Parts, schema, w.Options)
-		})
+		return s.readFiles(r, file, name, textReader(r, func(schema table.Schema) (sparkcsv.Table, error) {
+			return sparkjson.Read(file.Payload, file.Parts, schema, r.Options)
+		}))
 	}
-	return r.readParquet(w)
+	for _, option := range table.SortedKeys(r.Options) {
+		if !slices.Contains(idleInParquet, option) {
+			return nil, fault.Unsupported("script.parquetOption", "name", option)
+		}
+	}
+	return s.readFiles(r, file, name, s.parquetReader(r))
 }
 
 func (s *Session) givenSchema(r read) (table.Schema, error) {
@@ -87,11 +57,7 @@ func (s *Session) givenSchema(r read) (table.Schema, error) {
 type formatReader func(file *File, name string, schema table.Schema) (*table.Source, error)
 
 // readFiles adds the partition columns, for which a given schema only names the types.
-func (s *Session) readFiles(r read, readFormat formatReader) (*frame.Frame, error) {
-	file, name, err := s.file(r.Path)
-	if err != nil {
-		return nil, err
-	}
+func (s *Session) readFiles(r read, file *File, name string, readFormat formatReader) (*frame.Frame, error) {
 	schema, err := s.givenSchema(r)
 	if err != nil {
 		return nil, err
@@ -120,20 +86,20 @@ func (s *Session) placeIn(schema table.Schema, name string) int {
 	return slices.IndexFunc(schema, func(field table.Field) bool { return s.Settings.SameName(field.Name, name) })
 }
 
-func (s *Session) readText(r read, parse func(*File, table.Schema) (sparkcsv.Table, error)) (*frame.Frame, error) {
-	return s.readFiles(r, func(file *File, name string, schema table.Schema) (*table.Source, error) {
+func textReader(r read, parse func(table.Schema) (sparkcsv.Table, error)) formatReader {
+	return func(file *File, name string, schema table.Schema) (*table.Source, error) {
 		for _, part := range file.Parts {
 			if own := cmp.Or(part.Path, name); part.Fields != nil || !part.OpensAs(own) {
 				return nil, fault.Unsupported("script.otherFormat", "name", own, "format", strings.ToUpper(r.Format))
 			}
 		}
-		read, err := parse(file, schema)
+		read, err := parse(schema)
 		if err != nil {
 			return nil, err
 		}
 		stored := &table.File{Name: name, Format: r.Format, Parts: read.Parts}
 		return &table.Source{Schema: read.Schema, Held: table.BatchOf(read.Schema, read.Rows), File: stored}, nil
-	})
+	}
 }
 
 func blockSchema(fields []BlockField) (table.Schema, error) {
@@ -149,9 +115,9 @@ func blockSchema(fields []BlockField) (table.Schema, error) {
 	})
 }
 
-// readParquet takes its columns from the first file, as Spark does unless it is told to merge them all.
-func (s *Session) readParquet(r read) (*frame.Frame, error) {
-	return s.readFiles(r, func(file *File, name string, schema table.Schema) (*table.Source, error) {
+// parquetReader takes its columns from the first file, as Spark does unless it is told to merge them all.
+func (s *Session) parquetReader(r read) formatReader {
+	return func(file *File, name string, schema table.Schema) (*table.Source, error) {
 		if file.Obstacle != "" {
 			return nil, fault.Unsupported("script.obstacle", "name", name, "obstacle", file.Obstacle)
 		}
@@ -185,7 +151,7 @@ func (s *Session) readParquet(r read) (*frame.Frame, error) {
 		}
 		source.Held = table.Concat(schema.Types(), batches)
 		return source, nil
-	})
+	}
 }
 
 // pickColumns finds the wanted columns in a block by their names. One that it lacks is NULL.

@@ -18,7 +18,9 @@ import (
 	"sync"
 	"testing"
 
+	"joinlab/engine/data/table"
 	"joinlab/engine/io/datasource"
+	"joinlab/engine/io/reader"
 )
 
 var caseFiles = flag.String("cases", "../../../python/tests/testdata/*.py",
@@ -65,12 +67,33 @@ var startPython = sync.OnceValues(func() (io.Writer, *bufio.Reader) {
 // runPython runs a script against a new session that can read the files of a folder.
 func runPython(t *testing.T, source, folder string) (*Session, ending) {
 	t.Helper()
+	session := New(filesIn(folder))
+	return session, runOn(t, session, source)
+}
+
+// filesIn gives the data files of a folder, as the sandbox does.
+func filesIn(folder string) Files {
 	files := Files{Read: func(name string) *File { return storedFile(filepath.Join(folder, name)) }}
+	files.Table = func(name string) (*table.Source, error) {
+		file := files.Read(name)
+		read, err := reader.Read(string(file.Payload), reader.Options{})
+		if err != nil {
+			return nil, err
+		}
+		stored := table.EstimatedFile(name, "parquet", read.Rows)
+		return &table.Source{Schema: read.Schema, Held: read.Rows, File: &stored}, nil
+	}
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		files.Names = append(files.Names, entry.Name())
+		if extension := filepath.Ext(entry.Name()); extension != ".py" && extension != ".out" {
+			files.Names = append(files.Names, entry.Name())
+		}
 	}
-	session := New(files)
+	return files
+}
+
+func runOn(t *testing.T, session *Session, source string) ending {
+	t.Helper()
 	pythonIsBusy.Lock()
 	defer pythonIsBusy.Unlock()
 	in, lines := startPython()
@@ -85,7 +108,7 @@ func runPython(t *testing.T, source, folder string) (*Session, ending) {
 			if err := json.Unmarshal([]byte(last), &end); err != nil {
 				t.Fatal(err)
 			}
-			return session, end
+			return end
 		}
 		_, _ = in.Write(append(session.Serve([]byte(line)), '\n'))
 	}

@@ -44,6 +44,7 @@ var requests = map[string]func() any{
 	"partitions":     of[partitions],
 	"partitionCount": of[partitionCount],
 	"show":           of[show],
+	"display":        of[display],
 	"explain":        of[explain],
 	"persist":        of[persist],
 	"unpersist":      of[unpersist],
@@ -61,6 +62,14 @@ var requests = map[string]func() any{
 	"parseType":       of[parseType],
 	"printSchema":     of[printSchema],
 	"mapOrder":        of[mapOrder],
+
+	"prepare":    of[prepare],
+	"survey":     of[survey],
+	"parameters": of[givenParameters],
+	"widget":     of[widget],
+	"statements": of[splitStatements],
+	"needs":      of[listNeeds],
+	"displays":   of[listDisplays],
 
 	"joins":       of[listJoins],
 	"explainJoin": of[explainJoin],

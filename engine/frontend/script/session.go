@@ -19,8 +19,12 @@ import (
 // Session is the state of one script.
 type Session struct {
 	*session.Session
-	files       Files
-	paths       boundPaths
+	samples    samples
+	parameters parameters
+	survey     survey
+	grids      []grid
+	// servedLine is that of the request which is being served.
+	servedLine  int
 	dataFrames  []*dataFrame
 	joins       []*joinRecord
 	inspected   *inspection
@@ -30,7 +34,9 @@ type Session struct {
 
 // New starts a session that can read the given files.
 func New(files Files) *Session {
-	return &Session{Session: session.New(), files: files, paths: boundPaths{}}
+	s := &Session{Session: session.New(), samples: samples{Files: files}}
+	s.Samples = s
+	return s
 }
 
 // dataFrame is what Python holds by its place in the session.
@@ -49,6 +55,11 @@ type envelope struct {
 	// Inputs has the DataFrames that the call is on.
 	Inputs []int
 	Args   json.RawMessage
+	// Variables has the names that the script has given to DataFrames since its last request.
+	Variables []struct {
+		Frame int
+		Name  string
+	}
 }
 
 // request is a call that is being served.
@@ -106,6 +117,10 @@ func (s *Session) answer(message []byte) (_ any, err error) {
 	sent, args, err := decodeRequest(message)
 	if err != nil {
 		return nil, fault.Unsupported("script.unreadableArgument", "cause", err)
+	}
+	s.servedLine = sent.Line
+	for _, named := range sent.Variables {
+		s.dataFrames[named.Frame].Variable = named.Name
 	}
 	inputs := expr.Map(sent.Inputs, func(id int) *dataFrame { return s.dataFrames[id] })
 	r := &request{Session: s, line: sent.Line, inputs: inputs}
@@ -178,7 +193,7 @@ func canWait(call frame.Call) bool {
 }
 
 func (r *request) keep(f *frame.Frame) (int, error) {
-	f.Line = r.line
+	f.Line = cmp.Or(f.Line, r.line)
 	analyzed, err := r.Analyze(f)
 	if err != nil {
 		r.lastMistake = mistake{f, err}

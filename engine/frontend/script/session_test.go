@@ -30,7 +30,6 @@ func TestWhatIsLackingIsRefusedByName(t *testing.T) {
 		`F.udf(len)`:             "functions.udf",
 		`a.selectExpr("exp(k)")`: "exp",
 		`a.k.outer()`:            "outer()",
-		`spark.read.orc("x")`:    "DataFrameReader.orc",
 		`spark.read.csv("awkward.csv", samplingRatio=0.5)`:               "samplingratio",
 		`spark.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")`:     "timeZone",
 		`spark.sql("insert into a values (1)")`:                          "INSERT",

@@ -43,11 +43,22 @@ func (s series) open(r *request) (*frame.Frame, error) {
 	return frame.New(frame.Range{Table: input, Series: s.Series}), nil
 }
 
-type namedTable struct{ Name string }
+// namedTable has the Options of spark.read.table, with their keys in lower case.
+type namedTable struct {
+	Name    string
+	Options map[string]string
+}
 
-func (t namedTable) open(*request) (*frame.Frame, error) {
+func (t namedTable) open(r *request) (*frame.Frame, error) {
 	path, err := namePath(t.Name)
-	return frame.New(frame.Relation{Path: path}), err
+	if err != nil {
+		return nil, err
+	}
+	f := frame.New(frame.Relation{Path: path})
+	if _, err := r.Lookup(path); err != nil {
+		return nil, err
+	}
+	return f, r.ignoreVersions(r.needOf(f), t.Options)
 }
 
 func namePath(name string) ([]string, error) {
@@ -66,6 +77,8 @@ type statement struct {
 	Text   string
 	Names  []string
 	Values []column
+	// FirstLine is where the Text stands in the script, or 0 if that is not known.
+	FirstLine int
 }
 
 func (s statement) open(r *request) (*frame.Frame, error) {
@@ -73,19 +86,51 @@ func (s statement) open(r *request) (*frame.Frame, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	known := len(r.Frames())
-	f, err := r.SQL(s.Text, func(name string) (*expr.Expr, error) {
+	text := s.Text
+	if r.Settings.SubstitutesVariables {
+		text = r.parameters.substitute(text, r.line, r.settingInSQL)
+	}
+	parsed, err := r.Parse(text, func(name string) (*expr.Expr, error) {
 		at := slices.Index(s.Names, name)
 		if name == "" && len(s.Names) == 0 {
 			at, used = used, used+1
 		}
-		if at < 0 || at >= len(values) {
-			return nil, fault.New("UNBOUND_SQL_PARAMETER", "script.unboundParameter", "name", name)
+		if at >= 0 && at < len(values) {
+			return values[at], nil
+		} else if value, exists := r.parameters.ask(name, r.line); exists {
+			return expr.Text(value), nil
 		}
-		return values[at], nil
-	}, r.line)
+		return nil, fault.New("UNBOUND_SQL_PARAMETER", "script.unboundParameter", "name", name)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if query := parser.QueryOf(parsed); query != nil {
+		if s.FirstLine > 0 {
+			parser.SetLines(query, text, s.FirstLine)
+		}
+		query.Walk(func(f *frame.Frame) { f.Line = cmp.Or(f.Line, r.line) })
+		if err := r.bindAll(query); err != nil {
+			return nil, err
+		}
+	}
+	known := len(r.Frames())
+	f, err := r.Perform(parsed)
 	if err != nil {
 		r.noteFailedStatement(r.Frames()[known:], err)
 	}
 	return f, err
 }
+
+// settingInSQL is what ${key} stands for. One that is not set stays as it is.
+func (s *Session) settingInSQL(key string) string {
+	if value, _ := s.Get(key, true); value != nil {
+		return *value
+	}
+	return "${" + key + "}"
+}
+
+// splitStatements cuts SQL that begins on a Line.
+type splitStatements parser.Piece
+
+func (s splitStatements) answer(*request) (any, error) { return parser.Split(s.Text, s.Line), nil }

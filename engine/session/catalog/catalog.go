@@ -26,14 +26,22 @@ type Catalog struct {
 	Current string
 	// temporary and global have the temporary views.
 	temporary, global namespace
-	databases         map[string]namespace
+	// databases has those of other catalogs than Spark's own as catalog.database.
+	databases map[string]namespace
+	// isOpen says that the script was written for a catalog which is not here, and whose databases all exist.
+	isOpen bool
+	// dropped has the keys of the tables that have been dropped, for which no sample stands in.
+	dropped map[string]bool
 }
 
 type namespace map[string]*analyze.Relation
 
 // New has just the default database. It follows the settings as they change.
 func New(settings *conf.Settings) *Catalog {
-	return &Catalog{settings, defaultDatabase, namespace{}, namespace{}, map[string]namespace{defaultDatabase: {}}}
+	return &Catalog{
+		settings: settings, Current: defaultDatabase, temporary: namespace{}, global: namespace{},
+		databases: map[string]namespace{defaultDatabase: {}}, dropped: map[string]bool{},
+	}
 }
 
 func (c *Catalog) key(name string) string {
@@ -66,21 +74,7 @@ func (c *Catalog) temporarySlot(path []string) slot {
 func (c *Catalog) permanentSlot(path []string) (slot, error) {
 	last := len(path) - 1
 	database, err := c.databaseName(path[:last])
-	return slot{c.databases[database], c.key(path[last]), []string{catalogName, database, c.key(path[last])}}, err
-}
-
-// databaseName takes a name with or without the catalog's before it.
-func (c *Catalog) databaseName(path []string) (string, error) {
-	if len(path) > 0 && c.key(path[0]) == catalogName {
-		path = path[1:]
-	}
-	switch len(path) {
-	case 0:
-		return c.Current, nil
-	case 1:
-		return c.key(path[0]), nil
-	}
-	return "", fault.New("REQUIRES_SINGLE_PART_NAMESPACE", "session.databaseNameParts", "name", quoted(path))
+	return slot{c.databases[database], c.key(path[last]), append(qualified(database), c.key(path[last]))}, err
 }
 
 // find prefers a temporary view.
@@ -91,35 +85,35 @@ func (c *Catalog) find(path []string) (slot, error) {
 	return c.permanentSlot(path)
 }
 
-var fileFormats = []string{"csv", "parquet", "json", "text", "orc"}
-
 // Lookup finds a table or a view.
 func (c *Catalog) Lookup(path []string) (*analyze.Relation, error) {
-	switch found, err := c.find(path); {
-	case err != nil || found.relation() != nil:
-		return found.relation(), err
-	case len(path) == 2 && slices.Contains(fileFormats, strings.ToLower(path[0])):
-		return nil, fault.Unsupported("session.fileInSql")
+	found, err := c.find(path)
+	if err == nil && found.relation() == nil {
+		err = errNotFound(path)
 	}
-	return nil, errNotFound(path)
+	return found.relation(), err
+}
+
+// Has tells whether Lookup would find anything.
+func (c *Catalog) Has(path []string) bool {
+	_, err := c.Lookup(path)
+	return err == nil
 }
 
 func errNotFound(path []string) error {
-	return fault.New("TABLE_OR_VIEW_NOT_FOUND", "session.noSuchTable", "name", quoted(path))
+	return fault.New("TABLE_OR_VIEW_NOT_FOUND", "session.noSuchTable", "name", expr.QuotePath(path))
 }
-
-func quoted(path []string) string { return strings.Join(expr.Map(path, expr.Quote), ".") }
 
 // IsTemporary tells whether a relation belongs to no database.
 func IsTemporary(relation *analyze.Relation) bool {
-	return relation.Path[0] != catalogName || len(relation.Path) < 3
+	return len(relation.Path) < 3
 }
 
 // AddTemporary adds a view, whose Path is its name as it was written.
 func (c *Catalog) AddTemporary(view *analyze.Relation, replaces bool) error {
 	at := c.temporarySlot(view.Path)
 	if at.relation() != nil && !replaces {
-		return fault.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "session.temporaryViewExists", "name", quoted(view.Path))
+		return fault.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "session.temporaryViewExists", "name", expr.QuotePath(view.Path))
 	}
 	at.namespace[at.key] = view
 	return nil
@@ -147,6 +141,7 @@ const (
 func (c *Catalog) Create(
 	path []string, existing Existing, define func(path []string) (*analyze.Relation, error),
 ) error {
+	c.presume(path[:len(path)-1])
 	at, err := c.permanentSlot(path)
 	switch taken := at.relation(); {
 	case err != nil:
@@ -157,9 +152,9 @@ func (c *Catalog) Create(
 	case existing == Keep:
 		return nil
 	case existing == Fail:
-		return fault.New("TABLE_OR_VIEW_ALREADY_EXISTS", "session.tableExists", "name", quoted(at.path))
+		return fault.New("TABLE_OR_VIEW_ALREADY_EXISTS", "session.tableExists", "name", expr.QuotePath(at.path))
 	case taken.Table != nil:
-		return fault.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "session.notAView", "name", quoted(at.path))
+		return fault.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "session.notAView", "name", expr.QuotePath(at.path))
 	}
 	if err := checkName(at.key); err != nil {
 		return err
@@ -191,9 +186,12 @@ func (c *Catalog) Drop(drop parser.Drop) error {
 		return errNotFound(drop.Path)
 	case found == nil || IsTemporary(found):
 	case drop.IsView && found.Table != nil:
-		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "session.useDropTable", "name", quoted(at.path))
+		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "session.useDropTable", "name", expr.QuotePath(at.path))
 	case !drop.IsView && found.Table == nil:
-		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "session.useDropView", "name", quoted(at.path))
+		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "session.useDropView", "name", expr.QuotePath(at.path))
+	}
+	if found := at.relation(); found != nil && !IsTemporary(found) {
+		c.dropped[c.Key(drop.Path)] = true
 	}
 	delete(at.namespace, at.key)
 	return nil

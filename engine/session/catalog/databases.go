@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/sql/expr"
@@ -14,13 +15,39 @@ func errNoDatabase(name string) error {
 	return fault.New("SCHEMA_NOT_FOUND", "session.noSuchDatabase", "name", expr.Quote(name))
 }
 
+// databaseName takes a name with or without the catalog's before it.
+func (c *Catalog) databaseName(path []string) (string, error) {
+	full := qualified(c.Current)
+	switch {
+	case len(path) == 1 && c.key(path[0]) == catalogName:
+	case len(path) == 1:
+		full[1] = c.key(path[0])
+	case len(path) == 2 && (c.isOpen || c.key(path[0]) == catalogName):
+		full = expr.Map(path, c.key)
+	case len(path) > 0:
+		return "", fault.New("REQUIRES_SINGLE_PART_NAMESPACE", "session.databaseNameParts", "name", expr.QuotePath(path))
+	}
+	return strings.TrimPrefix(strings.Join(full, "."), catalogName+"."), nil
+}
+
+// qualified gives the catalog and the name of a database.
+func qualified(database string) []string {
+	if catalog, name, isElsewhere := strings.Cut(database, "."); isElsewhere {
+		return []string{catalog, name}
+	}
+	return []string{catalogName, database}
+}
+
+// CurrentNames gives the current catalog and database.
+func (c *Catalog) CurrentNames() []string { return qualified(c.Current) }
+
 // Databases lists their names in order.
 func (c *Catalog) Databases() []string { return slices.Sorted(maps.Keys(c.databases)) }
 
 // CreateDatabase adds an empty one.
 func (c *Catalog) CreateDatabase(create parser.CreateDatabase) error {
 	name, err := c.databaseName(create.Path)
-	switch err = cmp.Or(err, checkName(name)); {
+	switch err = cmp.Or(err, checkName(qualified(name)[1])); {
 	case err != nil:
 		return err
 	case name == parser.GlobalDatabase:
@@ -52,6 +79,7 @@ func (c *Catalog) DropDatabase(drop parser.DropDatabase) error {
 
 // Use makes a database the current one.
 func (c *Catalog) Use(path []string) error {
+	c.presume(path)
 	name, err := c.databaseName(path)
 	switch {
 	case err != nil:

@@ -3,7 +3,6 @@ package analyze
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
@@ -147,9 +146,9 @@ func errAmbiguous(path []string, matches []*expr.Expr) error {
 	candidates := table.Ascending(expr.Map(matches, qualifiedName))
 	if candidates[0] == candidates[len(candidates)-1] {
 		return fault.New("AMBIGUOUS_REFERENCE", "analyze.repeatedName",
-			"name", quotedPath(path), "columns", len(candidates))
+			"name", expr.QuotePath(path), "columns", len(candidates))
 	}
-	return fault.New("AMBIGUOUS_REFERENCE", "analyze.ambiguousName", "name", quotedPath(path), "meanings", candidates)
+	return fault.New("AMBIGUOUS_REFERENCE", "analyze.ambiguousName", "name", expr.QuotePath(path), "meanings", candidates)
 }
 
 func (a *Analyzer) fieldsOf(holder *expr.Expr, path []string) (_ *expr.Expr, err error) {
@@ -171,10 +170,8 @@ func (a *Analyzer) qualifiedBy(columns []*expr.Expr, qualifier []string) []*expr
 	})
 }
 
-func quotedPath(path []string) string { return strings.Join(expr.Map(path, expr.Quote), ".") }
-
 func qualifiedName(column *expr.Expr) string {
-	return quotedPath(append(slices.Clip(column.Path), column.Name))
+	return expr.QuotePath(append(slices.Clip(column.Path), column.Name))
 }
 
 func (a *Analyzer) resolveName(name *expr.Expr, s scope) (*expr.Expr, error) {
@@ -201,7 +198,7 @@ func (a *Analyzer) resolveName(name *expr.Expr, s scope) (*expr.Expr, error) {
 }
 
 func errUnresolved(path []string, columns []*expr.Expr) error {
-	written := quotedPath(path)
+	written := expr.QuotePath(path)
 	if len(columns) == 0 {
 		return fault.New("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "analyze.noColumn", "column", written)
 	}

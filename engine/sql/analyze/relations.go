@@ -93,7 +93,7 @@ func (a *Analyzer) relation(path []string) (plan.Node, error) {
 func (a *Analyzer) lookUpRelation(path []string) (*Relation, error) {
 	if a.context != nil && len(a.context.views) > 0 && len(path) == 1 {
 		if database := a.context.views[len(a.context.views)-1].Database; database != "" {
-			path = []string{database, path[0]}
+			path = append(strings.Split(database, "."), path[0])
 		}
 	}
 	return a.Catalog.Lookup(path)
@@ -103,7 +103,7 @@ func (a *Analyzer) lookUpRelation(path []string) (*Relation, error) {
 func (a *Analyzer) AnalyzeView(view *Relation) (plan.Node, error) {
 	isSame := func(other *Relation) bool { return slices.EqualFunc(other.Path, view.Path, a.Settings.SameName) }
 	if a.context != nil && slices.ContainsFunc(a.context.views, isSame) {
-		return nil, fault.New("RECURSIVE_VIEW", "analyze.recursiveView", "view", quotedPath(view.Path))
+		return nil, fault.New("RECURSIVE_VIEW", "analyze.recursiveView", "view", expr.QuotePath(view.Path))
 	}
 	return a.within(func(c *context) { *c = context{views: append(slices.Clip(c.views), view)} }, view.Query)
 }
@@ -119,11 +119,11 @@ func (a *Analyzer) viewQuery(view *Relation) (plan.Node, error) {
 		matches, earlier := a.called(rows.Output(), column.Source), taken[strings.ToLower(column.Source)]
 		if taken[strings.ToLower(column.Source)]++; earlier >= len(matches) {
 			return nil, fault.New("INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "analyze.viewLostColumn",
-				"view", quotedPath(view.Path), "column", expr.Quote(column.Source))
+				"view", expr.QuotePath(view.Path), "column", expr.Quote(column.Source))
 		}
 		if source := matches[earlier]; !source.Type.Equal(column.Type) && !function.CanUpCast(source.Type, column.Type) {
 			return nil, fault.New("CANNOT_UP_CAST_DATATYPE", "analyze.viewColumnChangedType",
-				"column", expr.Quote(column.Name), "view", quotedPath(view.Path), "was", column.Type.SQL(),
+				"column", expr.Quote(column.Name), "view", expr.QuotePath(view.Path), "was", column.Type.SQL(),
 				"now", source.Type.SQL())
 		}
 		return a.typed(matches[earlier].CastTo(column.Type).As(column.Name, 0))

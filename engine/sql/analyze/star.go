@@ -46,9 +46,9 @@ func (a *Analyzer) starColumns(star *expr.Expr, s scope) ([]*expr.Expr, error) {
 	case err != nil:
 		return nil, err
 	case holder == nil:
-		return nil, fault.New("CANNOT_RESOLVE_STAR_EXPAND", "analyze.noTableForStar", "table", quotedPath(star.Path))
+		return nil, fault.New("CANNOT_RESOLVE_STAR_EXPAND", "analyze.noTableForStar", "table", expr.QuotePath(star.Path))
 	case holder.Type.Kind != table.Struct:
-		return nil, fault.New("_LEGACY_ERROR_TEMP_1050", "analyze.starOfColumn", "column", quotedPath(star.Path))
+		return nil, fault.New("_LEGACY_ERROR_TEMP_1050", "analyze.starOfColumn", "column", expr.QuotePath(star.Path))
 	default:
 		return expr.TryMap(holder.Type.Fields, func(field table.Field) (*expr.Expr, error) {
 			value, err := a.fieldsOf(holder, []string{field.Name})

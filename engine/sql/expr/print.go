@@ -183,3 +183,6 @@ func QuoteIfNeeded(name string) string {
 	}
 	return name
 }
+
+// QuotePath puts each part of a name in backquotes.
+func QuotePath(path []string) string { return strings.Join(Map(path, Quote), ".") }

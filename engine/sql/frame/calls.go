@@ -33,6 +33,8 @@ type (
 	Relation struct {
 		bare
 		Path []string
+		// Version is the clause, such as VERSION AS OF, that asks for an earlier state of the table.
+		Version string
 	}
 	// InlineTable is VALUES, with any names for its columns.
 	InlineTable struct {

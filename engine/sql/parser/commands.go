@@ -67,6 +67,8 @@ type (
 	}
 	// Use makes a database the current one.
 	Use struct{ Path []string }
+	// UseCatalog makes a catalog the current one.
+	UseCatalog struct{ Name string }
 	// ShowTables lists those of a database, or of the current one.
 	ShowTables struct{ Path []string }
 	// ShowDatabases lists them.
@@ -85,6 +87,7 @@ func (Drop) isStatement()           {}
 func (CreateDatabase) isStatement() {}
 func (DropDatabase) isStatement()   {}
 func (Use) isStatement()            {}
+func (UseCatalog) isStatement()     {}
 func (ShowTables) isStatement()     {}
 func (ShowDatabases) isStatement()  {}
 
@@ -133,6 +136,8 @@ func (p *parser) statement() Statement {
 			p.refuseStatement("RESET")
 		}
 		return Reset{strings.Join(p.path(), ".")}
+	case p.ahead(2).kind != end && p.accept("use", "catalog"):
+		return UseCatalog{p.path()[0]}
 	case p.accept("use"):
 		p.acceptAny("database", "schema", "namespace")
 		return Use{p.path()}

@@ -123,10 +123,10 @@ func (p *parser) tableFactor() *frame.Frame {
 		p.expect(")")
 	case p.accept("values"):
 		factor = p.clause(first, frame.InlineTable{Rows: list(p, (*parser).valuesRow)})
-	case p.seesName() && p.ahead(1).is("("):
+	case p.seesName() && p.ahead(1).is("(") && !p.sees("identifier"):
 		factor = p.clause(first, frame.TableFunction{Function: p.functionCall()})
 	default:
-		factor = p.clause(first, frame.Relation{Path: p.path()})
+		factor = p.clause(first, frame.Relation{Path: p.path(), Version: p.version()})
 	}
 	var columns []string
 	if p.accept("as") || p.seesAlias(joinWords...) {
@@ -139,6 +139,17 @@ func (p *parser) tableFactor() *frame.Frame {
 		return factor
 	}
 	return p.aliased(first, factor, name, columns)
+}
+
+// version reads a clause that picks one, and gives its name.
+func (p *parser) version() string {
+	for _, kind := range []string{"version", "timestamp", "system_version", "system_time"} {
+		if p.accept(kind, "as", "of") || p.accept("for", kind, "as", "of") {
+			p.expression()
+			return strings.ToUpper(kind + " as of")
+		}
+	}
+	return ""
 }
 
 func (p *parser) valuesRow() []*expr.Expr {

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,11 +67,33 @@ func parseSet(setting string) (Statement, error) {
 }
 
 func (p *parser) path() []string {
+	if p.accept("identifier", "(") {
+		defer p.expect(")")
+		return p.identifier()
+	}
 	path := []string{p.name()}
 	for p.accept(".") {
 		path = append(path, p.name())
 	}
 	return path
+}
+
+// identifier reads the text within IDENTIFIER(…): literals and parameters, joined by ||.
+func (p *parser) identifier() []string {
+	var spell func(e *expr.Expr) string
+	spell = func(e *expr.Expr) string {
+		text, isText := e.Value.(string)
+		if !isText && !e.Is("concat", "||") {
+			p.fail(fault.Unsupported("parser.computedIdentifier"))
+		}
+		return text + strings.Join(expr.Map(e.Args, spell), "")
+	}
+	name, err := ColumnName(spell(p.expression()))
+	if err != nil || name.Kind != expr.Name {
+		p.fail(cmp.Or(err, badName("*")))
+		return []string{""}
+	}
+	return name.Path
 }
 
 // columnNames reads names in parentheses, if there are any.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from pyspark import _engine
+from pyspark import _engine, _output
 from pyspark._missing import Partial, refuse
 from pyspark.errors import PySparkTypeError, PySparkValueError
 from pyspark.rdd import RDD, Partitions
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from pyspark.sql.session import SparkSession
 
 
-class Frame(Partial):
+class Frame(Partial, _engine.Held):
     """A plan that the engine holds, and has already resolved."""
 
     isStreaming = False
 
     def __init__(self, op: str, /, *inputs: int, **args: object) -> None:
-        self._id: int = _engine.call(op, *inputs, **args)
+        self._id = _engine.call(op, *inputs, **args)
         self.is_cached = False
         self.storageLevel = StorageLevel.NONE
 
@@ -75,6 +75,10 @@ class Frame(Partial):
         except ValueError:
             raise PySparkTypeError("truncate must be a bool or an int.", "NOT_BOOL") from None
         print(self._ask("show", rows=n, truncate=width, vertical=vertical))
+
+    def display(self, *options: object, **named: object) -> None:
+        """As on Databricks, the rows go to the page and not to the output."""
+        self._ask("display", after=_output.printed)
 
     def explain(self, extended: bool | str | None = None, mode: str | None = None) -> None:
         if extended is not None and mode is not None:

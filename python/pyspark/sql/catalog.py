@@ -21,7 +21,13 @@ class Catalog(Partial):
         return bool(_engine.call("tableExists", name=name))
 
     def currentDatabase(self) -> str:
-        return str(_engine.call("currentDatabase"))
+        return str(_engine.call("currentDatabase")[1])
+
+    def currentCatalog(self) -> str:
+        return str(_engine.call("currentDatabase")[0])
+
+    def setCurrentCatalog(self, catalogName: str) -> None:
+        DataFrame("sql", text=f"USE CATALOG {_quoted(catalogName)}")
 
     def setCurrentDatabase(self, dbName: str) -> None:
         DataFrame("sql", text=f"USE {_quoted(dbName)}")

@@ -1,3 +1,4 @@
+from os import PathLike
 from typing import Any
 
 from pyspark._missing import Partial, refuse
@@ -6,8 +7,8 @@ from pyspark.errors import PySparkTypeError
 from pyspark.sql import types as T
 from pyspark.sql.dataframe import DataFrame
 
-# Options that mean nothing to Parquet, which Spark ignores there too.
-_IDLE_IN_PARQUET = {"header", "inferschema", "sep", "delimiter", "mergeschema", "compression"}
+# The options by which other systems' connectors name a table.
+_TABLE_OPTIONS = ("dbtable", "table", "collection")
 
 
 class DataFrameReader(Partial):
@@ -45,14 +46,16 @@ class DataFrameReader(Partial):
         if schema is not None:
             self.schema(schema)
         paths = path if isinstance(path, list) else [path or self._options.pop("path", None)]
-        if self._format not in ("csv", "json", "parquet"):
-            refuse(f"Reading the format {self._format}")
-        if len(paths) != 1 or not isinstance(paths[0], str):
+        if paths == [None] and (table := next(filter(None, map(self._options.get, _TABLE_OPTIONS)), None)):
+            return self._other_systems(table)
+        if len(paths) != 1 or not isinstance(paths[0], str | PathLike):
             refuse("Reading anything but one file or folder by its path")
-        if self._format == "parquet" and (unknown := self._options.keys() - _IDLE_IN_PARQUET):
-            refuse(f"The Parquet option {min(unknown)}")
+        if self._format in ("text", "binaryfile", "image", "kafka"):
+            refuse(f"Reading the format {self._format}")
+        if self._format in ("iceberg", "bigquery") and "/" not in str(paths[0]):
+            return self._other_systems(str(paths[0]))
         wire = {} if self._schema is None else self._schema._wire()
-        return DataFrame("read", format=self._format, path=paths[0], options=self._options, schema=wire)
+        return DataFrame("read", format=self._format, path=str(paths[0]), options=self._options, schema=wire)
 
     def csv(
         self, path: Any, schema: T.StructType | str | None = None, sep: str | None = None, **options: object
@@ -66,4 +69,20 @@ class DataFrameReader(Partial):
         return self.options(**options).load(list(paths), "parquet")
 
     def table(self, tableName: str) -> DataFrame:
-        return DataFrame("table", name=tableName)
+        return DataFrame("table", name=tableName, options=self._options)
+
+    def orc(self, path: Any, **options: object) -> DataFrame:
+        return self.load(path, "orc", None, **options)
+
+    def xml(self, path: Any, rowTag: str | None = None, schema: Any = None, **options: object) -> DataFrame:
+        return self.load(path, "xml", schema, **options)
+
+    def jdbc(self, url: str, table: str, *placement: object, predicates: object = None, **options: object) -> DataFrame:
+        if predicates is not None:
+            refuse("Reading a database with predicates")
+        return self._other_systems(table)
+
+    def _other_systems(self, table: str) -> DataFrame:
+        if "(" in table:
+            refuse("Sending a query to another database")
+        return self.table(".".join(f"`{part.strip('`\"[]')}`" for part in table.replace(":", ".").split(".")))

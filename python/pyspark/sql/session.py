@@ -3,7 +3,7 @@ import string
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from pyspark import _engine
+from pyspark import _engine, _source
 from pyspark._missing import Partial, refuse
 from pyspark.conf import SparkConf, setting_text
 from pyspark.context import SparkContext
@@ -118,7 +118,9 @@ class SparkSession(Partial):
         try:
             text = formatter.format(sqlQuery, **kwargs) if kwargs else sqlQuery
             names = list(args) if isinstance(args, dict) else None
-            return DataFrame("sql", text=text, names=names, values=nodes(map(literal, values)))
+            frame = _engine.script_frame()
+            first = _source.first_line_of(text, frame.f_lineno) if frame else 0
+            return DataFrame("sql", text=text, names=names, values=nodes(map(literal, values)), firstLine=first)
         finally:
             for view in formatter.views.values():
                 self.catalog.dropTempView(view)
