@@ -2,33 +2,38 @@ package main
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 )
 
-// The runtime finds the function of a pc through a table of buckets, each of which starts with a function's number.
+// The runtime finds the function of a pc through a table of buckets, each of which starts with a function's place.
 const (
 	bucketBytes        = 20
 	bucketsPerFunction = 16
 )
 
-// blankSpareBuckets keeps only each function's first bucket. Under WebAssembly the runtime reads no other,
-// and they would be a quarter of the file.
-func blankSpareBuckets(memory []byte) error {
+var errUnknownBuckets = errors.New("the function buckets of this Go version have an unknown layout")
+
+// blankBuckets zeroes the table, which would be a quarter of the file, and gives its address. Under WebAssembly the
+// runtime reads only each function's first bucket, which numbering writes again.
+func blankBuckets(memory []byte, functions int) (int, error) {
 	bucketsOf := func(function int) []byte {
-		bucket := make([]byte, bucketBytes)
-		binary.LittleEndian.PutUint32(bucket, uint32(function))
-		return bytes.Repeat(bucket, bucketsPerFunction)
-	}
-	start := bytes.Index(memory, append(bucketsOf(1), bucketsOf(2)...))
-	if start < 0 {
-		return errors.New("the function buckets of this Go version have an unknown layout")
+		return bytes.Repeat(append(appendField(nil, function), make([]byte, bucketBytes-4)...), bucketsPerFunction)
 	}
 	const stride = bucketBytes * bucketsPerFunction
-	rest := memory[start:]
-	for function := 1; bytes.HasPrefix(rest, bucketsOf(function)); function++ {
-		clear(rest[bucketBytes:stride])
-		rest = rest[stride:]
+	start := bytes.Index(memory, append(bucketsOf(1), bucketsOf(2)...)) - stride
+	if start < 0 {
+		return 0, errUnknownBuckets
 	}
-	return nil
+	for function := range functions {
+		buckets := bucketsOf(function)
+		if function == functions-1 {
+			// The table ends within the last function's first bucket.
+			buckets = buckets[:4]
+		}
+		if !bytes.HasPrefix(memory[start+stride*function:], buckets) {
+			return 0, errUnknownBuckets
+		}
+		clear(memory[start+stride*function:][:len(buckets)])
+	}
+	return start, nil
 }

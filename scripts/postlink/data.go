@@ -1,21 +1,24 @@
 package main
 
-import (
-	"encoding/binary"
-	"errors"
-)
+import "encoding/binary"
 
 // longestGap is the most zeros that a joined segment takes in.
 const longestGap = 256
 
-// rewriteData joins the program's data again. The linker cuts it at every run of zeros,
-// into up to 100,000 segments whose headers gzip cannot compress.
-func rewriteData(section []byte) ([]byte, error) {
-	memory := readSegments(section)
-	if err := errors.Join(blankTraceTables(memory), blankSpareBuckets(memory)); err != nil {
-		return nil, err
+// packData drops what the program never reads or can count out itself, and joins the rest again. The linker cuts
+// the data at every run of zeros, into up to 100,000 segments whose headers gzip cannot compress.
+func (m *module) packData() error {
+	memory := readSegments(*m.read(dataSection))
+	numbers, err := packFunctionTables(memory)
+	if err != nil {
+		return err
 	}
-	return writeSegments(memory), nil
+	if numbers.firstBucket, err = blankBuckets(memory, numbers.functions); err != nil {
+		return err
+	}
+	m.addStart(numbers.writer())
+	m.replace(dataSection, writeSegments(memory))
+	return nil
 }
 
 // readSegments lays out the memory that a program starts with.
@@ -50,8 +53,8 @@ func writeSegments(memory []byte) []byte {
 			}
 		}
 		segments = append(appendConstant(append(segments, 0), start), opEnd)
-		segments = append(binary.AppendUvarint(segments, uint64(end-start)), memory[start:end]...)
+		segments = appendSized(segments, memory[start:end])
 		count, start = count+1, end
 	}
-	return append(binary.AppendUvarint(nil, uint64(count)), segments...)
+	return append(appendNumber(nil, count), segments...)
 }

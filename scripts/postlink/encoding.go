@@ -20,17 +20,23 @@ const (
 	opCallIndirect = 0x11
 	opLocalGet     = 0x20
 	opLocalSet     = 0x21
+	opLocalTee     = 0x22
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstLoad    = 0x28
 	opLoad64       = 0x29
+	opLoadByte     = 0x2d
 	opFirstStore   = 0x36
+	opStore32      = 0x36
 	opLastStore    = 0x3e
 	opConst32      = 0x41
 	opConst64      = 0x42
 	opConstFloat   = 0x43
 	opConstDouble  = 0x44
+	opUnequal32    = 0x47
+	opAdd32        = 0x6a
 	opSubtract32   = 0x6b
+	opMultiply32   = 0x6c
 	opAdd64        = 0x7c
 	opNarrow       = 0xa7
 	opWiden        = 0xad
@@ -42,7 +48,10 @@ const (
 	opMemoryFill = 11
 
 	// noResult is the type of a block that leaves nothing on the stack.
-	noResult = 0x40
+	noResult     = 0x40
+	functionType = 0x60
+	type64       = 0x7e
+	type32       = 0x7f
 )
 
 // cursor is the bytes that are still to be read.
@@ -75,7 +84,15 @@ func (c *cursor) skip(expected ...byte) bool {
 	return found
 }
 
-// instruction reads an opcode and its operands. It knows those that Go writes within a block.
+// skipLocals passes over the start of a function's body: groups of a count and a type.
+func (c *cursor) skipLocals() {
+	for range c.number() {
+		c.number()
+		c.take(1)
+	}
+}
+
+// instruction reads an opcode and its operands. It knows those that Go writes.
 func (c *cursor) instruction() ([]byte, error) {
 	start := *c
 	switch op := c.take(1)[0]; {
@@ -91,7 +108,11 @@ func (c *cursor) instruction() ([]byte, error) {
 		c.take(8)
 	case op == opExtended && (*c)[0] <= opMemoryFill:
 		c.take(map[int]int{opMemoryCopy: 2, opMemoryFill: 1}[c.number()])
-	case op == opBranchTable, op > opLastPlain:
+	case op == opBranchTable:
+		for range c.number() + 1 {
+			c.number()
+		}
+	case op > opLastPlain:
 		return nil, fmt.Errorf("this Go version writes an instruction that postlink does not know: %#x", op)
 	}
 	return start[:len(start)-len(*c)], nil
@@ -102,14 +123,18 @@ func operandOf(instruction []byte) int {
 	return operands.number()
 }
 
+func appendNumber(to []byte, value int) []byte { return binary.AppendUvarint(to, uint64(value)) }
+
 func appendSized(to, content []byte) []byte {
-	return append(binary.AppendUvarint(to, uint64(len(content))), content...)
+	return append(appendNumber(to, len(content)), content...)
 }
 
-// appendConstant writes i32.const, whose operand is signed and so needs a clear bit on top.
-func appendConstant(to []byte, value int) []byte {
-	for to = append(to, opConst32); value >= 0x40; value >>= 7 {
+func appendConstant(to []byte, value int) []byte { return appendSigned(append(to, opConst32), value) }
+
+// appendSigned writes a constant's operand, whose top bit is its sign.
+func appendSigned(to []byte, value int) []byte {
+	for ; value >= 0x40 || value < -0x40; value >>= 7 {
 		to = append(to, byte(value)|0x80)
 	}
-	return append(to, byte(value))
+	return append(to, byte(value)&0x7f)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 )
 
@@ -28,7 +27,7 @@ func (b *block) foldFrameAddress(access []byte) []byte {
 	operands := cursor(access[1:])
 	alignment, offset := operands.number(), operands.number()+operandOf(address[2].instruction)
 	b.steps = slices.Delete(b.steps, end-addressSteps+1, end)
-	return binary.AppendUvarint([]byte{access[0], byte(alignment)}, uint64(offset))
+	return appendNumber([]byte{access[0], byte(alignment)}, offset)
 }
 
 // startOfValue finds the first of the steps that compute the value on top of the stack.

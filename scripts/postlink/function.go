@@ -48,13 +48,12 @@ var (
 	startOfCall = []byte{opLocalGet, localStackPointer, opConst32, 8, opSubtract32}
 )
 
+var errUnknownBranch = errors.New("this Go version writes a branch that postlink does not know")
+
 // readFunction gives nil for one that has no dispatcher.
 func readFunction(body []byte) (*function, error) {
 	code := cursor(body)
-	for range code.number() {
-		code.number()
-		code.take(1)
-	}
+	code.skipLocals()
 	if !code.skip(opGlobalGet, 0, opLocalSet, localStackPointer) {
 		return nil, nil
 	}
@@ -98,6 +97,8 @@ func (f *function) readBlock(code *cursor, place int, labels []byte) error {
 		switch op := instruction[0]; {
 		case op == opNothing:
 			continue
+		case op == opBranchTable:
+			return errUnknownBranch
 		case op == opBlock, op == opLoop, op == opIf:
 			nesting++
 		case op == opEnd:
@@ -127,7 +128,7 @@ func (f *function) addJump(b *block, op byte, label int, labels []byte) error {
 		b.steps = b.steps[:last-1]
 		b.jumpTo(f.byPC[min(pc, len(f.byPC)-1)])
 	default:
-		return errors.New("this Go version writes a branch that postlink does not know")
+		return errUnknownBranch
 	}
 	return nil
 }

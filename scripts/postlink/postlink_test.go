@@ -105,7 +105,7 @@ func TestRewrittenProgramDoesTheSame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rewritten, err := rewriteSections(original, map[byte]rewrite{codeSection: rewriteCode, dataSection: rewriteData})
+	rewritten, err := rewrite(original, false)
 	if err == nil {
 		err = os.WriteFile(file, rewritten, 0o644)
 	}

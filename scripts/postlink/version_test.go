@@ -13,7 +13,7 @@ func TestOtherGoVersionsAreRefused(t *testing.T) {
 		t.Error(err)
 	}
 	for _, version := range []string{"go1.27.0", testedGo + "0", testedGo + " X:jsonv2"} {
-		if _, err := rewriteSections(builtBy(version), nil); err == nil || !strings.HasSuffix(err.Error(), version) {
+		if _, err := rewrite(builtBy(version), false); err == nil || !strings.HasSuffix(err.Error(), version) {
 			t.Errorf("%s: got %v", version, err)
 		}
 	}

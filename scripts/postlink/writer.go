@@ -1,9 +1,6 @@
 package main
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "slices"
 
 // writer writes a function whose jumps are branches to the labels around them.
 type writer struct {
@@ -29,11 +26,9 @@ func (f *function) write() []byte {
 	for i, b := range order[1:] {
 		w.next[order[i]] = b
 	}
-	w.open(opBlock, f.unwind)
-	w.open(opBlock, w.trap)
 	w.open(opLoop, w.dispatcher)
 	w.writeNodes(nodes)
-	return append(w.code, opEnd, opEnd, opUnreachable, opEnd, opConst32, 1, opEnd)
+	return append(w.code, opEnd, opUnreachable, opEnd)
 }
 
 func (f *function) entries() []*block {
@@ -107,13 +102,16 @@ func (w *writer) stepsOf(b *block) []step {
 func (w *writer) writeDispatcher() {
 	w.code = append(w.code, opLocalGet, localPC)
 	w.open(opIf, nil)
-	w.code = binary.AppendUvarint(append(w.code, opLocalGet, localPC, opBranchTable), uint64(len(w.byPC)-1))
+	w.open(opBlock, w.trap)
+	w.code = appendNumber(append(w.code, opLocalGet, localPC, opBranchTable), len(w.byPC)-1)
 	for _, target := range w.byPC {
 		if !target.isEntry {
 			target = w.trap
 		}
 		w.writeLabel(target)
 	}
+	w.close()
+	w.code = append(w.code, opUnreachable)
 	w.close()
 	if first := w.blocks[0]; w.next[w.dispatcher] != first {
 		w.writeJump(step{target: first})
@@ -137,6 +135,9 @@ func (w *writer) writeSteps(steps []step) {
 
 func (w *writer) writeJump(jump step) {
 	switch isDirect := slices.Contains(w.labels, jump.target); {
+	case jump.target == w.unwind:
+		// A branch would be shorter, but its label would differ from call to call, and so compress worse.
+		w.code = append(w.code, opIf, noResult, opConst32, 1, opReturn, opEnd)
 	case isDirect && jump.isConditional:
 		w.code = append(w.code, opBranchIf)
 		w.writeLabel(jump.target)
@@ -154,5 +155,5 @@ func (w *writer) writeJump(jump step) {
 }
 
 func (w *writer) writeLabel(target *block) {
-	w.code = binary.AppendUvarint(w.code, uint64(len(w.labels)-1-slices.Index(w.labels, target)))
+	w.code = appendNumber(w.code, len(w.labels)-1-slices.Index(w.labels, target))
 }
