@@ -2,6 +2,7 @@
 # Asks real PySpark, which it fetches from conda-forge. See docs/testing.md.
 #   scripts/spark.sh check [options]    runs the code that the engine prints, and compares the answers
 #   scripts/spark.sh record [options]   records anew the answers that the Go tests hold the engine against
+#   scripts/spark.sh coercion [options] does so for the matrix of types
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
@@ -18,8 +19,9 @@ case "${1:-}" in
     fi
     ;;
   record) "$python" scripts/spark/record.py "${@:2}" ;;
+  coercion) "$python" scripts/spark/coercion.py "${@:2}" ;;
   *)
-    echo "Usage: scripts/spark.sh check|record [options]" >&2
+    echo "Usage: scripts/spark.sh check|record|coercion [options]" >&2
     exit 2
     ;;
 esac

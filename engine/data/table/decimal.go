@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/apache/arrow/go/v15/arrow/decimal128"
 )
@@ -47,6 +48,7 @@ func Int128Of(number int64) Int128 { return decimal128.FromI64(number) }
 
 // SplitDecimal reads a number such as -1.50 or 2e3 as unscaled × 10^-scale.
 func SplitDecimal(text string) (unscaled *big.Int, scale int, ok bool) {
+	text = strings.Map(asciiDigit, text)
 	mantissa := text
 	if at := strings.IndexAny(text, "eE"); at >= 0 {
 		exponent, err := strconv.ParseInt(text[at+1:], 10, 32)
@@ -68,6 +70,20 @@ func SplitDecimal(text string) (unscaled *big.Int, scale int, ok bool) {
 	return unscaled, scale + len(fraction), true
 }
 
+// asciiDigit turns a digit of any script into ours, since Java's decimals read them all. Its other numbers do not.
+// Java looks at 16 bits at a time, and so misses the digits that need more.
+func asciiDigit(r rune) rune {
+	if r <= unicode.MaxASCII {
+		return r
+	}
+	for _, digits := range unicode.Digit.R16 {
+		if rune(digits.Lo) <= r && r <= rune(digits.Hi) {
+			return '0' + (r-rune(digits.Lo))%10
+		}
+	}
+	return r
+}
+
 func formatDecimal(number Int128, scale int) string {
 	digits := number.Abs().BigInt().String()
 	if scale > 0 {
@@ -78,4 +94,12 @@ func formatDecimal(number Int128, scale int) string {
 		return "-" + digits
 	}
 	return digits
+}
+
+func formatScientific(number Int128, scale int) string {
+	pointShift := len(number.Abs().BigInt().String()) - 1
+	if exponent := pointShift - scale; exponent < -6 {
+		return formatDecimal(number, pointShift) + "E" + strconv.Itoa(exponent)
+	}
+	return formatDecimal(number, scale)
 }

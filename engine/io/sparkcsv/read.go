@@ -144,7 +144,7 @@ func (o options) infer(records []record, place int, header string) (table.Type, 
 }
 
 func wider(a, b table.Type) table.Type {
-	if common, ok := function.CommonType([]table.Type{a, b}, expr.Legacy); ok {
+	if common, ok := (function.Coercion{Mode: expr.Legacy}).CommonType(a, b); ok {
 		return common
 	}
 	return table.StringType

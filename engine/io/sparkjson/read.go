@@ -95,7 +95,7 @@ func infer(records []record) (schema table.Schema) {
 	types := map[string]table.Type{}
 	for _, r := range records {
 		for name, value := range r {
-			common, found := function.CommonType([]table.Type{types[name], typeOf(value)}, expr.Legacy)
+			common, found := function.Coercion{Mode: expr.Legacy}.CommonType(types[name], typeOf(value))
 			if types[name] = common; !found {
 				types[name] = table.StringType
 			}

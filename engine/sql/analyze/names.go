@@ -81,6 +81,8 @@ func hiddenColumns(node plan.Node) []*expr.Expr {
 		return plan.JoinOutput(node.Type, hiddenColumns(node.Left()), hiddenColumns(node.Right()))
 	case *plan.Aggregate:
 		return nil
+	case *plan.Distinct:
+		return hiddenColumns(node.Child)
 	default:
 	}
 	if hidesInput(node) {
@@ -92,7 +94,13 @@ func hiddenColumns(node plan.Node) []*expr.Expr {
 // expose makes a node output the given columns too, wherever they can be passed up from below.
 func expose(node plan.Node, columns []*expr.Expr) plan.Node {
 	_, missing := expr.Split(columns, plan.OutputSet(node).Has)
-	if len(missing) == 0 || hidesInput(node) {
+	if plan.Is[*plan.Distinct](node) {
+		// Only a hidden key gets past DISTINCT. As on Spark, rows that differ in it then count as different.
+		missing = expr.Keep(missing, expr.IDs(hiddenColumns(node)).Has)
+	} else if hidesInput(node) {
+		return node
+	}
+	if len(missing) == 0 {
 		return node
 	}
 	node = plan.MapChildren(node, func(child plan.Node) plan.Node { return expose(child, missing) })

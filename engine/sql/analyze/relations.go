@@ -218,9 +218,8 @@ func (a *Analyzer) inlineColumn(rows [][]*expr.Expr, place int) (_ *table.Column
 	if err != nil {
 		return nil, field, err
 	}
-	common, ok := function.CommonType(expr.Types(cells), a.mode())
-	isText := func(cell *expr.Expr) bool { return cell.Type.Kind == table.String || cell.Type.Kind == table.Null }
-	if !ok || slices.ContainsFunc(expr.Types(cells), table.StringType.Equal) && !expr.All(cells, isText) {
+	common, ok := a.coercion().CommonTypeWithoutText(expr.Types(cells)...)
+	if !ok {
 		return nil, field, fault.New("INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
 			"analyze.valuesWithoutCommonType", "place", place+1)
 	}

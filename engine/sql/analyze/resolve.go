@@ -131,6 +131,7 @@ func (a *Analyzer) typedCall(written *expr.Expr) (*expr.Expr, error) {
 			return value, nil
 		}
 	}
+	written.CaseSensitive = a.Settings.CaseSensitive
 	call, err := function.Resolve(written, a.mode())
 	if err == nil && function.IsAggregate(call) && call.Has(expr.Outer) {
 		return a.outerAggregate(call)

@@ -13,7 +13,7 @@ import (
 )
 
 func (a *Analyzer) setOperation(first, second plan.Node, call frame.SetOperation) (plan.Node, error) {
-	sides, err := a.widened(first, second)
+	sides, err := a.widened(first, second, call.Operator == frame.Union)
 	switch {
 	case err != nil:
 		return nil, err
@@ -28,15 +28,19 @@ func (a *Analyzer) setOperation(first, second plan.Node, call frame.SetOperation
 }
 
 // widened casts the columns of two plans to their common types, place by place.
-func (a *Analyzer) widened(first, second plan.Node) (sides [2]plan.Node, _ error) {
+func (a *Analyzer) widened(first, second plan.Node, isUnion bool) (sides [2]plan.Node, _ error) {
 	second = a.apart(second, first)
 	upper, lower := slices.Clone(first.Output()), slices.Clone(second.Output())
 	if len(upper) != len(lower) {
 		return sides, fault.New("NUM_COLUMNS_MISMATCH", "analyze.otherNumberOfColumns",
 			"first", len(upper), "second", len(lower))
 	}
+	find := a.coercion().CommonType
+	if isUnion {
+		find = a.coercion().MatchedByPlace
+	}
 	for i, column := range upper {
-		common, ok := function.CommonType([]table.Type{column.Type, lower[i].Type}, a.mode())
+		common, ok := find(column.Type, lower[i].Type)
 		if !ok {
 			return sides, fault.New("INCOMPATIBLE_COLUMN_TYPE", "analyze.incompatibleColumns",
 				"place", i+1, "first", column.Type.SQL(), "second", lower[i].Type.SQL())
@@ -105,7 +109,7 @@ func (a *Analyzer) alignColumns(side plan.Node, wanted []*expr.Expr, fills bool)
 				"column", expr.Quote(target.Name))
 		case matches == nil:
 			list = append(list, expr.Null(target.Type).As(target.Name, a.NewID()))
-		case sameFieldNames(target.Type, matches[0].Type):
+		case a.coercion().NamesFieldsAlike(target.Type, matches[0].Type):
 			list = append(list, matches[0])
 		default:
 			aligned, err := a.alignFields(matches[0], target.Type, fills)
@@ -122,7 +126,7 @@ func (a *Analyzer) alignColumns(side plan.Node, wanted []*expr.Expr, fills bool)
 // alignFields does the same within a struct.
 func (a *Analyzer) alignFields(value *expr.Expr, wanted table.Type, fills bool) (_ *expr.Expr, err error) {
 	switch {
-	case sameFieldNames(wanted, value.Type):
+	case a.coercion().NamesFieldsAlike(wanted, value.Type):
 		return value, nil
 	case wanted.Kind != table.Struct:
 		return nil, fault.Unsupported("analyze.unionByNameOfNestedStructs")
@@ -156,8 +160,6 @@ func (a *Analyzer) alignFields(value *expr.Expr, wanted table.Type, fills bool) 
 	return a.typed(expr.Apply("if", expr.Apply("isnull", value), expr.Null(rebuilt.Type), rebuilt))
 }
 
-func sameFieldNames(a, b table.Type) bool {
-	return a.Kind != b.Kind || slices.EqualFunc(a.Fields, b.Fields, func(x, y table.Field) bool {
-		return x.Name == y.Name && sameFieldNames(x.Type, y.Type)
-	})
+func (a *Analyzer) coercion() function.Coercion {
+	return function.Coercion{Mode: a.mode(), CaseSensitive: a.Settings.CaseSensitive}
 }

@@ -127,8 +127,13 @@ func (a *Analyzer) coerceIn(e *expr.Expr) (*expr.Expr, error) {
 		return nil, fault.At(fault.New("DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH", "analyze.inOtherWidth",
 			"values", len(values), "columns", len(columns)), e.Place)
 	}
+	// Once one column needs a cast, the names of fields count in all.
+	find := a.coercion().CommonType
+	if slices.EqualFunc(expr.Types(values), expr.Types(columns), table.Type.Equal) {
+		find = a.coercion().MatchedByPlace
+	}
 	for i, column := range columns {
-		common, ok := function.CommonType([]table.Type{values[i].Type, column.Type}, a.mode())
+		common, ok := find(values[i].Type, column.Type)
 		switch {
 		case !ok:
 			return nil, fault.At(fault.New("DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH", "analyze.inOtherType",

@@ -81,6 +81,8 @@ type Expr struct {
 	MayBeNull bool
 	// Implicit marks a Cast that the user did not write.
 	Implicit bool
+	// CaseSensitive marks a Call that minds the case of field names, as its session does.
+	CaseSensitive bool
 	// Distinct marks a Call such as count(DISTINCT x).
 	Distinct bool
 	// IsRow marks a struct that was written as (a, b).

@@ -2,6 +2,7 @@ package function
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -104,11 +105,25 @@ func indexOf(elements []any, value any) int {
 	return slices.IndexFunc(elements, func(element any) bool { return table.Compare(element, value) == 0 })
 }
 
+// compareInSet orders as table.Compare does, but tells 0.0 from -0.0, like the sets behind Spark's array functions.
+func compareInSet(a, b any) int {
+	if a == 0.0 && b == 0.0 {
+		return int(table.Bit(math.Signbit(b.(float64))) - table.Bit(math.Signbit(a.(float64))))
+	}
+	return table.Compare(a, b)
+}
+
+func isInSet(elements []any, value any) bool {
+	return slices.ContainsFunc(elements, func(element any) bool { return compareInSet(element, value) == 0 })
+}
+
 // distinct keeps the first of equal values.
-func distinct(values []any) []any {
+func distinct(values []any) []any { return distinctBy(values, compareInSet) }
+
+func distinctBy(values []any, compare func(a, b any) int) []any {
 	order := table.Sequence(0, len(values))
-	slices.SortStableFunc(order, func(a, b int32) int { return table.Compare(values[a], values[b]) })
-	order = slices.CompactFunc(order, func(a, b int32) bool { return table.Compare(values[a], values[b]) == 0 })
+	slices.SortStableFunc(order, func(a, b int32) int { return compare(values[a], values[b]) })
+	order = slices.CompactFunc(order, func(a, b int32) bool { return compare(values[a], values[b]) == 0 })
 	slices.Sort(order)
 	return append([]any{}, expr.Map(order, func(i int32) any { return values[i] })...)
 }

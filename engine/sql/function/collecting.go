@@ -142,7 +142,7 @@ func median(_ *expr.Expr, values []any) any {
 
 // asScalaSet drops duplicates and orders the rest as Scala's mutable.HashSet does: by bucket, then by hash.
 func asScalaSet(t table.Type, values []any) []any {
-	values = distinct(values)
+	values = distinctBy(values, table.Compare)
 	buckets := 16
 	for len(values) >= buckets*3/4 {
 		buckets *= 2

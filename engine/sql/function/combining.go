@@ -15,9 +15,6 @@ import (
 func defineWithElement() {
 	withElement := func(gives func(call *expr.Expr) table.Type) resolver {
 		return func(call *expr.Expr) (_ *expr.Expr, err error) {
-			if call.Args[0].Type.Kind == table.Array && call.Args[1].IsNull() && call.Is("array_append", "array_prepend") {
-				call.Args[1] = Coerce(call.Args[1], elementOf(call.Args[0].Type), call.Mode)
-			}
 			if call, err = ResolveArrayAndElement(call); err == nil {
 				call.Type = gives(call)
 			}
@@ -49,14 +46,11 @@ func defineWithElement() {
 }
 
 func defineOnPairs() {
-	mixesText := func(a, b table.Type) bool {
-		return text.Equal(a) != text.Equal(b) && a.Kind != table.Null && b.Kind != table.Null
-	}
 	onPair := func(holdsNull func(a, b bool) bool) resolver {
 		return func(call *expr.Expr) (*expr.Expr, error) {
 			a, b := call.Args[0].Type, call.Args[1].Type
-			common, ok := CommonType(types(a, b), call.Mode)
-			if !ok || a.Kind != table.Array || b.Kind != table.Array || mixesText(elementOf(a), elementOf(b)) {
+			common, ok := coercionOf(call).meetAsArguments(a, b, tightest)
+			if !ok || a.Kind != table.Array || b.Kind != table.Array {
 				return nil, Mismatch("BINARY_ARRAY_DIFF_TYPES", call, "function.arraysDiffer",
 					"first", a.SQL(), "second", b.SQL())
 			}
@@ -72,7 +66,7 @@ func defineOnPairs() {
 	keeping := func(shared bool) func(first, v []any) any {
 		return func(first, v []any) any {
 			return slices.DeleteFunc(distinct(first), func(element any) bool {
-				return (indexOf(v[1].([]any), element) >= 0) != shared
+				return isInSet(v[1].([]any), element) != shared
 			})
 		}
 	}
@@ -85,7 +79,7 @@ func defineOnPairs() {
 	defineOnArray("arrays_overlap", overlapping, 2, 2, onPair(nil), func(first, v []any) any {
 		second := v[1].([]any)
 		switch {
-		case slices.ContainsFunc(first, func(element any) bool { return element != nil && indexOf(second, element) >= 0 }):
+		case slices.ContainsFunc(first, func(element any) bool { return element != nil && isInSet(second, element) }):
 			return true
 		case len(first) > 0 && len(second) > 0 && slices.ContainsFunc(slices.Concat(first, second), isNil):
 			return nil
@@ -130,7 +124,7 @@ func defineMakers() {
 }
 
 func resolveSequence(call *expr.Expr) (*expr.Expr, error) {
-	common, ok := CommonType(expr.Types(call.Args), call.Mode)
+	common, ok := coercionOf(call).CommonType(expr.Types(call.Args)...)
 	if !ok || !common.IsIntegral() && (common.Kind != table.Date || len(call.Args) > 2) {
 		return nil, fault.Unsupported("function.sequenceType")
 	}

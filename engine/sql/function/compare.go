@@ -1,6 +1,7 @@
 package function
 
 import (
+	"math/big"
 	"strings"
 
 	"joinlab/engine/data/table"
@@ -34,14 +35,15 @@ func init() {
 	Define("in inset", membership)
 	Define("greatest least", Definition{
 		Traits: expr.Traits{Nullable: allNullable}, Least: 2, Most: Variadic,
-		Resolve: resolveExtreme, Kernel: RowByRow(extreme),
+		Resolve: resolveUnified, Kernel: RowByRow(extreme),
 	})
 }
 
 func resolveComparison(call *expr.Expr) (*expr.Expr, error) {
 	a, b := call.Args[0].Type, call.Args[1].Type
 	if other, hasString := besideString(a, b); hasString && call.Mode == expr.Legacy {
-		if other.Kind == table.Decimal {
+		// Text may have any number of decimals, so only a whole decimal lends it its own type.
+		if other.Scale > 0 {
 			other = double
 		}
 		coerceAll(call, other)
@@ -88,9 +90,11 @@ func compareWithWholeNumber(call *expr.Expr, place int) (*expr.Expr, error) {
 		rounding = "floor"
 	}
 	bound := call.Args[1-place]
-	whole := RoundDecimal(bound.Value.(table.Int128).BigInt(), bound.Type.Scale, rounding)
-	if !whole.IsInt64() {
-		return call, matchOperands(call)
+	round := func(how string) *big.Int { return RoundDecimal(bound.Value.(table.Int128).BigInt(), bound.Type.Scale, how) }
+	whole := round(rounding)
+	if !round("floor").IsInt64() || !round("ceil").IsInt64() {
+		// No bigint is that far out, so Spark answers at once, even for a NULL.
+		return expr.Bool((whole.Sign() > 0) == (operator[0] == '<')), nil
 	}
 	call.Args[1-place] = expr.NewLiteral(long, whole.Int64())
 	return call, matchOperands(call)
@@ -174,18 +178,6 @@ func isIn(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, err
 		known[i>>3] |= byte(truth) << (i & 7)
 	}
 	return table.NewColumn(boolean, found, known), nil
-}
-
-func resolveExtreme(call *expr.Expr) (*expr.Expr, error) {
-	for _, arg := range call.Args {
-		if _, mixed := besideString(arg.Type, call.Type); mixed {
-			return nil, Mismatch("DATA_DIFF_TYPES", call, "function.textBesideOtherTypes")
-		}
-		if arg.Type.Kind != table.Null {
-			call.Type = arg.Type
-		}
-	}
-	return resolveUnified(call)
 }
 
 func extreme(call *expr.Expr, values []any) (best any, _ error) {

@@ -26,8 +26,8 @@ func Convert(value any, from, to table.Type, mode expr.Mode) (any, error) {
 		return value, nil
 	}
 	if to.Kind == table.String {
-		if number, ok := value.(table.Int128); ok && mode != expr.ANSI {
-			return scientific(number, from), nil
+		if mode != expr.ANSI {
+			return table.FormatScientific(from, value), nil
 		}
 		return table.Format(from, value), nil
 	}
@@ -55,16 +55,6 @@ func Convert(value any, from, to table.Type, mode expr.Mode) (any, error) {
 		parts[i], err = Convert(value.([]any)[i], from.Fields[field].Type, to.Fields[field].Type, mode)
 	}
 	return parts, err
-}
-
-// scientific is how Java writes a decimal: with an exponent below 10^-6.
-func scientific(number table.Int128, t table.Type) string {
-	digits := number.Abs().BigInt().String()
-	exponent := len(digits) - 1 - t.Scale
-	if exponent >= -6 {
-		return table.Format(t, number)
-	}
-	return table.Format(table.DecimalType(len(digits), len(digits)-1), number) + "E" + strconv.Itoa(exponent)
 }
 
 func (c conversion) fail(condition string, value any, id string, args ...any) (any, error) {
@@ -247,9 +237,10 @@ func (c conversion) fromDecimal(unscaled *big.Int, scale int, original any) (any
 func Cells(batch table.Batch, mode expr.Mode) [][]*string {
 	rows := batch.Cells()
 	for i, column := range batch.Columns {
-		for row := 0; row < batch.Rows && column.Type.Kind == table.Decimal && mode == expr.Legacy; row++ {
-			if number, ok := column.Value(row).(table.Int128); ok {
-				*rows[row][i] = scientific(number, column.Type)
+		mayHoldDecimals := column.Type.Kind == table.Decimal || column.Type.IsNested()
+		for row := 0; row < batch.Rows && mayHoldDecimals && mode == expr.Legacy; row++ {
+			if !column.IsNull(row) {
+				*rows[row][i] = table.FormatScientific(column.Type, column.Value(row))
 			}
 		}
 	}

@@ -173,7 +173,7 @@ func expand(call, tree *expr.Expr) (*expr.Expr, error) {
 		return nil, err
 	}
 	placed := tree.WithArgs(args...)
-	placed.Place = call.Place
+	placed.Place, placed.CaseSensitive = call.Place, call.CaseSensitive
 	return Resolve(placed, call.Mode)
 }
 

@@ -118,7 +118,7 @@ func resolveMap(call *expr.Expr) (*expr.Expr, error) {
 		for pair := range slices.Chunk(call.Args, 2) {
 			given = append(given, pair[part])
 		}
-		common, ok := CommonType(expr.Types(given), call.Mode)
+		common, ok := coercionOf(call).CommonType(expr.Types(given)...)
 		if !ok {
 			return nil, Mismatch([]string{"CREATE_MAP_KEY_DIFF_TYPES", "CREATE_MAP_VALUE_DIFF_TYPES"}[part], call,
 				"function.mapTypesDiffer")

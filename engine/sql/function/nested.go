@@ -185,17 +185,24 @@ func getItem(call *expr.Expr, v []any) (any, error) {
 
 // ResolveArrayAndElement casts an array and a value so that the value could be an element.
 func ResolveArrayAndElement(call *expr.Expr) (*expr.Expr, error) {
-	if call.Args[0].Type.Kind == table.Null || call.Args[1].Type.Kind == table.Null {
-		return nil, Mismatch("NULL_TYPE", call, "function.untypedNull")
+	untyped := func() error { return Mismatch("NULL_TYPE", call, "function.untypedNull") }
+	if call.Args[0].Type.Kind == table.Null || call.Args[1].Type.Kind == table.Null && call.Is("array_contains") {
+		return nil, untyped()
 	}
 	if err := ExpectArray(call, 0); err != nil {
 		return nil, err
 	}
 	element := call.Args[0].Type.Element()
-	common, ok := widerType(element.Type, call.Args[1].Type, call.Mode)
+	far := tightest
+	if call.Is("array_contains") {
+		far = withoutText
+	}
+	common, ok := coercionOf(call).meetAsArguments(element.Type, call.Args[1].Type, far)
 	if !ok {
 		return nil, Mismatch("ARRAY_FUNCTION_DIFF_TYPES", call, "function.elementTypeDiffers",
 			"element", element.Type.SQL(), "value", call.Args[1].Type.SQL())
+	} else if common.Kind == table.Null && call.Is("array_position") {
+		return nil, untyped()
 	}
 	call.Args[0] = Coerce(call.Args[0], table.ArrayType(common, element.Nullable), call.Mode)
 	call.Args[1] = Coerce(call.Args[1], common, call.Mode)
