@@ -143,7 +143,7 @@ func (s *Session) fill(caches []*cache) error {
 		if err != nil {
 			return err
 		}
-		e, err := run(q, math.MaxInt)
+		e, err := s.run(q, math.MaxInt)
 		if err != nil {
 			return err
 		}

@@ -1,5 +1,5 @@
 // Package session is Spark's SparkSession: settings, a catalog and caches, and the statements and actions that use
-// them. It runs within one process.
+// them.
 package session
 
 import (
@@ -24,6 +24,8 @@ type Session struct {
 	Catalog *catalog.Catalog
 	// Samples may be nil.
 	Samples Samples
+	// Link, if set, leads to other workers, whose sessions all get the same calls.
+	Link cluster.Link
 	// values has the settings as they were written.
 	values map[string]string
 	caches []*cache
@@ -98,11 +100,11 @@ func (s *Session) Execute(analyzed plan.Node, settings conf.Settings, maxCells i
 	if err != nil {
 		return nil, err
 	}
-	return run(q, maxCells)
+	return s.run(q, maxCells)
 }
 
-func run(q *query.Query, maxCells int) (*Execution, error) {
-	return cluster.Local(1, func(w *cluster.Worker) (_ *Execution, err error) {
+func (s *Session) run(q *query.Query, maxCells int) (*Execution, error) {
+	return s.onWorkers(func(w *cluster.Worker) (_ *Execution, err error) {
 		e := &Execution{Query: q}
 		if e.Result, err = q.Run(w, exec.Options{Order: exec.SparksOrder{}}); err != nil {
 			return nil, err
@@ -112,7 +114,7 @@ func run(q *query.Query, maxCells int) (*Execution, error) {
 			return nil, fault.New(fault.LimitExceeded, "session.tooManyCells",
 				"limit", maxCells, "rows", rows, "columns", columns)
 		}
-		e.Rows, err = e.Result.Collect(w, 0, rows)
+		e.Rows, err = allRows(w, e.Result)
 		return e, err
 	})
 }

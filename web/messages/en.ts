@@ -19,6 +19,7 @@ import regex from "./en/regex.json";
 import scenario from "./en/scenario.json";
 import script from "./en/script.json";
 import session from "./en/session.json";
+import steps from "./en/steps.json";
 import type { Catalogue } from "./wording.ts";
 
 export const english: Catalogue = {
@@ -44,5 +45,6 @@ export const english: Catalogue = {
     ...script,
     ...session,
     ...scenario,
+    ...steps,
   },
 };

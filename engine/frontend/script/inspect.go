@@ -14,7 +14,6 @@ import (
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
-	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/optimize"
 	"joinlab/engine/sql/plan"
 )
@@ -36,7 +35,7 @@ func (a aboutJoin) inspecting(r *request, answer func(*cluster.Worker, *inspecti
 		return nil, err
 	}
 	defer resume()
-	return cluster.Local(1, func(w *cluster.Worker) (any, error) {
+	return alone(r.Session, func(w *cluster.Worker) (any, error) {
 		if r.inspected == nil || r.inspected.joinRecord != record {
 			r.inspected = nil
 			r.inspected = r.inspect(w, record)
@@ -48,11 +47,19 @@ func (a aboutJoin) inspecting(r *request, answer func(*cluster.Worker, *inspecti
 	})
 }
 
+// alone works on one worker, and in SQL mode hears of a cancellation.
+func alone[T any](s *Session, work func(*cluster.Worker) (T, error)) (T, error) {
+	if s.Link == nil {
+		return cluster.Local(1, work)
+	}
+	return cluster.Alone(s.Link, work)
+}
+
 func (s *Session) inspect(w *cluster.Worker, record *joinRecord) *inspection {
 	in := &inspection{joinRecord: record, Subject: diagnose.Subject{
 		Analyzer: s.Analyzer, Plan: record.acted, JoinID: record.origin.ID, Names: record.tableNames(),
 		Execute: func(node plan.Node) (*exec.Result, error) {
-			return cluster.Local(1, func(w *cluster.Worker) (*exec.Result, error) {
+			return alone(s, func(w *cluster.Worker) (*exec.Result, error) {
 				_, result, err := s.Rerun(w, node, 0)
 				return result, err
 			})
@@ -126,11 +133,7 @@ func (e explainJoin) answer(r *request) (any, error) {
 		if in.runErr != nil {
 			answer.Failure = fault.From(in.runErr)
 		}
-		found := r.mistakesAt(in.joinRecord)
-		if in.study != nil {
-			found = append(found, finding.Find(finding.Subject{Study: in.study, Failure: answer.Failure})...)
-		}
-		answer.Findings = adviser{r.Session, in}.advise(found)
+		answer.Findings = adviser{r.Session, in}.advise(r.findingsOf(in))
 		if in.run == nil {
 			return answer, nil
 		}
@@ -151,31 +154,16 @@ func (e explainJoin) answer(r *request) (any, error) {
 	})
 }
 
-// mistake is a call that could not be analysed.
-type mistake struct {
-	call    *frame.Frame
-	failure error
-}
-
-// mistakesAt explains why a join could not be analysed or, if it never ran, a later call on it.
-func (s *Session) mistakesAt(j *joinRecord) []*finding.Finding {
-	failed := s.lastMistake
-	if j.node == nil {
-		failed = mistake{j.origin, j.failure}
+func (s *Session) findingsOf(in *inspection) []*finding.Finding {
+	found := s.mistakesAt(in.joinRecord)
+	if in.study == nil {
+		return found
 	}
-	if j.acted != nil || failed.call == nil {
-		return nil
+	subject := finding.Subject{Study: in.study}
+	if in.runErr != nil {
+		subject.Failure = fault.From(in.runErr)
 	}
-	isOnJoin := false
-	failed.call.Walk(func(f *frame.Frame) { isOnJoin = isOnJoin || f == j.origin })
-	if !isOnJoin {
-		return nil
-	}
-	t, _ := plan.ParseJoinType(j.call().How)
-	return finding.Explain(finding.Mistake{
-		Analyzer: s.Analyzer, Failure: fault.From(failed.failure), Result: failed.call,
-		Inputs: [2]*frame.Frame(j.origin.Inputs), Names: j.tableNames(), Type: t, Using: j.call().Using,
-	})
+	return append(found, finding.Find(subject)...)
 }
 
 func (in *inspection) report() *joinRun {

@@ -3,6 +3,9 @@ package script
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
@@ -25,6 +28,8 @@ type joinRecord struct {
 	acted plan.Node
 	session.Snapshot
 	failure error
+	// isOfStep marks a copy that has the join within the DataFrame of a step.
+	isOfStep bool
 }
 
 // variable is what a script calls a DataFrame, if anything. A side of a join may be that under some hints and aliases.
@@ -57,6 +62,7 @@ func (s *Session) noteFailedStatement(met []*frame.Frame, failure error) {
 
 // noteRun marks the joins of a DataFrame as run. Those of SQL and of subqueries are first met here.
 func (s *Session) noteRun(acted plan.Node, failure error) {
+	s.job.noteAction(acted, s.Snapshot(), failure)
 	joined, err := optimize.AsJoins(acted, s.Settings, s.NewID)
 	if err != nil {
 		joined = acted
@@ -114,17 +120,21 @@ func (l listJoins) answer(r *request) (any, error) {
 	summaries := []joinSummary{}
 	for index, record := range r.joins {
 		hasRoom, isLast := len(summaries) < MaxListed, index == len(r.joins)-1
-		if isWanted := record.failure != nil || record.acted != nil && hasRoom || l.WithLast && isLast; !isWanted {
-			continue
+		if (record.failure != nil || record.acted != nil && hasRoom || l.WithLast && isLast) && !record.isOfStep {
+			summaries = append(summaries, r.summary(index))
 		}
-		names := record.tableNames()
-		summary := joinSummary{index, record.origin.Line, names[plan.Left], names[plan.Right], record.spelling(), ""}
-		if record.failure != nil {
-			summary.Failure = fault.From(record.failure).Condition
-		}
-		summaries = append(summaries, summary)
 	}
 	return summaries, nil
+}
+
+func (s *Session) summary(index int) joinSummary {
+	record := s.joins[index]
+	names := record.tableNames()
+	summary := joinSummary{index, record.origin.Line, names[plan.Left], names[plan.Right], record.spelling(), ""}
+	if record.failure != nil {
+		summary.Failure = fault.From(record.failure).Condition
+	}
+	return summary
 }
 
 // call is the join as it was written. That of a subquery or a set operation has no fields.
@@ -149,7 +159,9 @@ func (j *joinRecord) spelling() string {
 // tableNames prefers the script's variables, then the names of aliases and tables.
 func (j *joinRecord) tableNames() (names [2]string) {
 	for _, side := range plan.Sides {
-		candidates := []string{j.variable(side), j.writtenName(side), j.qualifier(side), side.String() + "_side"}
+		candidates := []string{
+			j.variable(side), j.writtenName(side), j.qualifier(side), j.inheritedName(side), j.madeUpName(side),
+		}
 		if slices.ContainsFunc(j.wrappers(side), isCall[frame.Alias]) {
 			candidates = candidates[1:]
 		}
@@ -215,4 +227,26 @@ func (j *joinRecord) qualifier(side plan.Side) string {
 		}
 	}
 	return ""
+}
+
+// input is the call that made a side.
+func (j *joinRecord) input(side plan.Side) *frame.Frame {
+	if len(j.origin.Inputs) == len(plan.Sides) {
+		return j.origin.Inputs[side]
+	}
+	return cmp.Or(j.node.Sides[side].Origin(), j.origin)
+}
+
+// inheritedName is that of the DataFrame or the file that a side is made from.
+func (j *joinRecord) inheritedName(side plan.Side) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return '_'
+	}, nameOf(j.input(side)))
+}
+
+func (j *joinRecord) madeUpName(side plan.Side) string {
+	return "table_on_line_" + strconv.Itoa(j.input(side).Line)
 }

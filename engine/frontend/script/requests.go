@@ -77,4 +77,11 @@ var requests = map[string]func() any{
 	"fates":       of[joinFates],
 	"flows":       of[joinFlows],
 	"scenario":    of[copyJoin],
+
+	"steps":       of[listSteps],
+	"adviseStep":  of[adviseStep],
+	"stepRows":    of[stepRows],
+	"runStep":     of[runStep],
+	"followRow":   of[followRow],
+	"followTotal": of[followTotal],
 }

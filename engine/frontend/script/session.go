@@ -29,6 +29,7 @@ type Session struct {
 	joins       []*joinRecord
 	inspected   *inspection
 	lastMistake mistake
+	job         job
 	isStopped   bool
 }
 
@@ -114,6 +115,10 @@ func (s *Session) answer(message []byte) (_ any, err error) {
 			err = fault.New(fault.Internal, "script.failed", "cause", problem)
 		}
 	}()
+	return s.dispatch(message)
+}
+
+func (s *Session) dispatch(message []byte) (_ any, err error) {
 	sent, args, err := decodeRequest(message)
 	if err != nil {
 		return nil, fault.Unsupported("script.unreadableArgument", "cause", err)
@@ -124,6 +129,7 @@ func (s *Session) answer(message []byte) (_ any, err error) {
 	}
 	inputs := expr.Map(sent.Inputs, func(id int) *dataFrame { return s.dataFrames[id] })
 	r := &request{Session: s, line: sent.Line, inputs: inputs}
+	defer func(known int) { r.noteRequest(args, known, err) }(len(s.Frames()))
 	if _, isSource := args.(source); isSource && s.isStopped {
 		return nil, errStopped
 	}
@@ -204,5 +210,6 @@ func (r *request) keep(f *frame.Frame) (int, error) {
 
 func (s *Session) hold(held *dataFrame) int {
 	s.dataFrames = append(s.dataFrames, held)
+	s.noteMade(held.plan)
 	return len(s.dataFrames) - 1
 }

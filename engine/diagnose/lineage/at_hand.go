@@ -1,0 +1,87 @@
+package lineage
+
+import (
+	"slices"
+
+	"joinlab/engine/data/table"
+	"joinlab/engine/exec"
+	"joinlab/engine/exec/cluster"
+	"joinlab/engine/sql/analyze"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/plan"
+)
+
+// What the steps of a job use, which have the rows of each join's inputs at hand.
+
+// AtHand gives the rows of a side. It may leave out any column but the needed ones.
+type AtHand func(side plan.Side, needed expr.Set) (Rows, error)
+
+// Over matches a join without running anything below it. The path has the join, and then the operators above it.
+func Over(request cluster.Link, subject Subject, path []plan.Node, input AtHand) (*Study, error) {
+	s := &Study{Subject: subject, Settings: subject.Analyzer.Settings, Request: request}
+	s.follow(path)
+	needed := expr.Columns(plan.Expressions(s.Join)...)
+	for i, node := range s.Later {
+		if filter, isFilter := node.(*plan.Filter); isFilter {
+			needed = append(needed, expr.Columns(s.AtJoin(filter.Condition, i))...)
+		}
+	}
+	for _, side := range plan.Sides {
+		rows, err := input(side, expr.IDs(needed))
+		if err != nil {
+			return nil, err
+		}
+		s.Sides[side] = &Input{source: rows, width: len(rows.Refs)}
+	}
+	if err := s.Match(); err != nil {
+		return nil, err
+	}
+	s.total = s.Ledger().Joined
+	return s, nil
+}
+
+func (s *Study) follow(path []plan.Node) {
+	forgiven := []plan.Node{Forgiving(path[0])}
+	for i, node := range path[1:] {
+		children := slices.Clone(node.Children())
+		at := slices.Index(children, path[i])
+		if at < 0 {
+			break
+		}
+		children[at] = forgiven[i]
+		forgiven = append(forgiven, plan.WithChildren(node, children...))
+	}
+	s.Join = forgiven[0].(*plan.Join)
+	s.Type, s.later = s.Join.Type, follow(s.Join, forgiven[1:])
+	s.Later = forgiven[1 : 1+len(s.later)]
+}
+
+// Until is the same study, with only the first of the later operators.
+func (s *Study) Until(operators int) *Study {
+	shorter := *s
+	shorter.later, shorter.Later = s.later[:operators], s.Later[:operators]
+	return &shorter
+}
+
+// JoinedRows lists each side's row for each row of the join, or NoRow. The matches of a row of the base are adjacent.
+func (s *Study) JoinedRows() [2][]int32 { return s.joinedRows() }
+
+// Forgiving makes an operator give NULL where it would fail.
+func Forgiving(node plan.Node) plan.Node { return plan.MapExpressions(node, forgiving) }
+
+// Twins gives each actual row a replayed row with the same values, or NoRow.
+func Twins(replayed, actual table.Batch) []int32 {
+	twins, _ := pair(replayed, actual)
+	return twins
+}
+
+// Tagged is a plan of the rows with a number beside each, and that column.
+func (r Rows) Tagged(numbers []int32) (plan.Node, *expr.Expr) { return r.tagged(0, numbers) }
+
+// RunAlone runs a plan of local rows on this worker only.
+func RunAlone(request cluster.Link, analyzer *analyze.Analyzer, node plan.Node) (table.Batch, error) {
+	s := &Study{Request: request}
+	s.Analyzer = analyzer
+	_, rows, err := s.runAlone(node, exec.Options{})
+	return rows, err
+}
