@@ -17,11 +17,11 @@ import (
 func serveScript(host safejs.Value) {
 	files := script.Files{
 		Read: func(name string) *script.File {
-			file, _ := readFile(host, name)
+			file, _ := readFile(host, name, false)
 			return file
 		},
 		Table: func(name string) (*table.Source, error) {
-			file, about := readFile(host, name)
+			file, about := readFile(host, name, true)
 			if file.Failure != nil {
 				return nil, file.Failure
 			}
@@ -39,8 +39,8 @@ func serveScript(host safejs.Value) {
 	select {}
 }
 
-func readFile(host safejs.Value, name string) (_ *script.File, about []byte) {
-	found := must(host.Call("readFile", name))
+func readFile(host safejs.Value, name string, asLoaded bool) (_ *script.File, about []byte) {
+	found := must(host.Call("readFile", name, asLoaded))
 	file, about := &script.File{}, []byte(must(must(found.Get("about")).String()))
 	if err := json.Unmarshal(about, file); err != nil {
 		panic(err)

@@ -9,3 +9,4 @@ export type * from "./engine/positions.ts";
 export type * from "./engine/reading.ts";
 export type * from "./engine/scenario.ts";
 export type * from "./engine/scripts.ts";
+export type * from "./engine/steps.ts";

@@ -19,4 +19,8 @@ var operations = map[string]operation{
 	"diagnose":     taking((*Service).diagnose),
 	"lineage":      taking((*Service).lineage),
 	"fates":        taking((*Service).fates),
+	"surveySql":    taking((*Service).surveySQL),
+	"runSql":       taking((*Service).runSQL),
+	"inspectSql":   taking((*Service).inspectSQL),
+	"exportBlock":  taking((*Service).exportBlock),
 }

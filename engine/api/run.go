@@ -33,7 +33,7 @@ func (s *Service) runner(c *call) scenario.Runner {
 
 // runAfresh lets go of the last result first, so that two are never held at once.
 func (s *Service) runAfresh(c *call, text json.RawMessage) (*scenario.Outcome, error) {
-	s.latest = latestRun{}
+	s.latest, s.sql = latestRun{}, nil
 	written, err := scenario.Decode(text)
 	if err != nil {
 		return nil, err

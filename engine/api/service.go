@@ -15,6 +15,7 @@ type Service struct {
 	// tables holds this worker's share of each loaded table, by ref.
 	tables         map[string]*table.Source
 	latest         latestRun
+	sql            *sqlRun
 	measureParquet ParquetMeasurer
 }
 

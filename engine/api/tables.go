@@ -16,6 +16,6 @@ func (s *Service) loaded(ref string) (*table.Source, error) {
 
 func (s *Service) drop(_ *call, request struct{ Ref string }) (any, error) {
 	delete(s.tables, request.Ref)
-	s.latest = latestRun{}
+	s.latest, s.sql = latestRun{}, nil
 	return nil, nil
 }

@@ -10,7 +10,8 @@ import { type Call, loadRequest, type Pool } from "./pool.ts";
 import type { Bytes } from "./protocol.ts";
 import { newRef } from "./refs.ts";
 import type { Scenario } from "./scenario.ts";
-import { runScript } from "./script/run.ts";
+import type { Host } from "./script/host.ts";
+import { runScript, surveyScript } from "./script/run.ts";
 
 const MAX_FILE_MB = 512;
 
@@ -111,7 +112,15 @@ export function createClient(pool: Pool, workers: number, scriptFile: Assets["sc
     return structuredClone(pool.origins.get(ref) as TableOrigin);
   }
 
-  const scriptHost = {
+  async function exported(call: Call): Promise<ExportedFile> {
+    const { answer, file = new Blob() } = await pool.call<ExportedFile>(call);
+    return Object.assign(file, { rowCount: answer.rowCount, guardedCells: answer.guardedCells });
+  }
+
+  const scriptHost: Host = {
+    answer,
+    exportBlock: ({ fields, content }, format, options) =>
+      exported(about("exportBlock", { fields, content, format }, [], options)),
     locate: scriptFile,
     sources: pool.sources,
     describe,
@@ -130,12 +139,7 @@ export function createClient(pool: Pool, workers: number, scriptFile: Assets["sc
     readCells: async (text, options) => answer({ ...about("readCells", {}, [], options), file: checkData(text) }),
     tableRows: (table, options) => answer(about("tableRows", { table }, [table?.ref], options)),
     cleanedFile,
-    async exportResult(scenario, options) {
-      const { answer, file = new Blob() } = await pool.call<ExportedFile>(
-        aboutScenario("exportResult", scenario, options),
-      );
-      return Object.assign(file, { rowCount: answer.rowCount, guardedCells: answer.guardedCells });
-    },
+    exportResult: (scenario, options) => exported(aboutScenario("exportResult", scenario, options)),
     run: query("run"),
     resultRows: query("resultRows"),
     whatIf: query("whatIf"),
@@ -145,7 +149,8 @@ export function createClient(pool: Pool, workers: number, scriptFile: Assets["sc
     diagnose: query("diagnose"),
     lineage: query("lineage"),
     fates: query("fates"),
-    runScript: (python, options) => runScript(scriptHost, python, options),
+    runScript: (code, options) => runScript(scriptHost, code, options),
+    surveyScript: (code, options) => surveyScript(scriptHost, code, options),
     close() {
       closing.abort();
       pool.close();

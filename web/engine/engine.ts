@@ -4,7 +4,7 @@ import type { ExportedFile, ExportOptions, LoadedTable, PasteTarget, ReadOptions
 import type { Diagnosis, Fate, FateQuery, Lineage, LineageQuery } from "./insights.ts";
 import type { Pairing } from "./positions.ts";
 import type { Scenario, Side, TableSpec } from "./scenario.ts";
-import type { ScriptOptions, ScriptResult } from "./scripts.ts";
+import type { Needs, ScriptOptions, ScriptResult, SurveyOptions } from "./scripts.ts";
 
 /** What every call rejects with. */
 export interface EngineError extends Error {
@@ -66,8 +66,10 @@ export interface Engine {
   diagnose(scenario: Scenario, options?: CallOptions): Promise<Diagnosis>;
   lineage(scenario: Scenario, options?: LineageQuery & CallOptions): Promise<Lineage>;
   fates(scenario: Scenario, options: FateQuery & CallOptions): Promise<Fate[]>;
-  /** Runs PySpark in a sandbox, afresh each time. It can read the loaded files by name. Failures are returned. */
-  runScript(python: string, options?: ScriptOptions): Promise<ScriptResult>;
+  /** Runs PySpark in a sandbox, or SQL, afresh each time. It can read the loaded files by name. Failures are returned. */
+  runScript(code: string, options?: ScriptOptions): Promise<ScriptResult>;
+  /** The tables, parameters and unsupported lines that can be seen in a script. None of it runs. */
+  surveyScript(code: string, options?: SurveyOptions): Promise<Needs>;
   /** Ends the workers. */
   close(): void;
 }

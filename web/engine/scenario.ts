@@ -83,13 +83,22 @@ export interface SaltSpec {
   textbook?: boolean;
 }
 
-/** PySpark of the user's own. It is independent of the form, and never runs until the reader asks. */
+export type Language = "python" | "sql";
+
+/** PySpark or SQL of the user's own. It never runs until the reader asks. */
 export interface Script {
   code: string;
+  /** Default: `python`. SQL can also read the form's two tables. */
+  language?: Language;
   /** Set while the form is shown instead. */
   hidden?: boolean;
   /** Loaded files that it can read, besides those of the two tables. */
   files?: { ref: string; name: string }[];
+  /** Samples that were typed or pasted. */
+  tables?: Required<Pick<TableSpec, "name" | "schema" | "rows">>[];
+  /** The name of the sample that stands for a table's name or a path in the code. */
+  bindings?: Record<string, string>;
+  parameters?: Record<string, string>;
 }
 
 export interface Scenario {

@@ -85,7 +85,15 @@ const salt = record(
   { side: is((side) => side === "left" || side === "right"), buckets: number },
   { hotKeys: listOf(listOf(cell)) },
 );
-const script = record({ code: text }, { hidden: flag, files: listOf(record({ ref: text, name: text })) });
+const script = record(
+  { code: text },
+  {
+    ...{ hidden: flag, parameters: mapOf(text), bindings: mapOf(text) },
+    language: is((language) => language === "python" || language === "sql"),
+    files: listOf(record({ ref: text, name: text })),
+    tables: listOf(record({ name: text, schema: text, rows: listOf(listOf(cell)) })),
+  },
+);
 const scenario = record({ left: table, right: table, join }, { salt, steps, conf: mapOf(cell), audit: flag, script });
 
 export const damaged = (what: string, how: string): Error =>

@@ -1,11 +1,10 @@
 /** The worker within the sandbox. It runs one script, and then answers questions about it. */
 import { fromFailure, toFailure } from "../engine/errors.ts";
-import type { Message, Request, SentCopy } from "../engine/script/protocol.ts";
-import type { JoinCopy } from "../engine/scripts.ts";
-import type { BlockField } from "../formats/block.ts";
-import { writeArrow } from "../formats/write-arrow.ts";
+import type { Job, Message, Request } from "../engine/script/protocol.ts";
+import type { Needs, TableNeed } from "../engine/scripts.ts";
 import { Output } from "./output.ts";
-import { makeSnapshot, runPython } from "./python.ts";
+import { makeSnapshot, runPython, surveyPython } from "./python.ts";
+import { sampleReader, withoutContent } from "./samples.ts";
 import { type Serve, startSession } from "./session.ts";
 
 let serve: Serve | undefined;
@@ -16,25 +15,31 @@ function ask<T>(request: object): T {
   return value;
 }
 
-function copy(index: number): SentCopy {
-  type Blocks = Record<string, { fields: BlockField[]; content: string }>;
-  const { blocks, ...rest } = ask<JoinCopy & { blocks: Blocks }>({ op: "scenario", args: { index } });
-  const files = Object.entries(blocks).map(([name, { fields, content }]) => {
-    const block = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
-    return [name, writeArrow(fields, block)] as const;
-  });
-  return { ...rest, files: new Map(files) };
+async function start({ runtime, code, files, tables, parameters, bindings }: Job, reads: boolean): Promise<Serve> {
+  serve = await startSession(runtime.session, [...files.keys()], reads ? await sampleReader(files, code) : withoutContent);
+  ask({ op: "prepare", args: { parameters, bindings } });
+  ask({ op: "addTables", args: { tables } });
+  return serve;
+}
+
+async function survey(job: Job, known: TableNeed[]): Promise<Needs> {
+  const serve = await start(job, false);
+  // Asking for a table binds it, though it cannot be read here.
+  for (const { kind, name, line } of known) {
+    const request = kind === "table" ? { op: "table", args: { name } } : { op: "read", args: { path: name } };
+    serve(JSON.stringify({ ...request, line }));
+  }
+  await surveyPython(job.runtime, job.code, serve);
+  return ask({ op: "needs", args: {} });
 }
 
 async function answer(request: Request, post: (message: Message) => void): Promise<unknown> {
   if (request.op === "snapshot") return makeSnapshot(request.runtime);
-  if (request.op === "joins") return ask({ op: "joins", args: { withLast: request.failed } });
-  if (request.op === "copy") return copy(request.index);
-  if (request.op !== "run") return ask(request);
-  serve = await startSession(request.runtime.session, request.files, request.code);
+  if (request.op === "survey") return survey(request, request.known);
+  if (request.op === "ask") return ask(request.request);
   const output = new Output(post);
   try {
-    return await runPython(request.runtime, request.code, serve, output);
+    return await runPython(request.runtime, request.code, await start(request, true), output);
   } finally {
     output.flush();
   }

@@ -57,7 +57,7 @@ const lookUp = <T>(bytes: Bytes, table: [string, T][]): T | undefined =>
 
 export const isGzip = ({ bytes }: StoredFile): boolean => startsWith(bytes, "\x1f\x8b");
 
-export const binaryFormat = ({ content }: Unpacked): BinaryFormat | undefined => lookUp(content, BINARY);
+export const binaryFormat = ({ content }: Pick<Unpacked, "content">): BinaryFormat | undefined => lookUp(content, BINARY);
 
 /** Goes by the file's first bytes, as reading does, since its name may have any extension or none. */
 export const isWorkbook = async (file: Blob): Promise<boolean> =>
@@ -95,6 +95,16 @@ function decodeText(bytes: Bytes, encoding = "utf-8"): Decoded {
   }
 }
 
+export function decodeAsText(file: Unpacked, options: Pick<DecodeOptions, "encoding">): Decoded {
+  try {
+    const advice = lookUp(file.content, UNREADABLE);
+    if (advice) throw engineError("MALFORMED_INPUT", `The file ${advice}.`);
+    return decodeText(file.content, lookUp(file.content, BYTE_ORDER_MARKS) ?? options.encoding);
+  } catch (cause) {
+    throw unreadable(file, "text", cause);
+  }
+}
+
 export async function decode(
   file: Unpacked,
   options: DecodeOptions,
@@ -102,15 +112,13 @@ export async function decode(
 ): Promise<Decoded> {
   const { content } = file;
   const format = binaryFormat(file);
-  const decoder = format && (await decoderOf(format));
+  if (!format) return decodeAsText(file, options);
+  const decoder = await decoderOf(format);
   try {
-    const advice = lookUp(content, UNREADABLE);
-    if (advice) throw engineError("MALFORMED_INPUT", `The file ${advice}.`);
-    if (!decoder) return decodeText(content, lookUp(content, BYTE_ORDER_MARKS) ?? options.encoding);
     const buffer = content.length === content.buffer.byteLength ? content.buffer : content.slice().buffer;
     return { format, ...(await decoder(buffer, options)) };
   } catch (cause) {
-    throw unreadable(file, format ?? "text", cause);
+    throw unreadable(file, format, cause);
   }
 }
 

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"slices"
+	"strings"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
@@ -10,6 +11,7 @@ import (
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/exec"
 	"joinlab/engine/session/query"
+	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/optimize"
 	"joinlab/engine/sql/plan"
@@ -42,13 +44,24 @@ func (g *Graph) examine(n *node, study *lineage.Study, paths []path) {
 	ofFilters := finding.AboutFilters(subject)
 	for _, found := range finding.Find(subject) {
 		isKnown := func(other Finding) bool { return other.ID == found.ID && other.Severity != found.Severity }
-		if !hasKind(ofFilters, found) && !slices.ContainsFunc(step.Findings, isKnown) {
+		if !hasKind(ofFilters, found) && !isInherited(found, at.Join) && !slices.ContainsFunc(step.Findings, isKnown) {
 			step.Findings = append(step.Findings, Finding{found, at})
 		}
 	}
 	if study.KeepsUnmatched(plan.Left) || study.KeepsUnmatched(plan.Right) {
 		g.examineFilters(n, study, paths)
 	}
+}
+
+// isInherited is true of repeated names that a join only passes on.
+func isInherited(found *finding.Finding, join *plan.Join) bool {
+	call, _ := join.Origin().Call.(frame.Join)
+	isShared := func(left *expr.Expr) bool {
+		isNamesake := func(name string) bool { return strings.EqualFold(name, left.Name) }
+		return !slices.ContainsFunc(call.Using, isNamesake) &&
+			slices.ContainsFunc(join.Right().Output(), func(right *expr.Expr) bool { return isNamesake(right.Name) })
+	}
+	return found.ID == "duplicate-columns" && !slices.ContainsFunc(join.Left().Output(), isShared)
 }
 
 // examineFilters looks at each filter that an outer join's rows reach, on whichever branch of the job.

@@ -78,6 +78,7 @@ var requests = map[string]func() any{
 	"flows":       of[joinFlows],
 	"scenario":    of[copyJoin],
 
+	"addTables":   of[addTables],
 	"steps":       of[listSteps],
 	"adviseStep":  of[adviseStep],
 	"stepRows":    of[stepRows],

@@ -115,10 +115,11 @@ func (s *Session) answer(message []byte) (_ any, err error) {
 			err = fault.New(fault.Internal, "script.failed", "cause", problem)
 		}
 	}()
-	return s.dispatch(message)
+	return s.Answer(message)
 }
 
-func (s *Session) dispatch(message []byte) (_ any, err error) {
+// Answer is Serve within a request to the pool, which deals with panics itself.
+func (s *Session) Answer(message []byte) (_ any, err error) {
 	sent, args, err := decodeRequest(message)
 	if err != nil {
 		return nil, fault.Unsupported("script.unreadableArgument", "cause", err)

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 
+	"joinlab/engine/codegen/sparksql"
+	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/diagnose/steps"
 	"joinlab/engine/sql/expr"
@@ -53,21 +55,39 @@ func fullName(f *frame.Frame) string {
 	return ""
 }
 
-// stepName is that of the table which a step reads or brings in, or of the DataFrame that a job ends with.
-func stepName(step *steps.Step) string {
-	switch origin := step.Origin; {
-	case step.Op == steps.Read:
-		return cmp.Or(origin.Variable, tableName(origin), step.Variable)
-	case step.Op == steps.Result:
-		return step.Variable
-	case len(origin.Inputs) == len(plan.Sides):
-		return nameOf(origin.Inputs[plan.Right])
+// stepNames has that of the table which each step reads or brings in, or of the DataFrame that a job ends with.
+// A variable that stands for several tables in turn, as in a loop or a helper, gives way to their own names.
+func stepNames(all []*steps.Step) []string {
+	names, tables, isReused := make([]string, len(all)), make([]string, len(all)), map[string]bool{}
+	firstTable := map[string]string{}
+	for id, step := range all {
+		switch origin := step.Origin; {
+		case step.Op == steps.Read:
+			names[id], tables[id] = cmp.Or(origin.Variable, tableName(origin), step.Variable), tableName(origin)
+		case step.Op == steps.Result:
+			names[id] = step.Variable
+		case len(origin.Inputs) == len(plan.Sides):
+			source := origin.Inputs[plan.Right]
+			for names[id] = nameOf(source); len(source.Inputs) > 0; {
+				source = source.Inputs[0]
+			}
+			tables[id] = cmp.Or(tableName(source), source.Variable)
+		}
+		if name := names[id]; tables[id] != "" {
+			firstTable[name] = cmp.Or(firstTable[name], tables[id])
+			isReused[name] = isReused[name] || firstTable[name] != tables[id]
+		}
 	}
-	return ""
+	for id, name := range names {
+		if isReused[name] {
+			names[id] = cmp.Or(tables[id], name)
+		}
+	}
+	return names
 }
 
 // stepDetail is the keys or the condition of a step, as far as possible as they were written.
-func stepDetail(step *steps.Step) string {
+func stepDetail(step *steps.Step, names func(*plan.Join) [2]string) string {
 	listed := func(list []*expr.Expr) string { return strings.Join(expr.Map(list, lineage.Text), ", ") }
 	switch call := step.Origin.Call.(type) {
 	case frame.Join:
@@ -83,7 +103,7 @@ func stepDetail(step *steps.Step) string {
 	}
 	switch operator := step.Operator().(type) {
 	case *plan.Join:
-		return cmp.Or(writtenCondition(step.Origin), listed(plan.Expressions(operator)))
+		return cmp.Or(writtenCondition(step.Origin), joinCondition(operator, names))
 	case *plan.Filter:
 		return cmp.Or(writtenCondition(step.Origin), lineage.Text(operator.Condition))
 	case *plan.Aggregate:
@@ -101,6 +121,19 @@ func stepDetail(step *steps.Step) string {
 		return name
 	}
 	return fullName(step.Origin)
+}
+
+// joinCondition names the table of each column that both sides have.
+func joinCondition(join *plan.Join, names func(*plan.Join) [2]string) string {
+	if join.Condition == nil {
+		return ""
+	}
+	return sparksql.Expression(join.Condition, func(column *expr.Expr) string {
+		if len(expr.Keep(plan.Inputs(join), func(other *expr.Expr) bool { return other.Name == column.Name })) == 1 {
+			return column.Name
+		}
+		return names(join)[table.Bit(!plan.OutputSet(join.Left()).Has(column))] + "." + column.Name
+	})
 }
 
 // writtenCondition is empty unless it was written in SQL.

@@ -41,15 +41,17 @@ type stepSummary struct {
 func counting(r *request, answer func(*steps.Graph) (any, error)) (any, error) {
 	return alone(r.Session, func(w *cluster.Worker) (any, error) {
 		if r.job.graph == nil {
-			r.job.graph = steps.New(w, r.Session.Session, r.job.roots(), func(join *plan.Join) [2]string {
-				named := *r.recordOf(join.Origin())
-				named.node = join
-				return named.tableNames()
-			})
+			r.job.graph = steps.New(w, r.Session.Session, r.job.roots(), r.namesOf)
 		}
 		r.job.graph.Worker = w
 		return answer(r.job.graph)
 	})
+}
+
+func (s *Session) namesOf(join *plan.Join) [2]string {
+	named := *s.recordOf(join.Origin())
+	named.node = join
+	return named.tableNames()
 }
 
 // recordAt gives the index of a join's record within a DataFrame.
@@ -114,8 +116,8 @@ func idOf(step *steps.Step) int { return step.ID }
 
 func (s *Session) summarise(step *steps.Step) stepSummary {
 	return stepSummary{
-		ID: step.ID, Line: step.Origin.Line, Op: step.Op, Name: stepName(step), Variable: step.Variable,
-		Detail: stepDetail(step), Inputs: listOf(step.Inputs, idOf), Lookups: listOf(step.Lookups, idOf),
+		ID: step.ID, Line: step.Origin.Line, Op: step.Op, Variable: step.Variable,
+		Detail: stepDetail(step, s.namesOf), Inputs: listOf(step.Inputs, idOf), Lookups: listOf(step.Lookups, idOf),
 		RowsIn: listOf(step.Inputs, (*steps.Step).Count), RowsOut: step.Count(),
 		Schema: listOf(step.DataFrame().Plan.Output(), (*expr.Expr).Field), Ledger: step.Ledger, Note: step.Note,
 		Findings: listOf(s.stepFindings(step), func(found stepFinding) *finding.Finding { return found.Finding }),
@@ -133,6 +135,9 @@ type listSteps struct{}
 func (listSteps) answer(r *request) (any, error) {
 	return counting(r, func(g *steps.Graph) (any, error) {
 		summaries := listOf(g.Steps, r.summarise)
+		for id, name := range stepNames(g.Steps) {
+			summaries[id].Name = name
+		}
 		for _, index := range r.failedJoins() {
 			record := r.joins[index]
 			var inputs []*steps.Step

@@ -1,7 +1,6 @@
 /** The messages between the page and the sandbox's worker. */
-import type { Part } from "../files.ts";
-import type { FateQuery } from "../insights.ts";
-import type { JoinCopy, ScriptError } from "../scripts.ts";
+import type { ReadOptions } from "../files.ts";
+import type { ScriptError, ScriptOptions, TableNeed } from "../scripts.ts";
 
 /** All that the worker runs. It can fetch nothing itself. */
 export interface Runtime {
@@ -16,18 +15,21 @@ export interface Runtime {
 /** What a script can read by one name: a file, or with `parts` a folder. */
 export interface ScriptFile {
   file: Blob;
-  parts?: Part[];
+  options: ReadOptions;
+}
+
+export interface Job extends Pick<ScriptOptions, "tables" | "parameters" | "bindings"> {
+  runtime: Runtime;
+  code: string;
+  files: Map<string, ScriptFile>;
 }
 
 export type Request =
   | { op: "snapshot"; runtime: Runtime }
-  | { op: "run"; runtime: Runtime; code: string; files: Map<string, ScriptFile> }
-  | { op: "joins"; failed: boolean }
-  | { op: "copy"; index: number }
-  | { op: "explainJoin" | "lineage" | "fates" | "flows"; args: { index: number } & Partial<FateQuery> };
-
-/** A join's copy whose large tables are yet to be loaded. They are Arrow files, by the tables' names. */
-export type SentCopy = JoinCopy & { files: Map<string, Uint8Array> };
+  | ({ op: "run" } & Job)
+  | ({ op: "survey"; known: TableNeed[] } & Job)
+  /** Goes to the script's session as it is. */
+  | { op: "ask"; request: { op: string; args: object } };
 
 export type Ending = Pick<ScriptError, "condition" | "message" | "exception" | "line"> | null;
 

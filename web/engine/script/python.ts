@@ -1,0 +1,92 @@
+/** Each Python script gets a sandbox of its own. */
+import { fileNamedIn } from "../aliases.ts";
+import { cancelled, engineError } from "../errors.ts";
+import type { Needs, ScriptOptions, ScriptResult, SurveyOptions } from "../scripts.ts";
+import { Sandbox } from "./frame.ts";
+import { allowedFiles, type Host } from "./host.ts";
+import { type Ask, inspect } from "./inspector.ts";
+import { type Ending, type Job, MAX_OUTPUT, type ScriptFile } from "./protocol.ts";
+import { prepare } from "./runtime.ts";
+
+type Abortable<T> = T & { signal: AbortSignal };
+
+/** The loaded files by their own names, and by the names that generated code has for them. */
+async function loadedFiles(
+  host: Host,
+  code: string,
+  allowed: ScriptOptions["files"],
+): Promise<Map<string, ScriptFile>> {
+  const files = new Map<string, ScriptFile>();
+  for (const { ref, name, file: content, options } of allowedFiles(host, allowed)) {
+    const { alias, filename, ...reading } = options;
+    const original = { file: content, options: reading };
+    if (name) files.set(name, original);
+    const named = alias && fileNamedIn(code, alias);
+    if (!named || (named === "original" && alias.name)) continue;
+    // A file that is no table has no other name.
+    const { file } = await host.describe(ref).catch(() => ({ file: undefined }));
+    if (file) files.set(file.name, file.cleaned ? { file: await host.cleanedFile(ref), options: {} } : original);
+  }
+  return files;
+}
+
+function untilAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(cancelled());
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
+async function open(host: Host, code: string, options: Abortable<ScriptOptions>): Promise<[Sandbox, Job]> {
+  const { signal, onProgress, parameters, bindings, tables = [] } = options;
+  const ready = prepare(host.locate, (progress) => signal.aborted || onProgress?.(progress));
+  const [{ workerSource, runtime }, files] = await untilAborted(
+    Promise.all([ready, loadedFiles(host, code, options.files)]),
+    signal,
+  );
+  return [new Sandbox(workerSource), { runtime, code, files, tables, parameters, bindings }];
+}
+
+export async function runPython(
+  host: Host,
+  code: string,
+  options: Abortable<ScriptOptions>,
+  result: ScriptResult,
+): Promise<void> {
+  const { signal } = options;
+  const [sandbox, job] = await open(host, code, options);
+  const ask: Ask = (op, args = {}, call = {}) => untilAborted(sandbox.ask({ op: "ask", request: { op, args } }), call.signal);
+  const close = (): void => sandbox.close(cancelled());
+
+  sandbox.onOutput = (text, stream) => {
+    const room = MAX_OUTPUT - result.stdout.length - result.stderr.length;
+    result[stream] += text.slice(0, room);
+    options.onOutput?.(text.slice(0, room), stream);
+    if (text.length <= room) return;
+    const limit = MAX_OUTPUT.toLocaleString("en");
+    sandbox.close(engineError("LIMIT_EXCEEDED", `The script was stopped, since it printed over ${limit} characters.`));
+  };
+  try {
+    options.onProgress?.({ label: "Running", done: 1 });
+    const ending = await untilAborted(sandbox.ask<Ending>({ op: "run", ...job }), signal);
+    if (ending) {
+      const { condition, message, exception, line } = ending;
+      const details = { exception: String(exception), line: Number(line) || undefined };
+      result.error = Object.assign(engineError(String(condition), String(message)), details);
+    }
+    result.needs = await ask("needs", {}, { signal });
+    result.displays = await ask("displays", {}, { signal });
+    if (!options.inspect) return;
+    result.inspector = inspect(host, ask, await ask("joins", { withLast: ending !== null }, { signal }), close);
+  } finally {
+    if (!result.inspector) close();
+  }
+}
+
+export async function surveyPython(host: Host, code: string, options: Abortable<SurveyOptions>): Promise<Needs> {
+  const [sandbox, job] = await open(host, code, options);
+  const surveyed = sandbox.ask<Needs>({ op: "survey", ...job, known: options.known ?? [] });
+  return untilAborted(surveyed, options.signal).finally(() => sandbox.close(cancelled()));
+}

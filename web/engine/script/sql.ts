@@ -1,0 +1,64 @@
+/** SQL runs in the pool. It is no program, so it needs no sandbox. engine/api/sql.go is the other side. */
+import { engineError, type Failure, fromFailure } from "../errors.ts";
+import type { Needs, ScriptJoin, ScriptOptions, ScriptResult } from "../scripts.ts";
+import { allowedFiles, type Host } from "./host.ts";
+import { type Ask, inspect } from "./inspector.ts";
+
+interface Ending {
+  stdout: string;
+  error?: Failure;
+  line?: number;
+  needs: Needs;
+  joins: ScriptJoin[];
+}
+
+/** In the source of a SQL notebook, these comments part its cells, and mark those in other languages. */
+const CELL_START = /^-- COMMAND -+[ \t\r]*$/gm;
+const OTHER_CODE = /^-- MAGIC +(%(?:python|scala|r|run))\b/;
+
+function otherCells(code: string): Needs["unsupported"] {
+  return code.split("\n").flatMap((text, index) => {
+    const [, magic] = OTHER_CODE.exec(text) ?? [];
+    const instead = "Write it as SQL, or run the notebook as Python with %sql cells.";
+    return magic ? { line: index + 1, what: `A ${magic} cell in SQL`, instead } : [];
+  });
+}
+
+function toJob(host: Host, code: string, { files, tables, parameters, bindings }: ScriptOptions) {
+  const named = allowedFiles(host, files).flatMap(({ name, ref }) => (name ? [[name, ref] as const] : []));
+  return {
+    ...{ code: code.replace(CELL_START, ";"), files: Object.fromEntries(named), tables, parameters, bindings },
+    ...{ now: Date.now(), seed: Math.floor(Math.random() * 2 ** 32) },
+  };
+}
+
+export async function surveySql(host: Host, code: string, options: ScriptOptions): Promise<Needs> {
+  const request = { op: "surveySql", job: toJob(host, code, options) };
+  return { ...(await host.answer<Needs>({ request, signal: options.signal })), unsupported: otherCells(code) };
+}
+
+export async function runSql(host: Host, code: string, options: ScriptOptions, result: ScriptResult): Promise<void> {
+  const { signal, onProgress } = options;
+  const job = structuredClone(toJob(host, code, options));
+  result.needs = await surveySql(host, code, options);
+  const [other] = result.needs.unsupported;
+  if (other) {
+    const message = `${other.what} is not supported in the playground. ${other.instead}`;
+    result.error = Object.assign(engineError("NOT_SUPPORTED_IN_PLAYGROUND", message), { line: other.line });
+    return;
+  }
+  // Only the files that it reads are loaded.
+  const refs = result.needs.tables.map(({ file = "" }) => job.files[file]);
+  const ending = await host.answer<Ending>({ request: { op: "runSql", job }, refs, signal, onProgress });
+  Object.assign(result, { stdout: ending.stdout, needs: ending.needs, displays: [] });
+  if (ending.stdout) options.onOutput?.(ending.stdout, "stdout");
+  if (ending.error) result.error = Object.assign(fromFailure(ending.error), { line: ending.line });
+  if (!options.inspect) return;
+
+  const closing = new AbortController();
+  const ask: Ask = (op, args = {}, call = {}) => {
+    const signal = AbortSignal.any([closing.signal, ...(call.signal ? [call.signal] : [])]);
+    return host.answer({ request: { op: "inspectSql", job, question: { op, args } }, refs, signal });
+  };
+  result.inspector = inspect(host, ask, ending.joins, () => closing.abort());
+}
