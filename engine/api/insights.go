@@ -14,13 +14,18 @@ type aboutRows struct {
 	aboutScenario
 	Side string
 	Only lineage.Kind
+	// Cause asks for the rows that have no partner for that reason.
+	Cause string
 }
 
 // study keeps its work beside the latest run. Only the leader's can answer.
-func (s *Service) study(c *call, text json.RawMessage) (*lineage.Study, error) {
+func (s *Service) study(c *call, text json.RawMessage) (*scenario.Studied, error) {
 	o, err := s.outcome(c, text)
 	if err == nil && s.latest.study == nil {
-		s.latest.study, err = s.runner(c).Study(o.Scenario, o)
+		var study *lineage.Study
+		if study, err = s.runner(c).Study(o.Scenario, o); err == nil {
+			s.latest.study = &scenario.Studied{Study: study}
+		}
 	}
 	if err == nil {
 		s.latest.study.Request = c.Link
@@ -29,7 +34,7 @@ func (s *Service) study(c *call, text json.RawMessage) (*lineage.Study, error) {
 }
 
 // tracing gives the leader a study that has the real result, and the others nil.
-func (s *Service) tracing(c *call, text json.RawMessage) (*lineage.Study, error) {
+func (s *Service) tracing(c *call, text json.RawMessage) (*scenario.Studied, error) {
 	study, err := s.study(c, text)
 	if err == nil {
 		err = study.Collect(c.Worker)
@@ -60,10 +65,16 @@ func (s *Service) fates(c *call, request aboutRows) (any, error) {
 	if study == nil {
 		return nil, err
 	}
+	if request.Cause != "" {
+		return study.FatesBehind(side, study.Account().Of(side, request.Cause), request.Bounds)
+	}
 	return study.Fates(side, request.Only, request.Bounds)
 }
 
-func (s *Service) diagnose(c *call, request aboutRows) (any, error) {
+func (s *Service) diagnose(c *call, request struct {
+	aboutScenario
+	Quick bool
+}) (any, error) {
 	written, err := scenario.Decode(request.Scenario)
 	if err != nil {
 		return nil, err
@@ -73,5 +84,13 @@ func (s *Service) diagnose(c *call, request aboutRows) (any, error) {
 		return s.runner(c).DiagnoseFailure(written, fault.From(err)), nil
 	}
 	study, err := s.study(c, request.Scenario)
-	return s.runner(c).Diagnose(o, study, err)
+	return s.runner(c).Diagnose(o, study, err, request.Quick)
+}
+
+func (s *Service) suggestKeys(c *call, request aboutScenario) (any, error) {
+	written, err := scenario.Decode(request.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	return s.runner(c).SuggestKeys(written)
 }

@@ -17,6 +17,7 @@ var operations = map[string]operation{
 	"pairing":      taking((*Service).pairing),
 	"whatIf":       taking((*Service).whatIf),
 	"diagnose":     taking((*Service).diagnose),
+	"suggestKeys":  taking((*Service).suggestKeys),
 	"lineage":      taking((*Service).lineage),
 	"fates":        taking((*Service).fates),
 	"surveySql":    taking((*Service).surveySQL),

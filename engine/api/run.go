@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"joinlab/engine/data/table"
-	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/exec"
 	"joinlab/engine/frontend/scenario"
 	"joinlab/engine/session/query"
@@ -24,7 +23,7 @@ type latestRun struct {
 	scenario json.RawMessage
 	*scenario.Outcome
 	// study explains its rows, once they have been asked about.
-	study *lineage.Study
+	study *scenario.Studied
 }
 
 func (s *Service) runner(c *call) scenario.Runner {

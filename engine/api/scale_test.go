@@ -54,7 +54,7 @@ func TestSaltCutsTheLargestTaskAndKeepsTheRows(t *testing.T) {
 		t.Errorf("largest tasks: plain %d, salted %d, adaptive %d",
 			plain.LargestTask, salted.LargestTask, adaptive.LargestTask)
 	}
-	if plain.RowsCopied != 0 || salted.RowsCopied != 63*1000 ||
+	if plain.RowsCopied != 0 || salted.RowsCopied != 63 ||
 		broadcast.RowsCopied != 3*1000 || broadcast.RowsShuffled != 0 {
 		t.Errorf("copied: plain %d, salted %d, broadcast %d", plain.RowsCopied, salted.RowsCopied, broadcast.RowsCopied)
 	}

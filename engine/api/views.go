@@ -21,10 +21,13 @@ func (s *Service) compare(c *call, request struct {
 	return s.runner(c).Compare(written, request.Buckets)
 }
 
-func (s *Service) pairing(c *call, request aboutScenario) (any, error) {
+func (s *Service) pairing(c *call, request struct {
+	aboutScenario
+	RowsOnly bool
+}) (any, error) {
 	program, err := s.program(request.Scenario)
 	if err != nil {
 		return nil, err
 	}
-	return s.runner(c).Pairing(program, request.Bounds)
+	return s.runner(c).Pairing(program, request.Bounds, !request.RowsOnly)
 }

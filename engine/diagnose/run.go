@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"joinlab/engine/data/message"
+	"joinlab/engine/data/table"
 	"joinlab/engine/exec"
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/physical"
@@ -67,6 +68,15 @@ func (r *Run) Load() Load {
 		load.Reread = max(0, read-r.RowsOf(join.Sides[plan.Left])-r.RowsOf(join.Sides[plan.Right]))
 	}
 	return load
+}
+
+// LargestOverMedian is the one figure of skew, which every view gives. An empty median task counts as one row.
+func (l Load) LargestOverMedian() float64 {
+	ordered := table.Ascending(l.TaskRows)
+	if len(ordered) == 0 {
+		return 0
+	}
+	return float64(l.LargestTask) / max(1, float64(ordered[len(ordered)/2]+ordered[(len(ordered)-1)/2])/2)
 }
 
 // RowsOf counts the rows that left an operator.

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -27,8 +28,20 @@ def scenarios(kinds: list[str], seeds: range) -> Iterator[tuple[str, Json]]:
         elif kind == "lessons":
             for path in sorted(ROOT.glob("web/lessons/*.json")):
                 yield path.stem, json.loads(path.read_text(encoding="utf-8"))["scenario"]
+        elif kind == "fixes":
+            yield from fixes().items()
         else:
             yield from json.loads((ROOT / f"scripts/spark/testdata/{kind}.json").read_text(encoding="utf-8")).items()
+
+
+def fixes() -> Json:
+    """Every fix that is offered in the findings' own cases."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "fixes.json")
+        command = ["go", "test", "./engine/diagnose/finding", "-run", "TestCases", "-fixes", str(path)]
+        subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
+        by_case: Json = json.loads(path.read_text(encoding="utf-8"))
+        return by_case
 
 
 def ask_engine(requests: list[Json]) -> list[Json]:
@@ -98,7 +111,8 @@ def differences(spark: SparkSession, name: str, engine: Json, compares_text: boo
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kinds", nargs="*", default=["lessons", "awkward", "functions", "large", *cases.KINDS])
+    everything = ["lessons", "fixes", "awkward", "functions", "large", *cases.KINDS]
+    parser.add_argument("kinds", nargs="*", default=everything)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=20, help="how many seeds of each seeded kind")
     parser.add_argument("--text", action="store_true", help="compare the whole text of plans")

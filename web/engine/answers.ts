@@ -173,8 +173,12 @@ export interface Flow {
 
 export interface Variant {
   name: "plain" | "broadcast" | "salted" | "adaptive";
-  /** The scenario that was run, ready to open. */
+  /** The scenario with this one change, ready to open. */
   scenario: Scenario;
+  /** The same under the settings that it ran with, which keep Spark from planning a small table's skew away. */
+  demonstration: Scenario;
+  /** Set if the join does not allow it. The remark says why. */
+  impossible?: boolean;
   strategy: Strategy | "";
   /** Why it does not help or apply here, if so. */
   remark?: string;

@@ -147,6 +147,7 @@ export function createClient(pool: Pool, workers: number, scriptFile: Assets["sc
     compare: query("compare"),
     pairing: query("pairing"),
     diagnose: query("diagnose"),
+    suggestKeys: query("suggestKeys"),
     lineage: query("lineage"),
     fates: query("fates"),
     runScript: (code, options) => runScript(scriptHost, code, options),

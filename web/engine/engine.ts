@@ -1,8 +1,8 @@
 /** The JavaScript API. */
 import type { AssumedSizes, Cell, Comparison, Flow, Place, Plan, Rows, RunResult, Window } from "./answers.ts";
 import type { ExportedFile, ExportOptions, LoadedTable, PasteTarget, ReadOptions, TableOrigin } from "./files.ts";
-import type { Diagnosis, Fate, FateQuery, Lineage, LineageQuery } from "./insights.ts";
-import type { Pairing } from "./positions.ts";
+import type { Diagnosis, DiagnosisQuery, Fate, FateQuery, KeySuggestion, Lineage, LineageQuery } from "./insights.ts";
+import type { Pairing, PairingQuery } from "./positions.ts";
 import type { Scenario, Side, TableSpec } from "./scenario.ts";
 import type { Needs, ScriptOptions, ScriptResult, SurveyOptions } from "./scripts.ts";
 
@@ -62,8 +62,10 @@ export interface Engine {
   flows(scenario: Scenario, options?: CallOptions): Promise<Flow[]>;
   /** Runs the join plain, broadcast, salted and adaptive. Without `buckets`, it salts with the suggested number. */
   compare(scenario: Scenario, options?: { buckets?: number } & CallOptions): Promise<Comparison>;
-  pairing(scenario: Scenario, options?: Window & CallOptions): Promise<Pairing>;
-  diagnose(scenario: Scenario, options?: CallOptions): Promise<Diagnosis>;
+  pairing(scenario: Scenario, options?: PairingQuery & CallOptions): Promise<Pairing>;
+  diagnose(scenario: Scenario, options?: DiagnosisQuery & CallOptions): Promise<Diagnosis>;
+  /** The likeliest keys of the two tables after their steps, the best first. The scenario's own join is ignored. */
+  suggestKeys(scenario: Scenario, options?: CallOptions): Promise<KeySuggestion[]>;
   lineage(scenario: Scenario, options?: LineageQuery & CallOptions): Promise<Lineage>;
   fates(scenario: Scenario, options: FateQuery & CallOptions): Promise<Fate[]>;
   /** Runs PySpark in a sandbox, or SQL, afresh each time. It can read the loaded files by name. Failures are returned. */

@@ -22,7 +22,54 @@ export interface Finding {
   /** With figures measured on the user's data. */
   message: string;
   samples?: { side?: Side; schema: Field[]; rows: Cell[][] };
-  fix?: { label: string; scenario: Scenario };
+  /** It has been run, and is harmless: no correct row is changed or lost, and no false pair appears. */
+  fix?: Fix;
+  /** Further choices. One that adds or removes rows says how many in its label. */
+  otherFixes?: Fix[];
+}
+
+export interface Fix {
+  label: string;
+  /** "3 rows → 4; none changed". */
+  effect: string;
+  /** `lost` counts the rows that may be correct and are changed or gone, and `false` the new pairs that may be false. */
+  rows: { before: number; after: number; lost: number; false: number };
+  scenario: Scenario;
+}
+
+/** The rows of one table that have no partner for the same reason. */
+export interface UnmatchedGroup {
+  /** `null`, `placeholder`, `absent`, `ambiguous`, `condition`, or differences in spelling joined by `+`. */
+  cause: string;
+  rows: number;
+  label: string;
+  /** Whether the fix of `near-miss` gives them an equal key. */
+  recoverable: boolean;
+  /** A few keys as SQL would write them, each with the other table's spelling if it has one. */
+  examples: { key: string; other?: string }[];
+  /** What absent rows have in common. */
+  pattern?: string;
+}
+
+export interface KeySuggestion {
+  left: string[];
+  right: string[];
+  /** From 0 to 1. */
+  score: number;
+  /** Set on the first, if it is good and no other is nearly as good. */
+  sure: boolean;
+  /** The table in which the key is the more unique, and its distinct keys over its rows. */
+  lookedUp: Side;
+  unique: number;
+  /** The share of the other table's keys that it has: after cleaning, and as they are written. */
+  found: number;
+  foundAsWritten: number;
+  evidence: string;
+}
+
+export interface DiagnosisQuery {
+  /** On large tables, leaves out what takes further runs of the join, and then sets `partial`. */
+  quick?: boolean;
 }
 
 export interface Diagnosis {
@@ -31,6 +78,10 @@ export interface Diagnosis {
   /** The row count under every join type. */
   glance: { how: string; rows: number }[];
   findings: Finding[];
+  /** Each list adds up to that table's rows with no partner, the largest group first. Absent without a ledger. */
+  unmatched?: Record<Side, UnmatchedGroup[]>;
+  /** Set if the fixes and the other ANSI mode are left out. */
+  partial?: boolean;
   /** The assertions of `scenario.audit`. */
   audit: { name: string; passed: boolean; detail: string }[];
   /** The same query in Spark SQL, where it has one. */
@@ -64,7 +115,7 @@ export interface Lineage {
 
 export interface Fate {
   row: number;
-  /** Its cells in the source table. Given when the query has `only`. */
+  /** Its cells in the source table. Given when the query has `only` or `cause`. */
   cells?: Cell[];
   kind: LedgerKind | "filtered";
   kept: boolean;
@@ -79,4 +130,6 @@ export interface FateQuery extends Window {
   side: Side;
   /** Only the rows behind this ledger figure. */
   only?: LedgerKind;
+  /** Only the rows that have no partner for this reason. */
+  cause?: string;
 }

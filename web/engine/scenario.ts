@@ -61,6 +61,8 @@ export interface JoinSpec {
   /** Any spelling that Spark accepts, or `right_semi` or `right_anti`. */
   how: string;
   on?: string[];
+  /** The names that the keys of `on` have in the right table, if they differ. The result then has both columns. */
+  rightOn?: string[];
   condition?: string;
   position?: PositionMethod;
   /** How an anti join with `on` is written. */

@@ -1,24 +1,18 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { AntiForm, JoinSpec } from "../engine/scenario.ts";
+import type { KeySuggestion } from "../engine/insights.ts";
+import type { JoinSpec } from "../engine/scenario.ts";
 import { useLab } from "../lab/lab.ts";
-import { Choice, NamePicker, Select, sameName } from "../ui/choices.tsx";
-import { ExpressionInput, Line } from "../ui/inputs.tsx";
-import { patch, unlessEmpty, withJoin } from "./edits.ts";
+import { Choice, sameName } from "../ui/choices.tsx";
+import { ExpressionInput } from "../ui/inputs.tsx";
+import { patch, withJoin } from "./edits.ts";
 import { FieldError, useFieldError } from "./FieldError.tsx";
 import { canonicalHow, JoinTypes, POSITIONAL_TYPES } from "./JoinTypes.tsx";
 import { type Mode, modeOf, useJoinMemory } from "./join-memory.ts";
-import { keyPair, sharedKey } from "./likely-key.ts";
+import { ANTI_FORMS, KeyControls } from "./KeyControls.tsx";
+import { suggestKeys, useKeyGuess } from "./key-guess.ts";
+import { asCondition, describeKeys, type Keys, keysOf, withKeys } from "./keys.ts";
 import { PositionControls } from "./PositionControls.tsx";
-import { quoteName } from "./schema.ts";
 import { useColumnNames } from "./useTable.ts";
-
-const ANTI_FORMS: { value: AntiForm | ""; label: string }[] = [
-  { value: "", label: "anti join" },
-  { value: "not_exists", label: "NOT EXISTS" },
-  { value: "not_in", label: "NOT IN" },
-  { value: "outer_is_null", label: "left join, then isNull" },
-];
 
 /** The join's type and how its rows are matched. */
 export function JoinControls(): VNode {
@@ -26,49 +20,67 @@ export function JoinControls(): VNode {
   const scenario = lab.scenario.value;
   const { join, left, right } = scenario;
   const [leftNames, rightNames] = [useColumnNames("left"), useColumnNames("right")];
-  const onRight = new Set(rightNames.map((name) => name.toLowerCase()));
-  const shared = leftNames.filter((name) => onRight.has(name.toLowerCase()));
-  const known = leftNames.length > 0 && rightNames.length > 0;
   const error = useFieldError("join");
   const mode = modeOf(join);
   const how = canonicalHow(join.how);
 
   const recall = useJoinMemory(leftNames, rightNames);
-  const [guessed, setGuessed] = useState<JoinSpec>();
+  const guess = useKeyGuess();
 
-  function firstJoin(next: Mode): JoinSpec {
-    if (next === "position") return { how: join.how, position: "zipWithIndex" };
-    const likely = sharedKey(leftNames, rightNames);
-    // A key that a table has lost would only carry its error over. Steps may add one, though.
-    const alive = join.on?.filter(
-      (key) => left.steps || right.steps || !known || shared.some((name) => sameName(name, key)),
+  /** The keys that are still there. One that a table has lost would only carry its error over, unless a step adds it. */
+  function livingKeys(): Keys {
+    const has = (names: string[], key = ""): boolean => names.length === 0 || names.some((name) => sameName(name, key));
+    const keys = keysOf(join);
+    const places = [...keys.left.keys()].filter(
+      (at) => left.steps || right.steps || (has(leftNames, keys.left[at]) && has(rightNames, keys.right[at])),
     );
-    const keys = alive?.length ? alive : likely ? [likely] : [];
-    if (next === "key") return patch<JoinSpec>({ how: join.how }, { on: unlessEmpty(keys) });
-    const equal = (a = "", b = ""): string =>
-      `${quoteName(left.name)}.${quoteName(a)} = ${quoteName(right.name)}.${quoteName(b)}`;
     return {
-      how: join.how,
-      condition: keys.map((key) => equal(key, key)).join(" AND ") || equal(...keyPair(leftNames, rightNames)),
+      left: keys.left.filter((_, at) => places.includes(at)),
+      right: keys.right.filter((_, at) => places.includes(at)),
     };
+  }
+
+  /** Hands over the join to start a mode with, at once unless the engine must find a key. */
+  function start(next: Mode, use: (join: JoinSpec, suggestions?: KeySuggestion[]) => void): void {
+    const written = (keys: Keys): JoinSpec =>
+      next === "key" ? withKeys({ how: join.how }, keys) : { how: join.how, condition: asCondition(scenario, keys) };
+    const living = livingKeys();
+    if (next === "position") use({ how: join.how, position: "zipWithIndex" });
+    else if (living.left.length > 0) use(written(living));
+    else {
+      const none = next === "key" ? living : { left: leftNames.slice(0, 1), right: rightNames.slice(0, 1) };
+      void suggestKeys(lab, scenario).then((suggestions) => {
+        if (lab.scenario.peek() === scenario) use(written(suggestions[0] ?? none), suggestions);
+      });
+    }
   }
 
   function setMode(next: Mode): void {
     const fits = how !== "cross" && (next !== "position" || POSITIONAL_TYPES.includes(how ?? ""));
-    const chosen = patch(recall(next)?.join ?? firstJoin(next), { how: fits ? join.how : "inner", via: undefined });
     // A join by position has no salt, so leaving it brings back the one from before.
     const salt = next === "position" ? undefined : mode === "position" ? recall(next)?.salt : scenario.salt;
-    lab.update(patch(scenario, { join: chosen, salt }));
-    if (next === "position") lab.view.value = "pairing";
+    const use = (base: JoinSpec, suggestions?: KeySuggestion[]): void => {
+      const chosen = patch(base, { how: fits ? join.how : "inner", via: undefined });
+      lab.update(patch(scenario, { join: chosen, salt }));
+      guess.value = suggestions && { keys: keysOf(chosen), suggestions };
+      if (next === "position") lab.view.value = "pairing";
+    };
+    const recalled = recall(next)?.join;
+    if (recalled) use(recalled);
+    else start(next, use);
   }
 
   function setHow(next: string): void {
+    const use = (base: JoinSpec, suggestions?: KeySuggestion[]): void => {
+      const chosen = patch(base, { how: next, via: next === "left_anti" ? base.via : undefined });
+      lab.update({ ...scenario, join: chosen });
+      if (suggestions) guess.value = { keys: keysOf(chosen), suggestions };
+    };
     // With a key, Spark's cross join is an inner join. Whoever picks it means every pair.
     const unmatched = how === "cross" && !join.on && !join.condition;
-    const base = next === "cross" ? { how: next } : unmatched ? (recall()?.join ?? firstJoin("key")) : join;
-    const chosen = patch(base, { how: next, via: next === "left_anti" ? base.via : undefined });
-    setGuessed(unmatched && !recall() ? chosen : undefined);
-    lab.update({ ...scenario, join: chosen });
+    const base = next === "cross" ? { how: next } : unmatched ? recall()?.join : join;
+    if (base) use(base);
+    else start("key", use);
   }
 
   const types = lab.offers("type") && <JoinTypes how={join.how} positional={mode === "position"} onChange={setHow} />;
@@ -101,39 +113,7 @@ export function JoinControls(): VNode {
         value={mode}
         onChange={setMode}
       />
-      {mode === "key" && (
-        <Line caption="on">
-          <NamePicker
-            label="Keys"
-            names={known ? shared : (join.on ?? [])}
-            picked={join.on ?? []}
-            onChange={(on) =>
-              lab.update(withJoin(scenario, { on: unlessEmpty(on), via: on.length > 0 ? join.via : undefined }))
-            }
-          />
-          {known && (!join.on || shared.length === 0) && (
-            <small>
-              {shared.length > 0
-                ? "No key: every pair matches."
-                : "The tables share no column name. Match by condition."}
-            </small>
-          )}
-          {guessed === join && join.on && shared.length > 1 && (
-            <small role="status">The cross join had no keys, so this one is a guess.</small>
-          )}
-          {how === "left_anti" && join.on && (
-            <span class="pair anti-form">
-              <span class="muted">as</span>
-              <Select
-                label="Write the anti join as"
-                options={ANTI_FORMS}
-                value={join.via ?? ""}
-                onChange={(via) => lab.update(withJoin(scenario, { via: via || undefined }))}
-              />
-            </span>
-          )}
-        </Line>
-      )}
+      {mode === "key" && <KeyControls leftNames={leftNames} rightNames={rightNames} />}
       {mode === "condition" && (
         <ExpressionInput
           label="Join condition, in Spark SQL"
@@ -151,7 +131,7 @@ export function JoinControls(): VNode {
 }
 
 function Matching({ join }: { join: JoinSpec }): VNode | null {
-  const by = join.position ?? join.condition ?? join.on?.join(", ");
+  const by = join.position ?? join.condition ?? describeKeys(keysOf(join));
   if (!by) return null;
   return (
     <>

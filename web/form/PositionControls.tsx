@@ -2,10 +2,11 @@ import type { VNode } from "preact";
 import type { PositionMethod, Side, Step } from "../engine/scenario.ts";
 import { isNumeric } from "../grid/columns.tsx";
 import { useLab } from "../lab/lab.ts";
-import { Check, NamePicker, Select } from "../ui/choices.tsx";
+import { Check, NamePicker, Select, sameName } from "../ui/choices.tsx";
 import { Line } from "../ui/inputs.tsx";
 import { MenuItem, Popover } from "../ui/Popover.tsx";
 import { SIDES, unlessEmpty, withJoin, withTable } from "./edits.ts";
+import { quoteName } from "./schema.ts";
 import { PartitionCounts } from "./TuningControls.tsx";
 
 const METHODS: PositionMethod[] = ["zipWithIndex", "row_number", "monotonically_increasing_id"];
@@ -21,9 +22,17 @@ export function PositionControls({ leftNames, rightNames }: { leftNames: string[
     lab.controls.value = "steps";
   }
 
-  const fillers = (lab.answer.value?.result.schema ?? [])
-    .filter(({ type }) => type === "string" || isNumeric(type))
-    .map(({ name, type }) => [name, type === "string" ? "" : 0]);
+  const { schema = [], origins = [] } = lab.answer.value?.result ?? {};
+  // A name that the result has twice needs its table's.
+  const fillers = schema.flatMap(({ name, type }, column) => {
+    const side = origins[column];
+    const isShared = schema.some((other, place) => place !== column && sameName(other.name, name));
+    if ((type !== "string" && !isNumeric(type)) || (isShared && !side)) return [];
+    const target = isShared && side ? `${quoteName(scenario[side].name)}.${quoteName(name)}` : name;
+    return [[target, type === "string" ? "" : 0]];
+  });
+  // An order that was asked for still says which rows belong together.
+  const hasOrder = join.position === "row_number" || SIDES.some((side) => scenario[side].orderBy);
 
   return (
     <div class="stack position-controls">
@@ -36,7 +45,7 @@ export function PositionControls({ leftNames, rightNames }: { leftNames: string[
         />
         <Popover look="outline" text="Options">
           <div class="stack position-options">
-            {join.position === "row_number" &&
+            {hasOrder &&
               SIDES.map((side) => (
                 <Line key={side} caption={`Order ${scenario[side].name} by`}>
                   <NamePicker

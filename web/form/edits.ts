@@ -86,7 +86,8 @@ export function skewedJoin(scenario: Scenario, side: Side): Scenario {
 export function swapTables(scenario: Scenario): Scenario {
   const { left, right, salt } = scenario;
   const swapped = patch(scenario, { left: right, right: left, salt: salt && { ...salt, side: otherSide(salt.side) } });
-  return withJoin(swapped, { columns: undefined });
+  const { on, rightOn } = scenario.join;
+  return withJoin(swapped, { columns: undefined, ...(rightOn && { on: rightOn, rightOn: on }) });
 }
 
 /** Renames a table, and the expressions that name it. */
@@ -148,13 +149,20 @@ export function removeColumn(scenario: Scenario, side: Side, column: number): Sc
   });
 }
 
-/** Changes a column. When both tables have given a key the same new name, the join follows. */
+/** Changes a column. The join follows a key's new name: in a join by names, once both tables have given it the same. */
 export function changeColumn(scenario: Scenario, side: Side, column: number, field: Field): Scenario {
   const fields = fieldsOf(scenario[side]).with(column, field);
   const next = withTable(scenario, side, { schema: printSchema(fields) });
   const others = fieldsOf(scenario[otherSide(side)]);
   const has = (list: Field[], name: string): boolean => list.some((other) => sameName(other.name, name));
-  const { on = [] } = scenario.join;
+  const { on = [], rightOn } = scenario.join;
+  if (rightOn) {
+    const old = fieldsOf(scenario[side])[column]?.name ?? "";
+    const follow = (keys: string[]): string[] => keys.map((key) => (sameName(key, old) ? field.name : key));
+    return scenario[side].steps
+      ? next
+      : withJoin(next, side === "left" ? { on: follow(on) } : { rightOn: follow(rightOn) });
+  }
   const lost = on.findIndex((key) => !has(fields, key) && !has(others, key));
   const follows = lost >= 0 && has(others, field.name) && !on.includes(field.name) && !scenario[side].steps;
   return follows ? withJoin(next, { on: on.with(lost, field.name) }) : next;

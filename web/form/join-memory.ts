@@ -14,8 +14,8 @@ interface Remembered {
   columns: string[][];
 }
 
-function wordsOf({ on = [], columns = [], condition = "" }: JoinSpec): Set<string> {
-  const words = [...on, ...columns, ...condition.split(/[^\p{L}\p{N}_]+/u), ...condition.split("`")];
+function wordsOf({ on = [], rightOn = [], columns = [], condition = "" }: JoinSpec): Set<string> {
+  const words = [...on, ...rightOn, ...columns, ...condition.split(/[^\p{L}\p{N}_]+/u), ...condition.split("`")];
   return new Set(words.map((word) => word.toLowerCase()));
 }
 

@@ -13,9 +13,12 @@ export interface RowStory {
   fate?: Fate;
 }
 
+export const toneOf = ({ kept, kind }: Fate): Remark["tone"] =>
+  kept ? (kind === "matched" ? "kept" : "alone") : "dropped";
+
 function indexRemark(row: IndexedRow, method: PositionMethod): Remark {
   const place = method === "monotonically_increasing_id" ? `offset ${row.offset}` : `index ${row.index}`;
-  const tone = row.fate === "mispaired" ? "wrong" : row.fate === "lost" ? "dropped" : "kept";
+  const tone = ({ paired: "kept", mispaired: "wrong", padded: "alone", lost: "dropped" } as const)[row.fate];
   return { tone, text: `partition ${row.partition}, ${place}${row.cause ? `. ${row.cause}` : ""}` };
 }
 
@@ -32,11 +35,11 @@ export function useRemarks(side: Side, offset: number): Map<number, RowStory> | 
       const onlyLookedUp = how.startsWith(`${otherSide(side)}_`);
       // A table that is too large for fates still has its indexes. The findings give the reason.
       for (const fate of await engine.fates(scenario, { ...page, side }).catch(() => [])) {
-        const tone = onlyLookedUp ? undefined : fate.kept ? "kept" : "dropped";
+        const tone = onlyLookedUp ? undefined : toneOf(fate);
         stories.set(fate.row, { fate, remark: { text: fate.text, tone } });
       }
       if (position) {
-        for (const [index, row] of (await engine.pairing(scenario, page))[side].rows.entries()) {
+        for (const [index, row] of (await engine.pairing(scenario, { ...page, rowsOnly: true }))[side].rows.entries()) {
           stories.set(offset + index, { ...stories.get(offset + index), remark: indexRemark(row, position) });
         }
       }

@@ -10,7 +10,8 @@ import { GUTTER } from "./cursor.ts";
 
 export interface Remark {
   text: string;
-  tone?: "kept" | "dropped" | "wrong";
+  /** `alone` is kept, but with no partner. */
+  tone?: "kept" | "alone" | "dropped" | "wrong";
 }
 
 export interface GridRow {
@@ -39,6 +40,7 @@ interface RowProps {
 
 const REMARK_ICONS: Record<NonNullable<Remark["tone"]>, IconName> = {
   kept: "check",
+  alone: "alone",
   dropped: "close",
   wrong: "warning",
 };

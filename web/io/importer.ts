@@ -4,12 +4,12 @@ import { aliasFor, isFree } from "../engine/aliases.ts";
 import type { CallOptions, Engine, Progress } from "../engine/engine.ts";
 import type { LoadedTable, ReadOptions, TableOrigin } from "../engine/files.ts";
 import { newRef } from "../engine/refs.ts";
-import type { InputCell, Scenario, Side, TableSpec } from "../engine/scenario.ts";
-import { fieldsOf, otherSide, withJoin, withTable } from "../form/edits.ts";
-import { sharedKey } from "../form/likely-key.ts";
+import type { InputCell, Side, TableSpec } from "../engine/scenario.ts";
+import { fieldsOf, otherSide, withTable } from "../form/edits.ts";
+import { guessAfterImport, keyGuessOf } from "../form/key-guess.ts";
+import { areSameKeys, describeKeys, keysOf, withKeys } from "../form/keys.ts";
 import { printSchema } from "../form/schema.ts";
 import type { Lab } from "../lab/lab.ts";
-import { sameName } from "../ui/choices.tsx";
 import type { LoadedFiles } from "./loaded-files.ts";
 import { aliasesBeside } from "./scenario-refs.ts";
 import type { Message } from "./workspace.ts";
@@ -50,16 +50,6 @@ async function editableRows(
 async function columnNames(engine: Engine, table: TableSpec): Promise<string[]> {
   const asked = () => engine.tableRows(table, { limit: 0 }).catch(() => ({ schema: [] }));
   return (table.schema === undefined ? (await asked()).schema : fieldsOf(table)).map(({ name }) => name);
-}
-
-/**
- * When the tables share none of the keys any more, the likeliest name that both have. With some keys left, the join
- * stays and fails by name, since joining on the rest alone would pair other rows.
- */
-function replacementKey({ left, right, join }: Scenario, names: string[], others: string[]): string | undefined {
-  const isShared = (key: string): boolean => [names, others].every((list) => list.some((name) => sameName(name, key)));
-  const hasSteps = left.steps?.length || right.steps?.length;
-  return join.on?.length && !join.on.some(isShared) && !hasSteps ? sharedKey(names, others) : undefined;
 }
 
 export class Importer {
@@ -117,7 +107,13 @@ export class Importer {
     const engine = await this.lab.engine;
     const { ref, schema } = read.table;
     const rows = await editableRows(engine, read.table);
-    const others = await columnNames(engine, this.lab.scenario.peek()[otherSide(side)]);
+    const before = this.lab.scenario.peek();
+    const [old = [], others = []] = await Promise.all(
+      [side, otherSide(side)].map((each) => columnNames(engine, before[each])),
+    );
+    const columns = { old, others, own: schema.map(({ name }) => name) };
+    const loaded = withTable(before, side, { ref, rows: undefined, schema: undefined, generate: undefined });
+    const guess = await guessAfterImport(this.lab, loaded, side, columns, signal);
     // The other table may have taken the name meanwhile. The file is then read again when it is needed.
     const options = this.withAlias(side, read.options ?? {});
     if (rows || signal?.aborted || options !== read.options) engine.drop(ref).catch(() => {});
@@ -128,14 +124,14 @@ export class Importer {
     else this.files.add({ ref, file: new Blob([read.source]), options });
     const contents = { rows, schema: rows && ddl, ref: rows ? undefined : ref, generate: undefined };
     const next = withTable(this.lab.scenario.peek(), side, contents);
-    const key = replacementKey(
-      next,
-      schema.map(({ name }) => name),
-      others,
-    );
-    this.lab.update(key ? withJoin(next, { on: [key] }) : next);
-    const text = `The tables no longer share ${next.join.on?.join(" or ")}, so the join is now on ${key}.`;
-    this.toast.value = key ? { tone: "info", text } : undefined;
+    // The reader may have gone on working meanwhile.
+    const isCurrent = next.join === before.join && next[otherSide(side)] === before[otherSide(side)];
+    const isChanged = guess && isCurrent && !areSameKeys(guess.keys, keysOf(next.join));
+    this.lab.update(isChanged ? { ...next, join: withKeys(next.join, guess.keys) } : next);
+    keyGuessOf(this.lab).value = isCurrent ? guess : undefined;
+    this.toast.value = isChanged
+      ? { tone: "info", text: `The join is now on ${describeKeys(guess.keys)}.` }
+      : undefined;
   }
 
   /** Gives the same options if they have an alias that is still free. */

@@ -2,6 +2,7 @@
 import type { Scenario, Step, TableSpec } from "../engine/scenario.ts";
 import { toCell } from "../form/edits.ts";
 import { describeGenerator } from "../form/GeneratorDialog.tsx";
+import { describeKeys, keysOf } from "../form/keys.ts";
 import { describeSetting } from "../form/SettingsControls.tsx";
 import { describeStep } from "../form/stepForms.ts";
 import { shownScript } from "../lab/lab.ts";
@@ -17,7 +18,7 @@ function titleOf(scenario: Scenario): string {
   const { left, join, right } = scenario;
   const script = shownScript(scenario);
   if (script) return `A script of ${describeScript(script)}`;
-  const on = join.on?.length ? ` on ${join.on.join(", ")}` : join.position ? " by position" : "";
+  const on = join.on?.length ? ` on ${describeKeys(keysOf(join))}` : join.position ? " by position" : "";
   return `${left.name} ${join.how.replaceAll("_", " ")} join ${right.name}${on}`;
 }
 

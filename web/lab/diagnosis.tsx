@@ -10,15 +10,26 @@ const DiagnosisContext = createContext<Query<Diagnosis>>({ stale: true, overdue:
 export function DiagnosisProvider({ children }: { children: ComponentChildren }): VNode {
   const lab = useLab();
   const scenario = lab.scenario.value;
-  const query = useQuery((engine, options) => engine.diagnose(scenario, options), [scenario], {
+  // On large tables the fixes take several runs to prove, which the ledger need not wait for.
+  const quick = useQuery((engine, options) => engine.diagnose(scenario, { ...options, quick: true }), [scenario], {
     delay: TYPING_PAUSE,
     paused: lab.busy.value,
   });
-  const ledger = query.value?.ledger;
+  const whole = useQuery((engine, options) => engine.diagnose(scenario, options), [scenario], {
+    delay: TYPING_PAUSE,
+    paused: lab.busy.value || quick.stale || !quick.value?.partial,
+  });
+  const query = whole.stale ? quick : whole;
+  const { ledger, unmatched } = query.value ?? {};
   // A figure of 0 leaves the ledger, so it cannot stay selected.
   useLayoutEffect(() => {
-    if (ledger?.entries.every(({ kind, rows }) => kind !== lab.only.peek() || rows === 0)) lab.only.value = undefined;
-  }, [lab, ledger]);
+    const only = lab.only.peek();
+    const isThere =
+      typeof only === "object"
+        ? unmatched?.[only.side].some(({ cause }) => cause === only.cause)
+        : ledger?.entries.some(({ kind, rows }) => kind === only && rows > 0);
+    if (ledger && !isThere) lab.only.value = undefined;
+  }, [lab, ledger, unmatched]);
   return <DiagnosisContext.Provider value={query}>{children}</DiagnosisContext.Provider>;
 }
 

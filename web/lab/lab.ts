@@ -43,6 +43,9 @@ export interface Slots {
   readCells?: (text: string, target: PasteTarget) => Promise<Cell[][]>;
 }
 
+/** A figure of the ledger, or the rows of a table that have no partner for one reason. */
+export type Selection = LedgerKind | { side: Side; cause: string };
+
 export type View = (typeof VIEWS)[number];
 export type Controls = "join" | "steps" | "tuning" | "settings";
 
@@ -69,8 +72,8 @@ export interface Lab extends Runner {
 
   readonly view: Signal<View>;
   readonly controls: Signal<Controls>;
-  /** The ledger figure that filters the rows. */
-  readonly only: Signal<LedgerKind | undefined>;
+  /** What filters the rows. */
+  readonly only: Signal<Selection | undefined>;
   readonly trace: Signal<Trace | undefined>;
   /** The code of the selected plan node. */
   readonly litLines: Signal<Lines | undefined>;
@@ -81,7 +84,7 @@ export interface Lab extends Runner {
 export function createLab(engine: Promise<Engine>, initial: Scenario, slots: Slots = {}): Lab {
   const scenario = signal(initial);
   const listeners = new Set<(scenario: Scenario, edit: Edit) => void>();
-  const only = signal<LedgerKind | undefined>();
+  const only = signal<Selection | undefined>();
   const parts = signal(ALL_PARTS);
   const kept = new Map<string, Signal<unknown>>();
   return {
@@ -121,8 +124,9 @@ export function useLab(): Lab {
 }
 
 /** State that is not part of the scenario, but must outlast its component, as a half-typed step outlasts its tab. */
-export function useKept<T>(name: string, first: T): Signal<T> {
-  const { kept } = useLab();
+export const useKept = <T>(name: string, first: T): Signal<T> => keptIn(useLab(), name, first);
+
+export function keptIn<T>({ kept }: Lab, name: string, first: T): Signal<T> {
   if (!kept.has(name)) kept.set(name, signal(first));
   return kept.get(name) as Signal<T>;
 }

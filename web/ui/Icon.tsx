@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 
 /** Strokes on a 16 × 16 grid. */
 const paths = {
+  alone: "M8 3a5 5 0 100 10A5 5 0 008 3zM2.5 13.5l11-11",
   arrowLeft: "M13 8H3m4-4L3 8l4 4",
   arrowRight: "M3 8h10M9 4l4 4-4 4",
   arrowUp: "M8 13V3M4 7l4-4 4 4",

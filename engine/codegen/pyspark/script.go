@@ -117,6 +117,8 @@ func (p *printer) use(module string, names ...string) {
 	p.imports[module] = append(p.imports[module], names...)
 }
 
+const importFunctions = "from pyspark.sql import functions as F"
+
 func (p *printer) writeImports(out *page) {
 	for _, module := range table.SortedKeys(p.imports) {
 		if module == "pyspark.sql" && out.lines != nil {
@@ -125,7 +127,7 @@ func (p *printer) writeImports(out *page) {
 		out.newLine("from " + module + " import " +
 			strings.Join(slices.Compact(table.Ascending(p.imports[module])), ", "))
 		if module == "pyspark.sql" && p.usesFunctions {
-			out.newLine("from pyspark.sql import functions as F")
+			out.newLine(importFunctions)
 		}
 	}
 }

@@ -6,6 +6,7 @@ var (
 		(*exam).textbookSalt,
 		(*exam).notInNull,
 		(*exam).casts,
+		(*exam).ansiDiffers,
 		(*exam).nearMisses,
 		(*exam).fanOut,
 		(*exam).undoneOuterJoin,

@@ -89,7 +89,7 @@ func (x *exam) undoneOuterJoin() {
 		if readsOneSide := x.Owns(side, f.Condition); readsOneSide && !asksForMatch && !x.IsPositional() {
 			x.offer(remedy.FilterFirst{Side: side, Filter: f.Filter}, "undoneOuter.filterFirst", "table", x.Name(side))
 		}
-		x.offer(remedy.ChangeType{How: narrower}, "undoneOuter.narrow", "how", narrower)
+		x.offer(remedy.ChangeType{How: narrower, Filter: f.Filter}, "undoneOuter.narrow", "how", narrower)
 	}
 }
 

@@ -8,7 +8,9 @@ import (
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/lineage"
+	"joinlab/engine/diagnose/proof"
 	"joinlab/engine/diagnose/remedy"
+	"joinlab/engine/diagnose/unmatched"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/plan"
@@ -31,8 +33,8 @@ type Finding struct {
 	Title    message.Message `json:"title"`
 	Message  message.Message `json:"message"`
 	Samples  *Samples        `json:"samples,omitempty"`
-	// Offers has the best first. A front end takes the first that it can apply.
-	Offers []Offer `json:"-"`
+	// Offers has the best first. A front end must prove one before it shows it.
+	Offers []proof.Offer `json:"-"`
 }
 
 // Samples is a few rows that show it.
@@ -42,12 +44,6 @@ type Samples struct {
 	Rows   [][]*string  `json:"rows"`
 }
 
-// Offer is a remedy, and what its button says.
-type Offer struct {
-	Label  message.Message
-	Remedy remedy.Remedy
-}
-
 // Subject is what is examined. Its study must have been matched.
 type Subject struct {
 	*lineage.Study
@@ -55,10 +51,18 @@ type Subject struct {
 	Failure *fault.Error
 	// Salted is the side that the run spread over buckets, if any.
 	Salted *plan.Side
+	// Account is made when it is needed, if it is nil.
+	Account *unmatched.Account
+	// Rerun runs the whole query. If it is nil, the join alone is run.
+	Rerun Rerun
 }
 
 // findings are being collected. The methods that add to a finding work on the latest.
-type findings struct{ found []*Finding }
+type findings struct {
+	found []*Finding
+	// isFallback is set for the next offer.
+	isFallback bool
+}
 
 // An exam is the checks' view of one join.
 type exam struct {
@@ -109,7 +113,19 @@ func (f *findings) say(id string, args ...any) {
 
 // offer adds a remedy, with the message of its label.
 func (f *findings) offer(change remedy.Remedy, id string, args ...any) {
-	f.latest().Offers = append(f.latest().Offers, Offer{message.New(id, args...), change})
+	f.offerFor(nil, change, id, args...)
+}
+
+// offerFor adds a remedy that may change or remove the rows that are at fault.
+func (f *findings) offerFor(isAtFault proof.Fault, change remedy.Remedy, id string, args ...any) {
+	offer := proof.Offer{Label: message.New(id, args...), Remedy: change, Fault: isAtFault, IsFallback: f.isFallback}
+	f.latest().Offers, f.isFallback = append(f.latest().Offers, offer), false
+}
+
+// fallback has the next offer count only if none before it is harmless.
+func (x *exam) fallback() *exam {
+	x.isFallback = true
+	return x
 }
 
 const sampleRows = 5

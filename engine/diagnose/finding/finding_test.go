@@ -2,6 +2,7 @@ package finding_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"joinlab/engine/api"
 	"joinlab/engine/data/message"
+	"joinlab/engine/diagnose/proof"
 	"joinlab/engine/frontend/scenario"
 	"joinlab/engine/sql/expr"
 )
@@ -23,12 +25,27 @@ type diagnosis struct {
 		ID, Severity   string
 		Title, Message message.Message
 		Samples        *struct{ Rows [][]*string }
-		Fix            *struct {
-			Label    message.Message
-			Scenario json.RawMessage
-		}
+		Fix            *fix
+		OtherFixes     []fix
+	}
+	Unmatched map[string][]struct {
+		Cause    string
+		Rows     int
+		Examples []struct{ Key, Other string }
+		Pattern  message.Message
 	}
 }
+
+type fix struct {
+	Label    message.Message
+	Rows     proof.Effect
+	Scenario json.RawMessage
+}
+
+var fixesFile = flag.String("fixes", "", "write the scenario of every fix to this file, to be run on Spark")
+
+// fixes has those scenarios, by their places in the cases.
+var fixes = map[string]json.RawMessage{}
 
 func (d diagnosis) ids() (ids []string) {
 	for _, f := range d.Findings {
@@ -69,7 +86,7 @@ func parseCase(t *testing.T, lines []string) map[string]any {
 				if cell == "NULL" {
 					return nil
 				}
-				return strings.NewReplacer("␣", " ", "⍽", "\u00a0", "⇥", "\t").Replace(cell)
+				return strings.NewReplacer("␣", " ", "⍽", "\u00a0", "⇥", "\t", "⌀", "\u200b").Replace(cell)
 			})
 		})
 	}
@@ -82,41 +99,66 @@ func showRows(rows [][]*string) string {
 }
 
 // runCase checks what a case's first line claims, and describes the rest.
-func runCase(t *testing.T, verb, id string, scenario any) (out string, isFixed bool) {
+func runCase(t *testing.T, verb, id, place string, scenario any) (out string, isFixed bool) {
 	d := call[diagnosis](t, "diagnose", scenario)
-	if verb != "audit" && slices.Contains(d.ids(), id) != (verb == "fires") {
-		t.Errorf("the findings are %v", d.ids())
+	if id != "" && slices.Contains(d.ids(), id) != (verb == "fires") {
+		t.Errorf("%s: the findings are %v", place, d.ids())
 	}
 	for _, verdict := range d.Audit {
 		out += fmt.Sprintf("%v: %s (%s)\n", verdict.Passed, verdict.Name, verdict.Detail)
+	}
+	for _, side := range []string{"left", "right"} {
+		for i := 0; i < len(d.Unmatched[side]) && verb == "unmatched"; i++ {
+			group := d.Unmatched[side][i]
+			out += strings.TrimSpace(fmt.Sprintln(side, group.Rows, group.Cause, group.Examples, group.Pattern)) + "\n"
+		}
 	}
 	for _, f := range d.Findings {
 		if f.ID != id {
 			out += "also " + f.ID + "\n"
 			continue
 		}
-		if out += fmt.Sprintf("%s: %s\n%s\n", f.Severity, f.Title, f.Message); f.Samples != nil {
+		if out += fmt.Sprintf("%s: %s\n%s\n", f.Severity, f.Title, sentences(f.Message)); f.Samples != nil {
 			out += "samples: " + showRows(f.Samples.Rows) + "\n"
 		}
-		if f.Fix == nil {
-			continue
+		if f.Fix != nil {
+			for _, after := range call[diagnosis](t, "diagnose", f.Fix.Scenario).Findings {
+				if after.ID == id && (after.Fix != nil || after.Severity == f.Severity && id != "near-miss") {
+					t.Errorf("%s: the fix leaves %s", place, after.Message)
+				}
+			}
+			out, isFixed = out+"fix: "+showFix(t, place, *f.Fix), true
 		}
-		if after := call[diagnosis](t, "diagnose", f.Fix.Scenario).ids(); slices.Contains(after, id) {
-			t.Errorf("after the fix, the findings are %v", after)
+		for i, other := range f.OtherFixes {
+			out += "or: " + showFix(t, fmt.Sprint(place, " or ", i), other)
 		}
-		run := call[struct {
-			RowCount int
-			Rows     [][]*string
-			Schema   []struct{ Name string }
-		}](t, "run", f.Fix.Scenario)
-		out += fmt.Sprintf("fix: %s\nthen %d rows of %v: %s\n", f.Fix.Label, run.RowCount, run.Schema,
-			showRows(run.Rows))
-		isFixed = true
 	}
 	return out, isFixed
 }
 
-// TestCases runs the cases in testdata: "fires ID" and "quiet ID" for a finding, and "audit" for the assertions.
+func sentences(m message.Message) string {
+	if m.ID != "list.sentences" {
+		return m.String()
+	}
+	return sentences(m.Args["first"].(message.Message)) + "\n" + sentences(m.Args["next"].(message.Message))
+}
+
+func showFix(t *testing.T, place string, f fix) string {
+	run := call[struct {
+		RowCount int
+		Rows     [][]*string
+		Schema   []struct{ Name string }
+	}](t, "run", f.Scenario)
+	fixes[place] = f.Scenario
+	if run.RowCount != f.Rows.After {
+		t.Errorf("%s: the effect says %d rows, and there are %d", place, f.Rows.After, run.RowCount)
+	}
+	return fmt.Sprintf("%s\n%d to %d rows, %d lost, %d false, of %v: %s\n", f.Label, f.Rows.Before, f.Rows.After,
+		f.Rows.Lost, f.Rows.False, run.Schema, showRows(run.Rows))
+}
+
+// TestCases runs the cases in testdata: "fires ID" and "quiet ID" for a finding, "unmatched" for the causes of the rows
+// with no partner, and "audit" for the assertions.
 func TestCases(t *testing.T) {
 	covered := map[string]bool{}
 	datadriven.Walk(t, "testdata", func(t *testing.T, path string) {
@@ -125,11 +167,17 @@ func TestCases(t *testing.T) {
 			if len(d.CmdArgs) > 0 {
 				id = d.CmdArgs[0].Key
 			}
-			got, isFixed := runCase(t, d.Cmd, id, parseCase(t, strings.Split(d.Input, "\n")))
+			got, isFixed := runCase(t, d.Cmd, id, d.Pos, parseCase(t, strings.Split(d.Input, "\n")))
 			covered[d.Cmd+" "+id], covered["fix "+id] = true, isFixed || covered["fix "+id]
 			return got
 		})
 	})
+	if *fixesFile != "" {
+		text, _ := json.Marshal(fixes)
+		if err := os.WriteFile(*fixesFile, text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
 	for _, id := range documentedIDs(t) {
 		if !covered["fires "+id] || !covered["quiet "+id] || !covered["fix "+id] {
 			t.Errorf("%s needs a case in which it fires, one in which it is quiet, and one with a fix", id)

@@ -78,6 +78,7 @@ func (x *inquiry) nameCase() {
 	if renames[plan.Left].From != nil || renames[plan.Right].From != nil {
 		x.offer(remedy.RenameKeys{Renames: renames}, "nameCase.rename")
 	}
+	x.isFallback = true
 	x.offer(remedy.IgnoreCase{}, "nameCase.ignore")
 }
 

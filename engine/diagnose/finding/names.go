@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"joinlab/engine/codegen/sparksql"
+	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/diagnose/remedy"
@@ -97,7 +98,7 @@ func (x *exam) paddedKey() {
 			if x.Type == plan.FullOuter {
 				better = "coalesce(" + sparksql.Qualified(x.Name(side), column.Name) + ", " + better + ")"
 			}
-			x.offerOtherKey(column, better)
+			x.offerOtherKey(side, column, better)
 		}
 	}
 }
@@ -109,13 +110,14 @@ func (x *exam) reachesResult(column *expr.Expr) bool {
 }
 
 // offerOtherKey replaces a column where it is selected, the earliest first.
-func (x *exam) offerOtherKey(column *expr.Expr, better string) {
+func (x *exam) offerOtherKey(side plan.Side, column *expr.Expr, better string) {
+	isPadded := func(rows [2]int32) bool { return rows[side] == table.NoRow }
 	for _, node := range x.Later {
 		if project, selects := node.(*plan.Project); selects {
 			isColumn := func(item *expr.Expr) bool { return item.Unaliased().Same(column) }
 			if place := slices.IndexFunc(project.List, isColumn); place >= 0 {
-				x.offer(remedy.SelectTwin{Select: project, Place: place, SQL: better}, "paddedKey.select", "key",
-					better)
+				change := remedy.SelectTwin{Select: project, Place: place, SQL: better}
+				x.fallback().offerFor(isPadded, change, "paddedKey.select", "key", better)
 			}
 		}
 	}

@@ -4,10 +4,12 @@ import (
 	"slices"
 
 	"joinlab/engine/data/message"
+	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose"
+	"joinlab/engine/diagnose/keys"
+	"joinlab/engine/diagnose/proof"
 	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/session/query"
-	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/physical"
 	"joinlab/engine/sql/plan"
 )
@@ -39,9 +41,7 @@ func (x *exam) everyPair() {
 	if isProduct && !x.Type.IsExistence() && (x.Type != plan.Cross || pairs >= manyPairs) {
 		x.report("cross-product", warning, "crossProduct.title")
 		x.say("crossProduct.rows", "left", left, "right", right, "rows", pairs)
-		if names := x.sharedNames(); names != nil {
-			x.offer(remedy.JoinOn{Names: names}, "crossProduct.joinOn", "names", names)
-		}
+		x.offerKey()
 		return
 	}
 	if join == nil || join.Keys[plan.Left] != nil || join.Condition == nil {
@@ -68,14 +68,32 @@ func (x *exam) everyPair() {
 	}
 }
 
-func (x *exam) sharedNames() (names []string) {
-	for _, left := range x.Sides[plan.Left].Refs {
-		isNamesake := func(right *expr.Expr) bool { return x.Settings.SameName(left.Name, right.Name) }
-		if slices.ContainsFunc(x.Sides[plan.Right].Refs, isNamesake) {
-			names = append(names, left.Name)
+// offerKey holds the pairs with different keys to be at fault only if the key is sure.
+func (x *exam) offerKey() {
+	var tables [2]keys.Table
+	for side, in := range x.Sides {
+		tables[side] = keys.Table{Name: x.Name(plan.Side(side)), Rows: in.Rows}
+	}
+	suggested := keys.Suggest(x.Request, tables)
+	if len(suggested) == 0 || suggested[0].Found == 0 {
+		return
+	}
+	best := suggested[0]
+	left, right := tables[plan.Left].Pick(best.Places[plan.Left]), tables[plan.Right].Pick(best.Places[plan.Right])
+	var differ proof.Fault
+	if best.IsSure && best.FoundAsWritten == best.Found && slices.EqualFunc(left.Types(), right.Types(), table.Type.Equal) {
+		compare := table.NewRowComparer(left.Columns, right.Columns)
+		differ = func(rows [2]int32) bool {
+			return !slices.Contains(rows[:], table.NoRow) && compare(rows[plan.Left], rows[plan.Right]) != 0
 		}
 	}
-	return names
+	names := slices.Clone(best.Left)
+	for i, name := range best.Right {
+		if !x.Settings.SameName(name, names[i]) {
+			names[i] += " = " + name
+		}
+	}
+	x.offerFor(differ, remedy.JoinOn{Names: [2][]string{best.Left, best.Right}}, "crossProduct.joinOn", "names", names)
 }
 
 // bySide converts what the two sides of the reader have to what those of the join have, either way.
@@ -110,9 +128,9 @@ func (x *exam) ignoredHints() {
 	// The hint that is heeded stays.
 	ignored, rest := x.JoinSide(choice.IgnoredSides[0]), hints
 	if rest[ignored] = ""; x.heeds(rest) {
-		x.offer(remedy.SetHints{Hints: rest}, "ignoredHint.remove", "table", x.Name(ignored))
+		x.fallback().offer(remedy.SetHints{Hints: rest}, "ignoredHint.remove", "table", x.Name(ignored))
 	}
-	x.offer(remedy.SetHints{}, "ignoredHint.removeAll")
+	x.fallback().offer(remedy.SetHints{}, "ignoredHint.removeAll")
 }
 
 // couldBroadcast stays quiet where the user has chosen the strategy, by a hint, a salt or the threshold.

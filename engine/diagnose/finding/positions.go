@@ -15,6 +15,9 @@ import (
 
 func (x *exam) method() string { return x.Sides[plan.Left].Numbering.Method }
 
+// isShifted tells a pair of rows that are not at the same place, or a row that is alone.
+func isShifted(rows [2]int32) bool { return rows[plan.Left] != rows[plan.Right] }
+
 // unequalCounts is quiet where the join keeps the surplus rows, which shows that they are expected.
 func (x *exam) unequalCounts() {
 	long, fails := plan.Side(table.Bit(x.Size(plan.Right) > x.Size(plan.Left))), x.Failure != nil
@@ -28,7 +31,7 @@ func (x *exam) unequalCounts() {
 	x.show(long, x.unmatched(long))
 	if !x.Type.IsExistence() {
 		how := either(x.KeepsUnmatched(long.Other()), "full", long.String())
-		x.offer(remedy.KeepSurplus{How: how}, "unequalCounts.keepAll")
+		x.offerFor(isShifted, remedy.KeepSurplus{How: how}, "unequalCounts.keepAll")
 	}
 }
 
@@ -42,9 +45,9 @@ func (x *exam) unequalLayouts() {
 	wrong := x.where(plan.Left, func(row int) bool {
 		partners := x.Partners(plan.Left, int32(row))
 		isLost := len(partners) == 0 && row < x.Size(plan.Right)
-		isShifted := len(partners) > 0 && int(partners[0]) != row
-		lost, shifted = lost+int(table.Bit(isLost)), shifted+int(table.Bit(isShifted))
-		return isLost || isShifted
+		isMispaired := len(partners) > 0 && int(partners[0]) != row
+		lost, shifted = lost+int(table.Bit(isLost)), shifted+int(table.Bit(isMispaired))
+		return isLost || isMispaired
 	})
 	if wrong == nil {
 		return
@@ -54,7 +57,7 @@ func (x *exam) unequalLayouts() {
 		"right", x.Name(plan.Right), "rightSizes", x.layout(plan.Right))
 	x.say("unequalLayouts.rows", "shifted", shifted, "table", x.Name(plan.Left), "lost", lost)
 	x.show(plan.Left, wrong)
-	x.offer(remedy.ZipWithIndex{}, "unequalLayouts.useZip")
+	x.offerFor(isShifted, remedy.ZipWithIndex{}, "unequalLayouts.useZip")
 }
 
 // layout lists the rows in the first partitions of a side.
@@ -82,9 +85,10 @@ func (x *exam) ties() {
 		}
 		rows := x.Sides[side].Unnumbered
 		order := expr.Map(x.Sides[side].Numbering.OrderBy, func(name *expr.Expr) string { return name.Path[0] })
-		keys, others := expr.Split(rows.Refs, func(column *expr.Expr) bool {
-			return slices.ContainsFunc(order, func(name string) bool { return x.Settings.SameName(name, column.Name) })
+		keys := expr.Map(order, func(name string) *expr.Expr {
+			return rows.Refs[slices.IndexFunc(rows.Refs, func(ref *expr.Expr) bool { return x.Settings.SameName(name, ref.Name) })]
 		})
+		others := expr.Without(rows.Refs, keys)
 		values, err := rows.Eval(keys...)
 		if err != nil {
 			continue
@@ -101,7 +105,11 @@ func (x *exam) ties() {
 		x.report("order-ties", warning, "orderTies.title")
 		x.say("orderTies.rows", "rows", len(tied), "table", x.Name(side), "columns", order)
 		x.showRows(side.String(), rows.Only(firstFew(tied)))
-		x.offer(remedy.OrderBy{Side: side, Columns: append(order, expr.Map(others, nameOf)...)}, "orderTies.orderByAll")
+		// The rows reach the join in the order of their numbers.
+		sorted := exec.SortedRows(values, keys)
+		isTied := func(rows [2]int32) bool { return rows[side] != table.NoRow && differs[groups[sorted[rows[side]]]] }
+		change := remedy.OrderBy{Side: side, Columns: append(order, expr.Map(others, nameOf)...)}
+		x.offerFor(isTied, change, "orderTies.orderByAll")
 	}
 }
 
@@ -113,7 +121,12 @@ func (x *exam) unpromisedOrder() {
 		x.report("unpromised-order", warning, "unpromisedOrder.title")
 		x.say("unpromisedOrder.rows", "table", x.Name(side), "rows", x.Size(side))
 		x.show(side, table.Sequence(0, min(x.Size(side), sampleRows)))
-		x.offer(remedy.RemoveRepartition{Side: side}, "unpromisedOrder.remove")
+		sources := x.SourceRows(side)
+		inOrder := table.Ascending(sources)
+		hasMoved := func(rows [2]int32) bool {
+			return rows[side] != table.NoRow && sources[rows[side]] != inOrder[rows[side]]
+		}
+		x.offerFor(hasMoved, remedy.RemoveRepartition{Side: side}, "unpromisedOrder.remove")
 	}
 }
 

@@ -3,6 +3,8 @@ package finding
 import (
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/remedy"
+	"joinlab/engine/diagnose/skew"
+	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/plan"
 )
@@ -58,20 +60,20 @@ func (x *exam) skew() {
 	isNull, count := !x.Comparable[side].Has(int(hot)), x.rowsWithKey(side, hot)
 	x.report(either(isNull, "null-hot-key", "skew"), warning, "hotKey.title", "isNull", isNull)
 	x.say("hotKey.rows", "rows", count, "table", x.Name(side), "percent", 100*count/x.Size(side),
-		"isNull", isNull, "key", x.Describe(side, int(hot), side), "largest", largest, "mean", mean)
+		"isNull", isNull, "key", x.Describe(side, int(hot), side), "largest", largest,
+		"ratio", x.Run.Load().LargestOverMedian())
 	if isNull {
-		x.say("hotKey.nulls")
+		x.say("hotKey.nulls", "isComputed", !x.HasNullKey(side)(int(hot)))
 	}
 	x.show(side, x.where(side, func(row int) bool { return x.Groups[side][row] == x.Groups[side][hot] }))
-	x.offerSalt(side, count)
+	x.offerSalt()
 }
 
-// offerSalt salts only the common keys if it can, which spares copying the others.
-func (x *exam) offerSalt(side plan.Side, hottest int) {
-	salt := remedy.Salt{Side: side, Buckets: 4 * min(x.Settings.ShufflePartitions, 16)}
-	common := x.commonKeys(side, hottest/8)
-	if len(common) <= 10 && x.KeyColumns(plan.Left) != nil && x.KeyColumns(plan.Right) != nil {
-		salt.HotKeys = expr.Map(common, func(row int32) []*string { return x.KeyValues[side].Row(int(row)) })
+func (x *exam) offerSalt() {
+	advice, err := cluster.Alone(x.Request, func(w *cluster.Worker) (skew.Advice, error) { return skew.Advise(w, x.Local()) })
+	if err == nil {
+		hot := expr.Map(advice.HotKeys, func(hot skew.HotKey) []*string { return hot.Key })
+		x.offer(remedy.Salt{Side: advice.Side, Buckets: advice.Buckets, HotKeys: hot}, "hotKey.salt",
+			"table", x.Name(advice.Side), "keys", len(hot), "buckets", advice.Buckets)
 	}
-	x.offer(salt, "hotKey.salt", "table", x.Name(side))
 }

@@ -26,22 +26,38 @@ type Fate struct {
 // Fates tells of a window of a table's rows or, if a kind is given, of those behind that figure.
 // In a join too large to trace, they end at the join.
 func (s *Study) Fates(side plan.Side, only Kind, window Window) ([]Fate, error) {
+	if only != "" {
+		return s.fatesAmong(side, s.sourcesOf(side, only), window)
+	}
 	t, err := s.trace()
 	if err != nil {
 		return nil, err
 	}
-	in := s.Sides[side]
-	rows := table.Sequence(window(in.source.Rows))
-	if only != "" {
-		rows = s.sourcesOf(side, only)
-		from, to := window(len(rows))
-		rows = rows[from:to]
+	rows := table.Sequence(window(s.Sides[side].source.Batch.Rows))
+	return append([]Fate{}, expr.Map(rows, func(row int32) Fate { return s.fate(t, side, row) })...), nil
+}
+
+// FatesBehind tells of a window of the table's rows that lead to some of those that reach the join.
+func (s *Study) FatesBehind(side plan.Side, inputs []int32, window Window) ([]Fate, error) {
+	marks := make([]bool, s.Size(side))
+	for _, row := range inputs {
+		marks[row] = true
 	}
-	fates := make([]Fate, len(rows))
-	for i, row := range rows {
-		if fates[i] = s.fate(t, side, row); only != "" {
-			fates[i].Cells = in.source.Row(int(row))[:in.width]
-		}
+	marks = s.Sides[side].trail.spread(marks, backward)
+	return s.fatesAmong(side, Marked(len(marks), func(row int) bool { return marks[row] }), window)
+}
+
+// fatesAmong gives the rows' cells too, since they do not follow each other in the table.
+func (s *Study) fatesAmong(side plan.Side, rows []int32, window Window) ([]Fate, error) {
+	t, err := s.trace()
+	if err != nil {
+		return nil, err
+	}
+	from, to := window(len(rows))
+	in, fates := s.Sides[side], make([]Fate, to-from)
+	for i, row := range rows[from:to] {
+		fates[i] = s.fate(t, side, row)
+		fates[i].Cells = in.source.Row(int(row))[:in.width]
 	}
 	return fates, nil
 }

@@ -28,10 +28,12 @@ type matching struct {
 	Undecided []bool
 
 	// passed relates the left rows to the right rows that meet the residual too.
-	passed  *hop
-	members [2]*buckets
-	matched bool
-	refusal error
+	passed   *hop
+	members  [2]*buckets
+	written  [2]table.Batch
+	lookedUp *plan.Side
+	matched  bool
+	refusal  error
 }
 
 // Grouping numbers the keys of both sides together.

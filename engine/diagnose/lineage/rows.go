@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose/spelling"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/session/query"
@@ -90,7 +92,16 @@ func Quote(column *table.Column, row int) string {
 		text = string(letters[:longestQuoted]) + "…"
 	}
 	if column.Type.Kind == table.String {
-		return "'" + strings.NewReplacer("\u00a0", `\u00A0`, "\t", `\t`, "\n", `\n`, "\r", `\r`).Replace(text) + "'"
+		return "'" + strings.Join(expr.Map([]rune(text), shown), "") + "'"
 	}
 	return text
+}
+
+func shown(r rune) string {
+	if at := strings.IndexRune("\t\n\r", r); at >= 0 {
+		return `\` + "tnr"[at:at+1]
+	} else if spelling.IsHidden(r) {
+		return fmt.Sprintf(`\u%04X`, r)
+	}
+	return string(r)
 }

@@ -19,16 +19,6 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// Limits that keep a study within the leader's memory, and within seconds.
-const (
-	// MaxRows is the most rows of a table that is studied, and of a join whose rows are traced.
-	MaxRows = 5_000_000
-	// MaxCells bounds the same by rows times columns.
-	MaxCells = 100_000_000
-	// MaxTested is the most pairs of rows that a condition other than equal keys is tested on.
-	MaxTested = 25_000_000
-)
-
 // Subject is a join, and what is known around it.
 type Subject struct {
 	diagnose.Subject
@@ -58,7 +48,8 @@ type Study struct {
 	Sides [2]*Input
 	matching
 
-	later []passage
+	condition *expr.Expr
+	later     []passage
 	// isWhole is set if the result is that of the Run.
 	isWhole bool
 	// total counts the rows of the result. Once Collect has found them few enough, actual has them.
@@ -89,20 +80,15 @@ type Input struct {
 	trail       trail
 }
 
-func isTooLarge(rows, columns int) bool { return rows > MaxRows || rows*columns > MaxCells }
-
-// tooLarge is about the named table, or else the join.
-func tooLarge(name string) error {
-	return fault.New(fault.LimitExceeded, "lineage.tooLarge",
-		"rows", MaxRows, "cells", MaxCells, "isJoin", name == "", "table", name)
-}
-
 // New brings the join's tables to the leader.
 func New(w *cluster.Worker, subject Subject) (*Study, error) {
 	s := &Study{Subject: subject, Settings: subject.Analyzer.Settings, Request: w.Link}
 	root, err := optimize.AsJoins(s.Plan, s.Settings, s.Analyzer.NewID)
 	if err != nil {
 		return nil, err
+	}
+	if join, _ := diagnose.Locate(root, s.JoinID); join != nil {
+		s.condition = join.Condition
 	}
 	root = plan.Up(root, func(node plan.Node) plan.Node { return plan.MapExpressions(node, forgiving) })
 	join, above := diagnose.Locate(root, s.JoinID)
@@ -185,7 +171,7 @@ func (s *Study) gather(w *cluster.Worker, side plan.Side) (_ *Input, err error) 
 		// A later filter may have widened it.
 		in.width = len(own.Output())
 	}
-	if in.source.Batch, err = s.bring(w, source, s.Name(side)); err != nil {
+	if in.source.Batch, err = Bring(w, s.Subject.Subject, source, s.Name(side)); err != nil {
 		return nil, err
 	}
 	for _, step := range in.steps {
@@ -193,7 +179,7 @@ func (s *Study) gather(w *cluster.Worker, side plan.Side) (_ *Input, err error) 
 			in.Numbering, in.IsShuffled = call, diagnose.Shuffles(step.input)
 		}
 		if step.byPlacement {
-			if in.checkpoints[step.Node], err = s.bring(w, step.Node, s.Name(side)); err != nil {
+			if in.checkpoints[step.Node], err = Bring(w, s.Subject.Subject, step.Node, s.Name(side)); err != nil {
 				return nil, err
 			}
 		}
@@ -209,47 +195,16 @@ func callOf(node plan.Node) frame.Call {
 	return node.Origin().Call
 }
 
-func (s *Study) bring(w *cluster.Worker, node plan.Node, name string) (table.Batch, error) {
-	refusal, columns := tooLarge(name), len(node.Output())
-	scan, isScan := node.(*plan.Scan)
-	switch {
-	case isScan && isTooLarge(scan.Table.Source.Rows(), columns), isLongRange(node):
-		return table.Batch{}, refusal
-	case isScan && s.Execute == nil && (scan.Table.Source.Starts == nil || w.Size() == 1):
-		return scan.Table.Source.Held, nil
-	case isScan && s.Execute == nil:
-		// Spark's partitions would put the files of a folder in another order than the table shows.
-		asHeld := *scan.Table
-		asHeld.Bounds = asHeld.Source.Starts
-		node = plan.Edit(scan, func(scan *plan.Scan) { scan.Table = &asHeld })
-	}
-	result, err := s.Rows(w, node)
-	if err != nil {
-		return table.Batch{}, err
-	} else if isTooLarge(result.RowCount(), columns) {
-		return table.Batch{}, refusal
-	}
-	return result.Collect(w, 0, result.RowCount())
-}
-
-// isLongRange spares building a generated table only to refuse it.
-func isLongRange(node plan.Node) bool {
-	for plan.Is[*plan.Project](node) {
-		node = node.Children()[0]
-	}
-	return plan.Is[*plan.Range](node) && plan.MaxRows(node) > MaxRows
-}
-
 // Collect brings the real result to the leader, for Lineage and Fates.
 func (s *Study) Collect(w *cluster.Worker) (err error) {
-	if s.collected || s.Run.IsPreview || isTooLarge(s.total, len(s.Output())) {
+	if s.collected || s.Run.IsPreview || IsTooLarge(s.total, len(s.Output())) {
 		return nil
 	}
 	s.others = map[plan.Node]table.Batch{}
 	for _, step := range s.later {
 		if join, isJoin := step.Node.(*plan.Join); isJoin {
 			other := join.Sides[1-slices.Index(join.Sides[:], step.input)]
-			if s.others[join], err = s.bring(w, other, ""); err != nil {
+			if s.others[join], err = Bring(w, s.Subject.Subject, other, ""); err != nil {
 				return err
 			}
 		}
@@ -258,7 +213,7 @@ func (s *Study) Collect(w *cluster.Worker) (err error) {
 	if s.isWhole {
 		rows, err = s.Run.Result.Collect(w, 0, s.total)
 	} else {
-		rows, err = s.bring(w, s.top(), "")
+		rows, err = Bring(w, s.Subject.Subject, s.top(), "")
 	}
 	if err == nil {
 		s.actual, s.collected = &rows, true

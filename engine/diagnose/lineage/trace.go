@@ -24,7 +24,7 @@ type trace struct {
 
 // trace is nil for a join with too many rows.
 func (s *Study) trace() (_ *trace, err error) {
-	if s.traced != nil || s.actual == nil || isTooLarge(s.Ledger().Joined, len(s.Join.Output())) {
+	if s.traced != nil || s.actual == nil || IsTooLarge(s.Ledger().Joined, len(s.Join.Output())) {
 		return s.traced, nil
 	}
 	t, joined := &trace{behind: map[Kind][]int32{}}, Rows{Refs: s.Join.Output()}

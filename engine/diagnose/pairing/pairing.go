@@ -9,6 +9,7 @@ import (
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose"
+	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/sql/expr"
@@ -52,8 +53,10 @@ type Subject struct {
 	Inputs  [2]plan.Node
 	OrderBy [2][]string
 	// RunBy runs the same join by any method, without adaptive execution. That would merge the tasks of small tables,
-	// and hide the difference.
+	// and hide the difference. If it is nil, the methods are not scored.
 	RunBy func(method string) (*diagnose.Run, error)
+	// Study studies the same join by zipWithIndex. It is nil if the tables have no steps.
+	Study func() (*lineage.Study, error)
 }
 
 // input is one table's rows, counted from 0 in order of partition.
@@ -67,6 +70,8 @@ type input struct {
 	// order lists the rows by the table's orderBy, and ranks is its inverse. Only the leader has them.
 	order, ranks []int32
 	hasTies      bool
+	// places is set if the table has steps.
+	places []int32
 }
 
 func (in input) rows() int { return in.starts[len(in.starts)-1] }
@@ -116,7 +121,10 @@ func Explain(w *cluster.Worker, s Subject, window func(rows int) (from, to int))
 	if err != nil {
 		return nil, err
 	}
-	p := &Pairing{Determined: true}
+	if err := findPlaces(w, s, inputs); err != nil {
+		return nil, err
+	}
+	p := &Pairing{Determined: true, Methods: []Score{}}
 	for _, side := range plan.Sides {
 		in, t := inputs[side], []*Table{&p.Left, &p.Right}[side]
 		from, to := window(in.rows())
@@ -132,7 +140,9 @@ func Explain(w *cluster.Worker, s Subject, window func(rows int) (from, to int))
 		isOrdered := s.Method == frame.RowNumber && len(in.OrderBy) > 0
 		p.Determined = p.Determined && (isOrdered && !in.hasTies || !isOrdered && !diagnose.Shuffles(s.Inputs[side]))
 	}
-	p.Methods, err = scoreMethods(s, inputs)
+	if s.RunBy != nil {
+		p.Methods, err = scoreMethods(w, s, inputs)
+	}
 	return p, err
 }
 
@@ -145,12 +155,15 @@ func readInput(w *cluster.Worker, s Subject, side plan.Side) (in input, err erro
 	for _, rows := range in.result.Partitions() {
 		in.starts = append(in.starts, in.rows()+rows)
 	}
-	if len(in.OrderBy) == 0 || s.Method != frame.RowNumber {
+	if len(in.OrderBy) == 0 {
 		return in, nil
 	}
 	columns := expr.Map(in.OrderBy, func(name string) *expr.Expr { return expr.Named(name) })
 	selected, err := s.Analyzer.Select(s.Inputs[side], columns)
-	if err != nil {
+	if err != nil && s.Method != frame.RowNumber {
+		in.OrderBy = nil // The join itself does not need that column.
+		return in, nil
+	} else if err != nil {
 		return in, err
 	}
 	result, err := s.Rows(w, selected)
@@ -161,10 +174,8 @@ func readInput(w *cluster.Worker, s Subject, side plan.Side) (in input, err erro
 	if err != nil || !w.Leads() {
 		return in, err
 	}
-	in.order, in.ranks = exec.SortedRows(keys, columns), make([]int32, keys.Rows)
-	for rank, row := range in.order {
-		in.ranks[row] = int32(rank)
-	}
+	in.order = exec.SortedRows(keys, columns)
+	in.ranks = inverse(in.order)
 	_, distinct := exec.Group(keys)
 	in.hasTies = len(distinct) < keys.Rows
 	return in, nil
@@ -186,18 +197,24 @@ func (j judge) row(number int, cells []*string) Row {
 	case !found:
 		row.Fate, row.Cause = []string{"lost", "padded"}[table.Bit(j.keepsUnmatched)], j.whyAlone(row)
 		return row
-	case partner == number:
-	case j.method == frame.MonotonicID:
-		row.Fate = "mispaired"
-		row.Cause = message.New("pairing.sameOffset", "row", number+1, "partner", partner+1, "table", j.other.Name,
-			"offset", row.Offset, "partition", row.Partition)
-	default:
-		row.Fate = "mispaired"
-		row.Cause = message.New("pairing.sameRank", "row", number+1, "partner", partner+1, "table", j.other.Name,
-			"place", index, "columns", diagnose.InWords(slices.Concat(j.own.OrderBy, j.other.OrderBy)))
+	case j.own.place(number) != j.other.place(partner):
+		row.Fate, row.Cause = "mispaired", j.whyWrong(row, number, partner)
 	}
 	row.Partner = &partner
 	return row
+}
+
+func (j judge) whyWrong(row Row, number, partner int) message.Message {
+	place, otherPlace := j.own.place(number)+1, j.other.place(partner)+1
+	switch columns := slices.Compact(slices.Concat(j.own.OrderBy, j.other.OrderBy)); {
+	case columns != nil:
+		return message.New("pairing.otherRank", "place", place, "partner", otherPlace, "table", j.other.Name,
+			"columns", message.And(columns))
+	case j.method == frame.MonotonicID && number != partner:
+		return message.New("pairing.sameOffset", "row", place, "partner", otherPlace, "table", j.other.Name,
+			"offset", row.Offset, "partition", row.Partition)
+	}
+	return message.New("pairing.moved", "row", place, "partner", otherPlace, "table", j.other.Name)
 }
 
 func (j judge) whyAlone(row Row) message.Message {

@@ -2,9 +2,6 @@
 package remedy
 
 import (
-	"cmp"
-	"strings"
-
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
@@ -19,43 +16,6 @@ type kind struct{}
 
 func (kind) isRemedy() {}
 
-// Changes to the keys.
-type (
-	// Rekey cleans or casts keys.
-	Rekey struct {
-		kind
-		Templates Templates
-		// IsLossy is set if the changed keys must not show in the result.
-		IsLossy bool
-	}
-	// TryCast makes a try_cast of a cast that was written in the condition.
-	TryCast struct {
-		kind
-		Cast *expr.Expr
-	}
-	// MatchNulls compares every key by <=>.
-	MatchNulls struct{ kind }
-	// JoinOn gives keys to a join that has no condition.
-	JoinOn struct {
-		kind
-		Names []string
-	}
-)
-
-// Templates has, for each side and the place of each key that changes, SQL in which a question mark stands for the key.
-type Templates [2]map[int]string
-
-// OneKey changes a single key.
-func OneKey(side plan.Side, key int, template string) (t Templates) {
-	t[side] = map[int]string{key: template}
-	return t
-}
-
-// Apply puts the SQL of a key into its template, if it has one.
-func (t Templates) Apply(side plan.Side, key int, sql string) string {
-	return strings.Replace(cmp.Or(t[side][key], "?"), "?", sql, 1)
-}
-
 // Changes to one table, before the join.
 type (
 	// Deduplicate keeps one row for each value of the Keys or, with none, one of equal rows.
@@ -63,6 +23,12 @@ type (
 		kind
 		Side plan.Side
 		Keys []string
+	}
+	// Filter keeps the rows that meet a Condition, which is SQL.
+	Filter struct {
+		kind
+		Side      plan.Side
+		Condition string
 	}
 	// DropNulls removes the rows with a NULL in any of the Keys.
 	DropNulls struct {
@@ -80,10 +46,11 @@ type (
 
 // Changes to the join's type.
 type (
-	// ChangeType takes one of Spark's spellings.
+	// ChangeType takes one of Spark's spellings. The later Filter gives the same rows under both.
 	ChangeType struct {
 		kind
-		How string
+		How    string
+		Filter *plan.Filter
 	}
 	// AntiJoin keeps the rows of a side that have no match.
 	AntiJoin struct {
@@ -154,7 +121,8 @@ type Selected struct {
 
 // Changes to a join by position.
 type (
-	// KeepSurplus changes the join's type, and no longer asks for equal counts.
+	// KeepSurplus changes the join's type, and no longer asks for equal counts. Monotonic ids, which leave gaps in
+	// both tables, give way to zipWithIndex.
 	KeepSurplus struct {
 		kind
 		How string

@@ -13,39 +13,58 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// Census is the commonest keys of one side of a join.
-type Census struct {
-	// Rows counts those that are shuffled.
-	Rows int
+// census is the commonest keys of one side of a join.
+type census struct {
+	// rows counts those that are shuffled.
+	rows int
 	// keys has the operands of the join's equalities, most rows first, and hashed what the shuffle makes of them.
 	keys, hashed table.Batch
 	counts       []int64
 }
 
-// Find gives the side of a join with the commonest key. A join without keys has an empty census.
-func Find(w *cluster.Worker, s diagnose.Subject) (skewed plan.Side, largest Census, _ error) {
+// Advice is how to salt a join. It is the same wherever it is given.
+type Advice struct {
+	// Side has the commonest key, and Rows counts those of its rows that are shuffled.
+	Side plan.Side
+	Rows int
+	// HotKeys alone have more rows than a partition would if all were even.
+	HotKeys []HotKey
+	Buckets int
+}
+
+// Advise counts the keys of both sides. A join without keys has no hot ones.
+func Advise(w *cluster.Worker, s diagnose.Subject) (Advice, error) {
+	advice, partitions := Advice{HotKeys: []HotKey{}, Buckets: 2}, s.Analyzer.Settings.ShufflePartitions
 	join, _, err := s.Locate()
 	if join == nil {
-		return skewed, largest, err
+		return advice, err
 	}
 	if equalities, _ := join.Equalities(); equalities == nil {
-		return skewed, largest, nil
+		return advice, nil
 	}
+	var largest census
 	for _, side := range plan.Sides {
 		counted, err := takeCensus(w, s, join, s.JoinSide(side))
 		if err != nil {
-			return skewed, largest, err
+			return advice, err
 		}
 		if side == plan.Left || counted.largest() > largest.largest() {
-			skewed, largest = side, counted
+			advice.Side, advice.Rows, largest = side, counted.rows, counted
 		}
 	}
-	return skewed, largest, nil
+	for i, count := range largest.counts {
+		if count > 1 && int(count)*max(partitions, 2) > largest.rows {
+			advice.HotKeys = append(advice.HotKeys, HotKey{largest.keys.Row(i), int(count)})
+		}
+	}
+	largest.hashed = largest.hashed.Slice(0, len(advice.HotKeys))
+	advice.Buckets = largest.suggestBuckets(partitions)
+	return advice, nil
 }
 
 // takeCensus gives every worker the same answer. NULL keys count only where they are shuffled.
-func takeCensus(w *cluster.Worker, s diagnose.Subject, join *plan.Join, side plan.Side) (c Census, err error) {
-	const commonestKeys = 10
+func takeCensus(w *cluster.Worker, s diagnose.Subject, join *plan.Join, side plan.Side) (c census, err error) {
+	const commonestKeys = 50
 	a, input := s.Analyzer, join.Sides[side]
 	equalities, _ := join.Equalities()
 	var keys []*expr.Expr
@@ -71,8 +90,8 @@ func takeCensus(w *cluster.Worker, s diagnose.Subject, join *plan.Join, side pla
 		return c, err
 	}
 	for _, node := range physical.Collect[*physical.Aggregate](result.Final) {
-		if !node.IsFinal && c.Rows == 0 {
-			c.Rows = result.Edge(node.Child).Rows
+		if !node.IsFinal && c.rows == 0 {
+			c.rows = result.Edge(node.Child).Rows
 		}
 	}
 	c.keys = table.Batch{Columns: top.Columns[:len(keys)], Rows: top.Rows}
@@ -85,27 +104,16 @@ func takeCensus(w *cluster.Worker, s diagnose.Subject, join *plan.Join, side pla
 	return c, err
 }
 
-func (c Census) largest() int64 { return slices.Max(append([]int64{0}, c.counts...)) }
+func (c census) largest() int64 { return slices.Max(append([]int64{0}, c.counts...)) }
 
-// Hot lists the keys that alone have more rows than a partition would if all were even.
-func (c Census) Hot(partitions int) []HotKey {
-	hot := []HotKey{}
-	for i, count := range c.counts {
-		if count > 1 && int(count)*max(partitions, 2) > c.Rows {
-			hot = append(hot, HotKey{c.keys.Row(i), int(count)})
-		}
-	}
-	return hot
-}
-
-// SuggestBuckets hashes the commonest keys with each salt, as the shuffle would, since several buckets may land
-// in one partition. It takes the fewest buckets that leave no partition over twice the mean, or else the best.
-func (c Census) SuggestBuckets(partitions int) (best int) {
+// suggestBuckets hashes the hot keys with each salt, as the shuffle would, since several buckets may land
+// in one partition. It takes the fewest buckets that leave no partition over 1.5 times the mean, or else the best.
+func (c census) suggestBuckets(partitions int) (best int) {
 	const mostSuggested = 256
-	lightest := float64(c.Rows + 1)
-	isUneven := func() bool { return lightest*float64(partitions) > 2*float64(c.Rows) }
+	lightest := float64(c.rows + 1)
+	isUneven := func() bool { return lightest*float64(partitions) > 1.5*float64(c.rows) }
 	for buckets := 2; buckets <= mostSuggested && isUneven() || best == 0; buckets *= 2 {
-		loads, others := make([]float64, partitions), float64(c.Rows)
+		loads, others := make([]float64, partitions), float64(c.rows)
 		for salt := range int64(buckets) {
 			salted := c.hashed.Beside(table.Constant(table.IntType, salt, c.hashed.Rows))
 			for key, p := range exec.HashPartitions(salted, partitions) {

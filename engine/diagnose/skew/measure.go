@@ -30,11 +30,7 @@ func Measured(w *cluster.Worker, run *diagnose.Run) (m Measure, err error) {
 	load := run.Load()
 	m = Measure{
 		TaskRows: load.TaskRows, LargestTask: load.LargestTask, RowsShuffled: load.Shuffled, RowsCopied: load.Reread,
-		RowCount: run.RowCount,
-	}
-	if ordered := table.Ascending(m.TaskRows); len(ordered) > 0 {
-		median := float64(ordered[len(ordered)/2]+ordered[(len(ordered)-1)/2]) / 2
-		m.LargestOverMedian = float64(m.LargestTask) / max(1, median)
+		RowCount: run.RowCount, LargestOverMedian: load.LargestOverMedian(),
 	}
 	if join := run.Final(); join != nil {
 		m.Strategy = join.Strategy

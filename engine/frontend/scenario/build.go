@@ -17,9 +17,10 @@ import (
 
 // Program is a scenario as DataFrame calls.
 type Program struct {
-	Scenario Scenario
-	Settings conf.Settings
-	Analyzer *analyze.Analyzer
+	// Scenario is as it was Written, but has keys with different names as a condition.
+	Scenario, Written Scenario
+	Settings          conf.Settings
+	Analyzer          *analyze.Analyzer
 	// Tables are the scenario's left and right tables, and Inputs the same after their steps.
 	Tables, Inputs [2]*frame.Frame
 	// Joined is the join, before the later steps that give Result.
@@ -61,7 +62,7 @@ type builder struct {
 
 // Build makes a scenario's calls. Most mistakes show only when they are analysed, so the code can still be printed.
 func Build(s Scenario, loaded Loaded) (_ *Program, err error) {
-	b := &builder{Program: &Program{Scenario: s, Notes: []Note{}}}
+	b := &builder{Program: &Program{Scenario: s, Written: s, Notes: []Note{}}}
 	if b.Settings, err = conf.Parse(s.Settings()); err != nil {
 		return nil, err
 	}
@@ -70,6 +71,8 @@ func Build(s Scenario, loaded Loaded) (_ *Program, err error) {
 	if err := b.check(); err != nil {
 		return nil, err
 	}
+	s = s.withCondition()
+	b.Scenario = s
 	for _, side := range plan.Sides {
 		if err := b.prepareInput(side, loaded); err != nil {
 			return nil, err
@@ -140,6 +143,8 @@ func (b *builder) check() error {
 		return invalid("join", "scenario.twoMatches")
 	case j.On != nil && len(j.On) == 0:
 		return fault.In(fault.New("IndexError", "scenario.noKeys"), "join.on")
+	case j.RightOn != nil && (len(j.RightOn) != len(j.On) || j.On == nil || j.Via != ""):
+		return invalid("join.rightOn", "scenario.badRightOn")
 	case !isIn(j.Position, frame.RowNumber, frame.MonotonicID, frame.ZipWithIndex):
 		return invalid("join.position", "scenario.badPosition")
 	case !isIn(j.Via, frame.NotIn, frame.NotExists, outerIsNull) || j.Via != "" && (j.On == nil || t != plan.LeftAnti):

@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"slices"
+
 	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
@@ -9,8 +11,11 @@ import (
 	"joinlab/engine/diagnose/finding"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/diagnose/pairing"
+	"joinlab/engine/diagnose/proof"
 	"joinlab/engine/diagnose/skew"
+	"joinlab/engine/diagnose/unmatched"
 	"joinlab/engine/session/query"
+	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
 )
 
@@ -52,35 +57,58 @@ func (s Runner) Study(written Scenario, o *Outcome) (*lineage.Study, error) {
 
 // Diagnosis is what there is to say of a scenario as a whole.
 type Diagnosis struct {
-	Ledger    *lineage.Ledger  `json:"ledger,omitempty"`
-	Glance    []lineage.Glance `json:"glance"`
-	Findings  []Finding        `json:"findings"`
-	Audit     []Verdict        `json:"audit"`
-	SQL       string           `json:"sql,omitempty"`
-	Unchecked message.Message  `json:"unchecked,omitzero"`
+	Ledger    *lineage.Ledger    `json:"ledger,omitempty"`
+	Glance    []lineage.Glance   `json:"glance"`
+	Findings  []Finding          `json:"findings"`
+	Audit     []Verdict          `json:"audit"`
+	SQL       string             `json:"sql,omitempty"`
+	Unchecked message.Message    `json:"unchecked,omitzero"`
+	Unmatched *unmatched.Account `json:"unmatched,omitempty"`
+	// IsPartial is set if what takes further runs of the join was left out: the fixes, and the other ANSI mode.
+	IsPartial bool `json:"partial,omitempty"`
 }
 
+// Studied is a study, and what has been worked out from it.
+type Studied struct {
+	*lineage.Study
+	account *unmatched.Account
+}
+
+// Account explains the rows without a partner.
+func (s *Studied) Account() *unmatched.Account {
+	if s.account == nil {
+		s.account = unmatched.Explain(s.Study)
+	}
+	return s.account
+}
+
+// manyRows is where a reader would notice the wait for the proofs.
+const manyRows = 50_000
+
 // Diagnose explains a scenario that ran, given its study or else why there is none. It does all that takes every
-// worker first. What is left is the leader's alone.
-func (s Runner) Diagnose(o *Outcome, study *lineage.Study, err error) (*Diagnosis, error) {
-	if err == nil && study.MayInvent {
-		err = study.Collect(s.Worker)
+// worker first. What is left is the leader's alone. MayBePartial lets it answer sooner on many rows.
+func (s Runner) Diagnose(o *Outcome, studied *Studied, err error, mayBePartial bool) (*Diagnosis, error) {
+	if err == nil && studied.MayInvent {
+		err = studied.Collect(s.Worker)
 	}
 	audit := s.countAudit(o)
 	if !s.Leads() {
 		return nil, nil
 	} else if err == nil {
-		err = study.Match()
+		err = studied.Match()
 	}
 	d := &Diagnosis{Glance: []lineage.Glance{}, Findings: []Finding{}, Audit: audit.verdicts(nil), SQL: o.SQL()}
 	switch {
 	case err == nil:
-		d.Ledger, d.Glance, d.Audit = new(study.Ledger()), study.Glance(), audit.verdicts(study)
-		subject := finding.Subject{Study: study}
+		study := studied.Study
+		d.Ledger, d.Glance, d.Audit, d.Unmatched = new(study.Ledger()), study.Glance(), audit.verdicts(study), studied.Account()
+		subject := finding.Subject{Study: study, Account: d.Unmatched}
 		if salt := o.Scenario.Salt; salt != nil {
 			subject.Salted = new(sideNamed(salt.Side))
 		}
-		d.Findings = fixer{o.Scenario, s.Loaded, study}.withFixes(finding.Find(subject))
+		isQuick := mayBePartial && max(o.RowCount, study.Size(plan.Left), study.Size(plan.Right)) > manyRows
+		d.Findings, err = s.examine(o.Written, subject, isQuick)
+		d.IsPartial = isQuick && (o.readsANSI() || slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Offers != nil }))
 	case fault.From(err).Condition == fault.LimitExceeded:
 		d.Unchecked, err = fault.From(err).Text, nil
 	}
@@ -97,17 +125,27 @@ func (s Runner) DiagnoseFailure(written Scenario, failure *fault.Error) *Diagnos
 		return d
 	}
 	d.SQL = program.SQL()
-	f := fixer{written: written, loaded: s.Loaded}
-	if !finding.NeedsStudy(failure) {
-		how, _ := written.Join.Spelled()
-		t, _ := plan.ParseJoinType(how)
-		d.Findings = f.withFixes(finding.Explain(finding.Mistake{
-			Analyzer: program.Analyzer, Failure: failure, Result: program.Result, Inputs: program.Inputs,
-			Names: program.names(), Type: t, Using: written.Join.On,
-		}))
-	} else if f.Study, err = s.Study(written, nil); err == nil && s.Leads() && f.Match() == nil {
-		d.Findings = f.withFixes(finding.Find(finding.Subject{Study: f.Study, Failure: failure}))
+	if finding.NeedsStudy(failure) {
+		if study, err := s.Study(written, nil); err == nil && s.Leads() && study.Match() == nil {
+			found, _ := s.examine(written, finding.Subject{Study: study, Failure: failure}, false)
+			d.Findings = append(d.Findings, found...)
+		}
+		return d
 	}
+	how, _ := written.Join.Spelled()
+	t, _ := plan.ParseJoinType(how)
+	found := finding.Explain(finding.Mistake{
+		Analyzer: program.Analyzer, Failure: failure, Result: program.Result, Inputs: program.Inputs,
+		Names: program.names(), Type: t, Using: program.Scenario.Join.On,
+	})
+	// There are no rows to keep, so a fix need only run. Every worker is still here for that.
+	d.Findings = fixer{written: written, loaded: s.Loaded}.withFixes(found, func(fixed Scenario, _ proof.Fault) (proof.Effect, error) {
+		o, err := s.Run(fixed)
+		if err != nil {
+			return proof.Effect{}, err
+		}
+		return proof.Mended(o.RowCount), nil
+	})
 	return d
 }
 
@@ -124,8 +162,8 @@ func (s Runner) Flows(program *Program) ([]skew.Flow, error) {
 	return skew.Flows(s.Worker, subject, q)
 }
 
-// Pairing shows which rows a join by position pairs.
-func (s Runner) Pairing(program *Program, window lineage.Window) (*pairing.Pairing, error) {
+// Pairing shows which rows a join by position pairs and, if asked to, how each method does.
+func (s Runner) Pairing(program *Program, window lineage.Window, scoresMethods bool) (*pairing.Pairing, error) {
 	written := program.Scenario.With(conf.AdaptiveKey, "false")
 	if written.Join.Position == "" {
 		return nil, fault.New(fault.InvalidScenario, "scenario.notByPosition")
@@ -143,13 +181,22 @@ func (s Runner) Pairing(program *Program, window lineage.Window) (*pairing.Pairi
 		subject.OrderBy[side] = written.Table(side).OrderBy
 	}
 	written.Steps, written.Join.CheckCounts = nil, false
-	subject.RunBy = func(method string) (*diagnose.Run, error) {
-		written.Join.Position = method
-		o, err := s.Run(written)
-		if err != nil {
-			return nil, err
+	by := func(method string) Scenario {
+		other := written
+		other.Join.Position = method
+		return other
+	}
+	if len(written.Left.Steps)+len(written.Right.Steps) > 0 {
+		subject.Study = func() (*lineage.Study, error) { return s.Study(by(frame.ZipWithIndex), nil) }
+	}
+	if scoresMethods {
+		subject.RunBy = func(method string) (*diagnose.Run, error) {
+			o, err := s.Run(by(method))
+			if err != nil {
+				return nil, err
+			}
+			return o.Ran(), nil
 		}
-		return o.Ran(), nil
 	}
 	return pairing.Explain(s.Worker, subject, window)
 }

@@ -1,13 +1,12 @@
 package scenario
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"joinlab/engine/data/conf"
-	"joinlab/engine/data/message"
-	"joinlab/engine/diagnose/finding"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/session/query"
@@ -16,18 +15,6 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// Finding has the first of its remedies that can be applied to the scenario.
-type Finding struct {
-	*finding.Finding
-	Fix *Fix `json:"fix,omitempty"`
-}
-
-// Fix is the whole scenario, changed.
-type Fix struct {
-	Label    message.Message `json:"label"`
-	Scenario Scenario        `json:"scenario"`
-}
-
 // fixer turns remedies into edits of a scenario. The study is nil if the scenario cannot be analysed.
 type fixer struct {
 	written Scenario
@@ -35,24 +22,13 @@ type fixer struct {
 	*lineage.Study
 }
 
-func (f fixer) withFixes(found []*finding.Finding) []Finding {
-	fixed := make([]Finding, len(found))
-	for i, one := range found {
-		fixed[i] = Finding{one, f.fix(one.Offers)}
-	}
-	return fixed
-}
-
-func (f fixer) fix(offers []finding.Offer) *Fix {
-	for _, offer := range offers {
-		s := f.written
-		s.Steps = slices.Clone(s.Steps)
-		s.Left.Steps, s.Right.Steps = slices.Clone(s.Left.Steps), slices.Clone(s.Right.Steps)
-		if f.apply(&s, offer.Remedy) && f.canPlan(s) {
-			return &Fix{offer.Label, s}
-		}
-	}
-	return nil
+// changed reports whether a scenario can say the change, and be planned.
+func (f fixer) changed(change remedy.Remedy) (Scenario, bool) {
+	s := f.written
+	s.Steps = slices.Clone(s.Steps)
+	s.Left.Steps, s.Right.Steps = slices.Clone(s.Left.Steps), slices.Clone(s.Right.Steps)
+	ok := f.apply(&s, change)
+	return s, ok && f.canPlan(s)
 }
 
 func (f fixer) canPlan(s Scenario) bool {
@@ -68,21 +44,20 @@ func (f fixer) apply(s *Scenario, change remedy.Remedy) bool {
 	switch r := change.(type) {
 	case remedy.Rekey:
 		f.rekey(s, r)
-	case remedy.TryCast:
-		s.rewriteCondition(func(part *expr.Expr) string {
-			if part.Place != r.Cast.Place || len(part.Args) == 0 {
-				return ""
-			}
-			return "try_cast(" + part.Args[0].Source + " AS " + r.Cast.Type.String() + ")"
-		})
 	case remedy.MatchNulls:
 		f.matchNulls(s)
 	case remedy.JoinOn:
-		if s.Join.On = r.Names; f.Type == plan.Cross {
+		if s.Join.joinOn(r.Names); f.Type == plan.Cross {
 			s.Join.How = new("inner")
 		}
 	case remedy.Deduplicate:
 		s.addStep(r.Side, Step{Distinct: r.Keys == nil, DropDuplicates: r.Keys})
+	case remedy.Filter:
+		s.addStep(r.Side, Step{Where: &r.Condition})
+	case remedy.KeepFirst:
+		s.addStep(r.Side, Step{WithColumn: &WithColumn{r.Number, r.Numbering()}})
+		s.addStep(r.Side, Step{Where: new(r.Condition())})
+		s.addStep(r.Side, Step{Drop: []string{r.Number}})
 	case remedy.DropNulls:
 		s.addStep(r.Side, Step{DropNa: r.Keys})
 	case remedy.FilterFirst:
@@ -120,7 +95,9 @@ func (f fixer) apply(s *Scenario, change remedy.Remedy) bool {
 	case remedy.SelectTwin:
 		return s.selectTwin(r)
 	case remedy.KeepSurplus:
-		s.Join.How, s.Join.CheckCounts = &r.How, false
+		if s.Join.How, s.Join.CheckCounts = &r.How, false; s.Join.Position == frame.MonotonicID {
+			s.Join.Position = frame.ZipWithIndex
+		}
 	case remedy.ZipWithIndex:
 		s.Join.Position, s.Left.OrderBy, s.Right.OrderBy = frame.ZipWithIndex, nil, nil
 	case remedy.OrderBy:
@@ -162,7 +139,8 @@ func (s *Scenario) useAntiJoin(r remedy.AntiJoin) {
 func (s *Scenario) addSalt(r remedy.Salt) bool {
 	old := s.Salt
 	s.Salt = &Salt{Side: r.Side.String(), Buckets: r.Buckets, HotKeys: expr.Map(r.HotKeys, Scalars)}
-	isSalted := old != nil && old.Side == s.Salt.Side && old.Buckets >= r.Buckets && old.HotKeys == nil
+	isSalted := old != nil && old.Side == s.Salt.Side && old.Buckets >= r.Buckets &&
+		(old.HotKeys == nil || reflect.DeepEqual(old.HotKeys, s.Salt.HotKeys))
 	return s.Join.Via == "" && !isSalted
 }
 

@@ -1,12 +1,12 @@
 package scenario
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"joinlab/engine/codegen/pyspark"
 	"joinlab/engine/codegen/sparksql"
+	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/parser"
@@ -28,37 +28,69 @@ func (s *Scenario) rewriteCondition(change func(part *expr.Expr) string) {
 	s.Join.Condition = new(rewrite(*s.Join.Condition, conditionField, change))
 }
 
-// rekey changes keys within a condition. A join by names gets a step before it, which keeps the result's columns,
-// unless the change must not show there.
+// rekey changes what the join compares, and never a column of the tables.
 func (f fixer) rekey(s *Scenario, r remedy.Rekey) {
-	switch {
-	case s.Join.Condition != nil:
-		s.rewriteCondition(func(part *expr.Expr) string {
-			for i, key := range f.Keys {
-				for side, operand := range key.Operands {
-					if operand.Place == part.Place && r.Templates[side][i] != "" {
-						return r.Templates.Apply(plan.Side(side), i, part.Source)
-					}
-				}
+	var helpers []string
+	// A long cleaning reads better as a step for each change, into a column of its own.
+	compared := func(key remedy.Key, written string) string {
+		const mostNested = 2
+		if len(key.Changes) <= mostNested {
+			return key.SQL(written)
+		}
+		name := f.helperFor(key, helpers)
+		for i, change := range key.Changes {
+			soFar := pyspark.SQLName(name)
+			if i == 0 {
+				soFar = f.unqualified(key.Side, written)
 			}
-			return ""
-		})
-	case r.IsLossy && s.Join.Via == "":
-		f.spellOut(s, r.Templates, " = ")
-	default:
-		for _, side := range plan.Sides {
-			for _, i := range slices.Sorted(maps.Keys(r.Templates[side])) {
-				name := expr.Columns(f.Keys[i].Operands[side])[0].Name
-				s.addStep(side, Step{WithColumn: &WithColumn{name, r.Templates.Apply(side, i, pyspark.SQLName(name))}})
+			s.addStep(key.Side, Step{WithColumn: &WithColumn{name, change(soFar, f.unqualified(key.Side, written))}})
+		}
+		helpers = append(helpers, name)
+		return sparksql.Qualified(f.Name(key.Side), name)
+	}
+	if *s = s.withCondition(); s.Join.Condition == nil {
+		f.spellOut(s, " = ", func(side plan.Side, place int, written string) string { return compared(r.Of(side, place), written) })
+		return
+	}
+	s.rewriteCondition(func(part *expr.Expr) string {
+		for _, key := range r.Keys {
+			switch operand := f.Keys[key.Place].Operands[key.Side]; {
+			case operand.Place != part.Place:
+			case key.DropsCast && !operand.Implicit:
+				return compared(key, part.Args[0].Source)
+			default:
+				return compared(key, part.Source)
 			}
 		}
+		return ""
+	})
+	if helpers != nil {
+		s.Steps = append([]Step{{Drop: helpers}}, s.Steps...)
 	}
+}
+
+// helperFor names the column of a cleaned key.
+func (f fixer) helperFor(key remedy.Key, taken []string) string {
+	for _, in := range f.Sides {
+		taken = slices.Concat(taken, expr.Map(in.Refs, func(column *expr.Expr) string { return column.Name }))
+	}
+	return expr.Fresh(expr.Columns(f.Keys[key.Place].Operands[key.Side])[0].Name+"_clean", taken)
+}
+
+// unqualified takes a table's name off its columns, for one of its own steps.
+func (f fixer) unqualified(side plan.Side, text string) string {
+	return rewrite(text, "", func(part *expr.Expr) string {
+		if part.Kind == expr.Name && len(part.Path) == 2 && f.Settings.SameName(part.Path[0], f.Name(side)) {
+			return pyspark.SQLName(part.Path[1])
+		}
+		return ""
+	})
 }
 
 // matchNulls makes every key null-safe.
 func (f fixer) matchNulls(s *Scenario) {
-	if s.Join.Condition == nil {
-		f.spellOut(s, remedy.Templates{}, " <=> ")
+	if *s = s.withCondition(); s.Join.Condition == nil {
+		f.spellOut(s, " <=> ", func(_ plan.Side, _ int, written string) string { return written })
 		return
 	}
 	s.rewriteCondition(func(part *expr.Expr) string {
@@ -74,17 +106,18 @@ func (f fixer) matchNulls(s *Scenario) {
 }
 
 // spellOut turns a join by names into a condition, and a select of the same columns.
-func (f fixer) spellOut(s *Scenario, templates remedy.Templates, operator string) {
+func (f fixer) spellOut(s *Scenario, operator string, compared func(side plan.Side, place int, written string) string) {
 	var terms, list []string
 	names := [2][]string{f.KeyColumns(plan.Left), f.KeyColumns(plan.Right)}
 	for i, name := range names[plan.Left] {
-		var keys [2]string
+		var written, keys [2]string
 		for _, side := range plan.Sides {
-			keys[side] = templates.Apply(side, i, sparksql.Qualified(f.Name(side), names[side][i]))
+			written[side] = sparksql.Qualified(f.Name(side), names[side][i])
+			keys[side] = compared(side, i, written[side])
 		}
-		shown := sparksql.Qualified(f.Name(f.Base()), names[f.Base()][i])
+		shown := written[f.Base()]
 		if f.Type == plan.FullOuter {
-			shown = "coalesce(" + strings.Join(keys[:], ", ") + ") AS " + pyspark.SQLName(name)
+			shown = f.eitherKey(i, written) + " AS " + pyspark.SQLName(name)
 		}
 		terms, list = append(terms, strings.Join(keys[:], operator)), append(list, shown)
 	}
@@ -96,5 +129,18 @@ func (f fixer) spellOut(s *Scenario, templates remedy.Templates, operator string
 		}
 	}
 	s.Join.On, s.Join.Via, s.Join.Condition = nil, "", new(strings.Join(terms, " AND "))
-	s.Steps = append([]Step{{Select: list}}, s.Steps...)
+	// A later select may name the key that this one would hide, and then does without it.
+	if s.Steps = append([]Step{{Select: list}}, s.Steps...); !f.canPlan(*s) {
+		s.Steps = s.Steps[1:]
+	}
+}
+
+// eitherKey is the key of a full join. Text that has failed its cast can only stay text.
+func (f fixer) eitherKey(place int, written [2]string) string {
+	for _, side := range plan.Sides {
+		if f.Run == nil && f.WrittenKeys(side).Columns[place].Type.Kind != table.String {
+			written[side] = remedy.Cast(table.StringType)(written[side], "")
+		}
+	}
+	return "coalesce(" + strings.Join(written[:], ", ") + ")"
 }

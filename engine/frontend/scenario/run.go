@@ -94,14 +94,18 @@ func (s Runner) Execute(program *Program, f *frame.Frame) (*exec.Result, error) 
 	return query.Execute(s.Worker, program.Analyzer, analyzed)
 }
 
-func (s Runner) checkCounts(program *Program) error {
-	counts, err := expr.TryMap(program.Inputs[:], func(input *frame.Frame) (int, error) {
+func (s Runner) countInputs(program *Program) ([]int, error) {
+	return expr.TryMap(program.Inputs[:], func(input *frame.Frame) (int, error) {
 		result, err := s.Execute(program, input.Select())
 		if err != nil {
 			return 0, err
 		}
 		return result.RowCount(), nil
 	})
+}
+
+func (s Runner) checkCounts(program *Program) error {
+	counts, err := s.countInputs(program)
 	if err == nil && counts[plan.Left] != counts[plan.Right] {
 		err = fault.New("ValueError", "scenario.countsDiffer", "left", counts[plan.Left], "right", counts[plan.Right])
 		return fault.In(err, "join.checkCounts")

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"slices"
 
+	"joinlab/engine/codegen/pyspark"
+	"joinlab/engine/codegen/sparksql"
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/parser"
 	"joinlab/engine/sql/plan"
 )
 
@@ -216,10 +219,11 @@ func hotTest(equalities []plan.Equality, side plan.Side, cells []*Scalar) (all *
 	}
 	for i, equality := range equalities {
 		operand := equality.Operands[side]
-		key := expr.Named(expr.Columns(operand)[0].Name)
-		if operand.Any(func(part *expr.Expr) bool { return part.Kind != expr.Column && !part.Implicit }) {
+		bare := func(column *expr.Expr) string { return pyspark.SQLName(column.Name) }
+		key, err := parser.Expression(sparksql.Expression(operand, bare), "")
+		if err != nil || !operand.Deterministic() {
 			return nil
-		} else if operand.Kind == expr.Cast {
+		} else if operand.Implicit {
 			key = key.CastTo(operand.Type)
 		}
 		value, problem := parseCell(cells[i], table.Field{Type: operand.Type, Nullable: true})

@@ -44,10 +44,11 @@ type Table struct {
 	OrderBy    []string    `json:"orderBy,omitempty"`
 }
 
-// Join has at most one of On, Condition and Position.
+// Join has at most one of On, Condition and Position. RightOn has the keys' names in the right table, if they differ.
 type Join struct {
 	How           *string  `json:"how,omitempty"`
 	On            []string `json:"on,omitzero"`
+	RightOn       []string `json:"rightOn,omitempty"`
 	Condition     *string  `json:"condition,omitempty"`
 	Position      string   `json:"position,omitempty"`
 	Via           string   `json:"via,omitempty"`

@@ -56,6 +56,14 @@ func (p *Program) computes(test func(*expr.Expr) bool) bool {
 	}) != nil
 }
 
+// readsANSI tells whether the rows could depend on ANSI mode. Those of a generator do not.
+func (p *Program) readsANSI() bool {
+	root, err := p.Analyzer.Analyze(p.Result)
+	return err == nil && plan.Find(root, func(node plan.Node) bool {
+		return !slices.Contains(p.Tables[:], node.Origin()) && expr.AnyIn(plan.Expressions(node), dependsOnANSI)
+	}) != nil
+}
+
 func dependsOnANSI(e *expr.Expr) bool {
 	if e.Kind == expr.Cast {
 		from := e.Args[0].Type

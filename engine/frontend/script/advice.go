@@ -2,11 +2,12 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"joinlab/engine/codegen/pyspark"
 	"joinlab/engine/codegen/sparksql"
-	"joinlab/engine/data/message"
 	"joinlab/engine/diagnose/finding"
+	"joinlab/engine/diagnose/proof"
 	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -14,17 +15,20 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
-// advice is a finding with the first of its remedies that suits a script.
+// advice is a finding with those of its remedies that suit a script. Suggestion is harmless, if it has an effect.
 type advice struct {
 	*finding.Finding
-	Suggestion *suggestion `json:"suggestion,omitempty"`
+	Suggestion       *suggestion  `json:"suggestion,omitempty"`
+	OtherSuggestions []suggestion `json:"otherSuggestions,omitempty"`
 }
 
-// suggestion is for the reader to apply. The script is never edited.
+// suggestion is a change to the script.
 type suggestion struct {
-	Label message.Message `json:"label"`
-	// Code takes the place of the call of join, or in SQL of its ON clause. It is empty if no one line can say it.
+	*proof.Proven
+	// Code takes the place of the call of join, or in SQL of its ON clause. It is empty if that cannot say it.
 	Code string `json:"code,omitempty"`
+	// Imports are those that Code needs.
+	Imports []string `json:"imports,omitempty"`
 	// RemovesLine is that of a filter that Code makes needless.
 	RemovesLine int `json:"removesLine,omitempty"`
 }
@@ -38,43 +42,59 @@ type adviser struct {
 func (a adviser) advise(found []*finding.Finding) []advice {
 	advised := make([]advice, len(found))
 	for i, one := range found {
-		if advised[i].Finding = one; len(one.Offers) > 0 {
-			advised[i].Suggestion = a.suggest(one.Offers[0])
+		best, others := proof.Choose(one.Offers, a.suggest)
+		// What takes more than a change to the join is only named, for the reader to write.
+		if best == nil && others == nil && one.Offers != nil && !a.canApply(one.Offers[0].Remedy) {
+			best = &suggestion{Proven: &proof.Proven{Label: one.Offers[0].Label}}
 		}
+		advised[i] = advice{one, best, others}
 	}
 	return advised
 }
 
-func (a adviser) suggest(offer finding.Offer) *suggestion {
-	s := &suggestion{Label: offer.Label}
-	if !frame.Is[frame.Join](a.origin) {
-		return s
+func (a adviser) canApply(change remedy.Remedy) bool {
+	return frame.Is[frame.Join](a.origin) && a.newLine(true).change(change)
+}
+
+func (a adviser) suggest(offer proof.Offer, proven *proof.Proven) (suggestion, proof.Effect, bool) {
+	s := suggestion{Proven: proven}
+	if !a.canApply(offer.Remedy) {
+		return s, proof.Effect{}, false
 	}
 	// df["k"] reads best, but F.expr can only reach a table by an alias.
+	var line *joinLine
 	for _, usesAliases := range []bool{false, true} {
-		if line := a.newLine(usesAliases); line.apply(offer.Remedy) {
-			if s.Code = line.code(); s.Code != "" {
-				s.RemovesLine = line.removes
+		if line = a.newLine(usesAliases); line.change(offer.Remedy) {
+			if s.Code, s.Imports = line.code(); s.Code != "" {
 				break
 			}
 		}
 	}
-	return s
+	if s.Code != "" && line.removesFilter {
+		s.RemovesLine = line.filter.Line
+	}
+	effect, err := line.prove(offer.Fault)
+	return s, effect, err == nil
 }
 
 // apply reports whether the change can be made in the call of join alone.
 func (l *joinLine) apply(change remedy.Remedy) bool {
 	switch r := change.(type) {
 	case remedy.Rekey:
-		return l.rekey(r)
-	case remedy.TryCast:
-		return l.tryCast(r.Cast)
+		return l.setKeys(r, "")
 	case remedy.MatchNulls:
-		return l.setKeys(remedy.Templates{}, "<=>")
+		return l.setKeys(remedy.Rekey{}, "<=>")
 	case remedy.JoinOn:
-		if l.call.Using = r.Names; l.node.Type == plan.Cross {
-			l.call.How = "inner"
+		l.joinOn(r.Names)
+	case remedy.Filter:
+		return l.thenSQL(r.Side, r.Condition, where)
+	case remedy.KeepFirst:
+		number := func(value *expr.Expr) frame.Call {
+			return frame.WithColumns{Aliases: []*expr.Expr{value.As(r.Number, 0)}}
 		}
+		ok := l.thenSQL(r.Side, r.Numbering(), number) && l.thenSQL(r.Side, r.Condition(), where)
+		l.then(r.Side, frame.Drop{Names: []string{r.Number}})
+		return ok
 	case remedy.Deduplicate:
 		l.then(r.Side, frame.DropDuplicates{Names: r.Keys})
 	case remedy.DropNulls:
@@ -82,10 +102,10 @@ func (l *joinLine) apply(change remedy.Remedy) bool {
 	case remedy.FilterFirst:
 		return l.filterFirst(r)
 	case remedy.ChangeType:
-		l.call.How = r.How
+		l.call.How, l.filter = r.How, r.Filter.Origin()
 	case remedy.AntiJoin:
 		// Spark has no right anti join.
-		l.call.How, l.removes = "left_anti", r.Filter.Line
+		l.call.How, l.filter, l.removesFilter = "left_anti", r.Filter, true
 		return r.Side == plan.Left && len(r.Rest) == 0
 	case remedy.SetHints:
 		return l.setHints(r.Hints)
@@ -104,34 +124,33 @@ func (l *joinLine) apply(change remedy.Remedy) bool {
 	return true
 }
 
-// rekey changes the keys of a join by names before the join, unless that must not show in the result.
-func (l *joinLine) rekey(r remedy.Rekey) bool {
-	if l.call.Using == nil || r.IsLossy {
-		return l.setKeys(r.Templates, "")
+func where(condition *expr.Expr) frame.Call { return frame.Where{Condition: condition} }
+
+// thenSQL adds a call on an expression over one side's own columns.
+func (l *joinLine) thenSQL(side plan.Side, text string, call func(*expr.Expr) frame.Call) bool {
+	parsed, err := parser.Expression(text, "")
+	if err == nil {
+		l.then(side, call(parsed))
 	}
-	for _, side := range plan.Sides {
-		for key, name := range l.study.KeyColumns(side) {
-			if r.Templates[side][key] == "" {
-				continue
-			}
-			value, err := parser.Expression(r.Templates.Apply(side, key, pyspark.SQLName(name)), "")
-			if err != nil {
-				return false
-			}
-			l.sides[side] = l.sides[side].WithColumn(name, value)
-		}
-	}
-	return true
+	return err == nil
 }
 
-func (l *joinLine) tryCast(cast *expr.Expr) bool {
-	for key, equality := range l.study.Keys {
-		if side := slices.Index(equality.Operands[:], cast); side >= 0 {
-			l.uncast[side] = key
-			return l.setKeys(remedy.OneKey(plan.Side(side), key, "try_cast(? AS "+cast.Type.String()+")"), "")
+func (l *joinLine) joinOn(names [2][]string) {
+	if l.node.Type == plan.Cross {
+		l.call.How = "inner"
+	}
+	if slices.Equal(names[plan.Left], names[plan.Right]) && l.variables != nil {
+		l.call.Using = names[plan.Left]
+		return
+	}
+	terms := make([]string, len(names[plan.Left]))
+	for side, input := range l.node.Sides {
+		for i, name := range names[side] {
+			at := slices.IndexFunc(input.Output(), func(column *expr.Expr) bool { return column.Name == name })
+			terms[i] += []string{"", " = "}[side] + l.column(input.Output()[at])
 		}
 	}
-	return false
+	l.condition = strings.Join(terms, " AND ")
 }
 
 func (l *joinLine) filterFirst(r remedy.FilterFirst) bool {
@@ -143,7 +162,7 @@ func (l *joinLine) filterFirst(r remedy.FilterFirst) bool {
 	bare := func(column *expr.Expr) string { return l.named(column, pyspark.SQLName(column.Name)) }
 	condition := l.parse(sparksql.Expression(plan.First[*plan.Filter](filtered).Condition, bare))
 	l.then(r.Side, frame.Where{Condition: condition})
-	l.removes = origin.Line
+	l.filter, l.removesFilter = origin, true
 	return condition != nil
 }
 

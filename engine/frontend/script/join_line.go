@@ -19,17 +19,17 @@ import (
 type joinLine struct {
 	adviser
 	call frame.Join
-	// starts stand for the script's two DataFrames, and sides are those after any calls that the remedy adds.
-	starts, sides [2]*frame.Frame
-	// wrapped has the hints and aliases that the call itself gives each side.
-	wrapped [2][]frame.Call
-	// condition is in SQL, once the remedy has changed it. Dropped has the keys that a join by names would have hidden.
+	// added has the calls that the remedy puts before the join, and wrapped the hints and aliases that the call itself
+	// gives each side.
+	added, wrapped [2][]frame.Call
+	// condition is in SQL. IsChanged is set if the remedy has written it.
 	condition string
-	dropped   []*expr.Expr
-	// uncast has, for each side, the place of a key whose written cast is left out, or -1.
-	uncast [2]int
-	// removes is the line of a filter that becomes needless.
-	removes int
+	isChanged bool
+	// after gives a join by names, which has become one on a condition, its columns back.
+	after frame.Call
+	// filter is the later one that the remedy is about, if any.
+	filter        *frame.Frame
+	removesFilter bool
 
 	// A column with a namesake is written as df["k"] or, if usesAliases is set, under a new alias of its table.
 	usesAliases bool
@@ -40,14 +40,13 @@ type joinLine struct {
 }
 
 func (a adviser) newLine(usesAliases bool) *joinLine {
-	starts := [2]*frame.Frame{{}, {}}
 	return &joinLine{
-		adviser: a, call: a.call(), starts: starts, sides: starts, uncast: [2]int{-1, -1}, usesAliases: usesAliases,
+		adviser: a, call: a.call(), usesAliases: usesAliases,
 		columns: map[string]*expr.Expr{}, wrapped: [2][]frame.Call{a.wrappers(plan.Left), a.wrappers(plan.Right)},
 	}
 }
 
-func (l *joinLine) then(side plan.Side, call frame.Call) { l.sides[side] = l.sides[side].Then(call) }
+func (l *joinLine) then(side plan.Side, call frame.Call) { l.added[side] = append(l.added[side], call) }
 
 func (l *joinLine) named(column *expr.Expr, text string) string {
 	l.columns[text] = column
@@ -79,7 +78,7 @@ func (l *joinLine) sharesTables() (shares bool) {
 }
 
 // setKeys writes the condition with changed keys, and with another operator between them if one is given.
-func (l *joinLine) setKeys(templates remedy.Templates, operator string) bool {
+func (l *joinLine) setKeys(rekey remedy.Rekey, operator string) bool {
 	keys, residual := l.node.Equalities()
 	if len(keys) != len(l.study.Keys) {
 		return false
@@ -88,12 +87,12 @@ func (l *joinLine) setKeys(templates remedy.Templates, operator string) bool {
 	for i, key := range keys {
 		operands := make([]*expr.Expr, 2)
 		for side, operand := range key.Operands {
-			if l.uncast[side] == i {
+			change := rekey.Of(plan.Side(side), i)
+			if change.DropsCast {
 				operand = operand.Args[0]
 			}
-			if operands[side] = operand; templates[side][i] != "" {
-				text := templates.Apply(plan.Side(side), i, sparksql.Expression(operand, l.column))
-				operands[side] = expr.Verbatim(text, operand.Type)
+			if operands[side] = operand; change.Changes != nil {
+				operands[side] = expr.Verbatim(change.SQL(sparksql.Expression(operand, l.column)), operand.Type)
 			}
 		}
 		written := map[bool]string{false: "=", true: "<=>"}[key.NullSafe]
@@ -104,16 +103,33 @@ func (l *joinLine) setKeys(templates remedy.Templates, operator string) bool {
 		all = expr.Apply("and", all, term)
 	}
 	l.condition = sparksql.Expression(all, l.column)
-	if l.call.Using == nil && !l.call.Natural {
-		return true
+	if l.call.Using != nil || l.call.Natural {
+		l.keepColumns(keys)
 	}
-	// A join by names gives each key once. Only a select could do that for a full join, or in SQL.
+	return true
+}
+
+// keepColumns gives each key once and first, as a join by names does.
+func (l *joinLine) keepColumns(keys []plan.Equality) {
+	var shown, hidden, list []*expr.Expr
+	written := func(column *expr.Expr) *expr.Expr { return l.parse(l.column(column)) }
 	for _, key := range keys {
-		if hidden := lineage.Uncast(key.Operands[l.study.Base().Other()]); !l.node.Type.IsExistence() {
-			l.dropped = append(l.dropped, l.parse(l.column(hidden)))
+		base := l.study.Base()
+		own, other := lineage.Uncast(key.Operands[base]), lineage.Uncast(key.Operands[base.Other()])
+		if shown, hidden = append(shown, own), append(hidden, other); l.node.Type == plan.FullOuter {
+			list = append(list, expr.Apply("coalesce", written(own), written(other)).As(own.Name, 0))
+		} else {
+			list = append(list, written(own))
 		}
 	}
-	return l.node.Type != plan.FullOuter && l.variables != nil
+	rest := expr.Without(l.node.Output(), slices.Concat(shown, hidden))
+	isInOrder := slices.EqualFunc(expr.Without(l.node.Output(), hidden), slices.Concat(shown, rest), (*expr.Expr).Same)
+	switch {
+	case !isInOrder || l.node.Type == plan.FullOuter:
+		l.after = frame.Select{List: append(list, expr.Map(rest, written)...)}
+	case !l.node.Type.IsExistence():
+		l.after = frame.Drop{Columns: expr.Map(hidden, written)}
+	}
 }
 
 // parse reads SQL that was written here. It gives nil unless Spark would take it.
@@ -133,57 +149,67 @@ func (l *joinLine) parse(text string) *expr.Expr {
 	return parsed
 }
 
-// code is empty if the line cannot be written.
-func (l *joinLine) code() string {
-	isChanged := l.condition != ""
-	if !isChanged && l.call.Condition != nil {
+// change applies a remedy, and reports whether the line can then be written.
+func (l *joinLine) change(change remedy.Remedy) bool {
+	if !l.apply(change) {
+		return false
+	}
+	if l.isChanged = l.condition != ""; !l.isChanged && l.call.Condition != nil {
 		if l.node == nil {
-			return ""
+			return false
 		}
 		l.condition = sparksql.Expression(l.node.Condition, l.column)
 	}
 	if l.condition != "" {
-		if l.call.Using, l.call.Condition = nil, l.parse(l.condition); l.call.Condition == nil {
-			return ""
+		if l.call.Using, l.call.Natural, l.call.Condition = nil, false, l.parse(l.condition); l.call.Condition == nil {
+			return false
 		}
 	}
-	switch {
-	case l.isLost:
-		return ""
-	case l.variables != nil:
-		return l.inPython()
-	case isChanged && l.qualified == [2]bool{}:
-		return "ON " + l.condition
+	return !l.isLost
+}
+
+// frames makes the line's calls on two DataFrames, some of which get their tables' names as aliases.
+func (l *joinLine) frames(sides [2]*frame.Frame, isAliased [2]bool) (join, result *frame.Frame) {
+	for side := range sides {
+		for _, call := range slices.Concat(l.added[side], l.wrapped[side]) {
+			sides[side] = sides[side].Then(call)
+		}
+		if isAliased[side] {
+			sides[side] = sides[side].As(l.Names[side])
+		}
 	}
-	return ""
+	if join = sides[plan.Left].Then(l.call, sides[plan.Right]); l.after != nil {
+		return join, join.Then(l.after)
+	}
+	return join, join
+}
+
+// code is empty if the script's language cannot say the change in the join alone.
+func (l *joinLine) code() (text string, imports []string) {
+	isInOnClause := l.isChanged && l.adviser.call().Condition != nil && l.qualified == [2]bool{}
+	if l.variables != nil {
+		return l.inPython()
+	} else if isInOnClause {
+		return "ON " + l.condition, nil
+	}
+	return "", nil
 }
 
 // inPython continues the script's chain of calls if the left side has no variable. Dots stand for such a right side.
-func (l *joinLine) inPython() string {
+func (l *joinLine) inPython() (text string, imports []string) {
 	var indexed []string
-	for _, side := range plan.Sides {
-		for _, call := range l.wrapped[side] {
-			l.then(side, call)
-		}
-		if l.qualified[side] && l.usesAliases {
-			l.sides[side] = l.sides[side].As(l.Names[side])
-		} else if l.qualified[side] {
+	var isAliased [2]bool
+	for side, isQualified := range l.qualified {
+		if isAliased[side] = isQualified && l.usesAliases; isQualified && !l.usesAliases {
 			indexed = append(indexed, l.Names[side])
 		}
 	}
-	joined := l.sides[plan.Left].Then(l.call, l.sides[plan.Right])
-	if l.dropped != nil {
-		joined = joined.Then(frame.Drop{Columns: l.dropped})
-	}
-	left := l.variable(plan.Left)
-	if frame.Is[frame.Hint](l.sides[plan.Left]) {
+	starts, left := [2]*frame.Frame{{}, {}}, l.variable(plan.Left)
+	if slices.ContainsFunc(l.added[plan.Left], isCall[frame.Hint]) {
 		left = cmp.Or(left, "…")
 	}
-	text, ok := pyspark.Line(joined, map[*frame.Frame]string{
-		l.starts[plan.Left]: left, l.starts[plan.Right]: cmp.Or(l.variable(plan.Right), "(…)"),
+	_, result := l.frames(starts, isAliased)
+	return pyspark.Line(result, map[*frame.Frame]string{
+		starts[plan.Left]: left, starts[plan.Right]: cmp.Or(l.variable(plan.Right), "(…)"),
 	}, indexed)
-	if !ok {
-		return ""
-	}
-	return text
 }

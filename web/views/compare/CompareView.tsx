@@ -75,6 +75,10 @@ export function CompareView(): VNode {
                     </li>
                   ),
               )}
+              <li class="muted">
+                These runs have automatic broadcasts off, and adaptive execution too but for the last, since Spark would
+                otherwise plan the skew of so few rows away. Use leaves your own settings as they are.
+              </li>
             </ul>
           </Scroller>
         </>
@@ -143,7 +147,7 @@ function Variants({ variants, current }: { variants: Variant[]; current: boolean
           <span>
             {TITLES[variant.name]} <small>{variant.strategy && STRATEGY_NAMES[variant.strategy]}</small>
           </span>
-          {lab.allows(variant.scenario) && (
+          {!variant.impossible && lab.allows(variant.scenario) && (
             <Button
               look="outline"
               aria-label={`Use the ${variant.name} join`}

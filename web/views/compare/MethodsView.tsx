@@ -12,9 +12,10 @@ import { type Measure, ScoreTable, Verdict } from "./ScoreTable.tsx";
 const MEASURES: Measure<MethodScore>[] = [
   {
     name: "Rows paired rightly",
-    show: ({ pairedRightly, pairable }) => (
-      <Verdict good={pairedRightly === pairable}>
+    show: ({ pairedRightly, mispaired, pairable }) => (
+      <Verdict good={pairedRightly === pairable && mispaired === 0}>
         {formatCount(pairedRightly)} of {formatCount(pairable)}
+        {mispaired > 0 && `, and ${formatCount(mispaired)} wrongly`}
       </Verdict>
     ),
   },

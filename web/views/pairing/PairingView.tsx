@@ -30,7 +30,7 @@ export function PairingView(): VNode {
   const [wanted, setWanted] = useState(0);
   const query = useInsight(
     async (engine, scenario, options) => ({
-      ...(await engine.pairing(scenario, { ...options, offset: wanted, limit: PAGE_ROWS })),
+      ...(await engine.pairing(scenario, { ...options, offset: wanted, limit: PAGE_ROWS, rowsOnly: true })),
       offset: wanted,
       monotonic: scenario.join.position === "monotonically_increasing_id",
     }),

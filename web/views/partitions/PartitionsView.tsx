@@ -62,12 +62,17 @@ export function Partitions({ result, flows, overdue, adaptiveAction }: Partition
         ) : (
           <>
             <TaskBars result={result} flows={flows} />
+            {result.stages.length === 0 && (
+              <Notice tone="info">
+                The join explodes, so its rows were counted and not built. These are the tasks of its initial plan.
+              </Notice>
+            )}
             {changes.length > 0 && (
               <Notice tone="info" action={adaptiveAction}>
                 <strong>Adaptive execution</strong> (an estimate): {changes.join(" ")}
               </Notice>
             )}
-            <Timeline result={result} />
+            {result.stages.length > 0 && <Timeline result={result} />}
           </>
         )}
       </Scroller>

@@ -6,7 +6,9 @@ import { TableName } from "../../form/TuningControls.tsx";
 import { classes, formatCount, formatKey, formatRatio, plural } from "../../ui/format.ts";
 import { findNode } from "../plan/PlanGraph.tsx";
 
-const total = ({ inputRows }: Task): number => inputRows.reduce((sum, rows) => sum + rows, 0);
+type Bar = Pick<Task, "partitions" | "split" | "inputRows">;
+
+const total = ({ inputRows }: Bar): number => inputRows.reduce((sum, rows) => sum + rows, 0);
 
 /** A key is named when it makes up this share of a task. */
 const HOT_SHARE = 0.1;
@@ -16,7 +18,7 @@ const MOST_LABELLED = 32;
 /** A key of several parts is named by them, or else a salt would look like data. */
 const nameKeys = (keys: string[]): string => (keys.length > 1 ? `(${keys.join(", ")})` : "key");
 
-function hotKeysOf(task: Task, flows: Flow[]): (HotKey & { side: Side; names: string })[] {
+function hotKeysOf(task: Bar, flows: Flow[]): (HotKey & { side: Side; names: string })[] {
   return flows
     .flatMap(({ side, keys, hotKeys }) =>
       task.partitions
@@ -28,31 +30,46 @@ function hotKeysOf(task: Task, flows: Flow[]): (HotKey & { side: Side; names: st
     .slice(0, 3);
 }
 
-function partitionsOf({ partitions, split }: Task): string {
+function partitionsOf({ partitions, split }: Bar): string {
   if (split) return `a piece of partition ${partitions[0]}`;
   return partitions.length > 1 ? `partitions ${partitions[0]} to ${partitions.at(-1)}` : `partition ${partitions[0]}`;
+}
+
+/** The tasks of a join that was too large to run, from the rows that each of its partitions would get. */
+function plannedTasks(flows: Flow[]): Bar[] {
+  const arriving = ({ move, from, to }: Flow): number[] => (move === "shuffle" ? to : from);
+  const streamed = flows.find(({ move }) => move !== "broadcast");
+  const rowsIn = (flow: Flow, partition: number): number =>
+    flow === streamed || flow.move === "shuffle"
+      ? (arriving(flow)[partition] ?? 0)
+      : flow.from.reduce((sum, rows) => sum + rows, 0);
+  return (streamed ? arriving(streamed) : []).map((_, partition) => ({
+    partitions: [partition],
+    inputRows: flows.map((flow) => rowsIn(flow, partition)),
+  }));
 }
 
 /** A bar for each task of the join, with the largest named. */
 export function TaskBars({ result, flows }: { result: JoinRun; flows: Flow[] }): VNode | null {
   const stage = result.stages.find(({ joins }) => joins);
-  if (!stage) return null;
-  const { tasks } = stage;
+  const tasks: Bar[] = stage?.tasks ?? (result.stages.length === 0 ? plannedTasks(flows) : []);
+  if (tasks.length === 0) return null;
   const ranked = tasks.toSorted((a, b) => total(b) - total(a));
-  const [largest = 0, median = 0] = [ranked[0], ranked[Math.floor(ranked.length / 2)]].map(
-    (task) => task && total(task),
+  const [largest = 0, above = 0, below = 0] = [0, (tasks.length - 1) >> 1, tasks.length >> 1].map((place) =>
+    total(ranked[place] as Bar),
   );
-  const inputs = findNode((result.adaptive ?? result.plan).root, stage.node)?.children ?? [];
+  const median = (above + below) / 2;
+  const inputs = (stage && findNode((result.adaptive ?? result.plan).root, stage.node)?.children) ?? [];
   // After a switch to broadcast, tasks read what each map task wrote, so the partitions' keys are not theirs.
-  const keyed = /^(SortMerge|ShuffledHash)/.test(stage.name) ? flows : [];
+  const keyed = !stage || /^(SortMerge|ShuffledHash)/.test(stage.name) ? flows : [];
 
   return (
     <figure class="stack">
       <figcaption class="chart-head">
-        <h3>Rows read by each task of the join</h3>
+        <h3>{stage ? "Rows read by each task of the join" : "Rows that each task of the join would read"}</h3>
         <span class="muted">
           {plural(tasks.length, "task")}
-          {median > 0 && tasks.length > 1 && `, the largest ${formatRatio(largest / median)} the median`}
+          {largest > 0 && tasks.length > 1 && `, the largest ${formatRatio(largest / Math.max(1, median))} the median`}
         </span>
         <span class="legend">
           {SIDES.map((side) => (

@@ -5,7 +5,7 @@ import { classes } from "../../ui/format.ts";
 import { Notice } from "../../ui/Notice.tsx";
 
 interface FindingNoticeProps {
-  finding: Omit<Finding, "fix">;
+  finding: Omit<Finding, "fix" | "otherFixes">;
   overdue?: boolean;
   action?: ComponentChildren;
   /** Stands under the message. */

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import type { Explosion, RunResult } from "../../engine/answers.ts";
-import type { Finding } from "../../engine/insights.ts";
+import type { Finding, Fix } from "../../engine/insights.ts";
 import { useDiagnosis } from "../../lab/diagnosis.tsx";
 import { useLab } from "../../lab/lab.ts";
-import { Button } from "../../ui/Button.tsx";
 import { formatCount, formatKey, plural } from "../../ui/format.ts";
 import { Notice } from "../../ui/Notice.tsx";
 import { Scroller } from "../../ui/Scroller.tsx";
 import { errorText } from "../../ui/states.tsx";
 import { FindingNotice } from "./FindingNotice.tsx";
+import { FixChoice, Fixes } from "./Fixes.tsx";
 
 /** What there is to know about this run: an explosion, the engine's notes, and findings with their fixes. */
 export function Findings({ result }: { result: RunResult | undefined }): VNode | null {
@@ -34,16 +34,22 @@ export function Findings({ result }: { result: RunResult | undefined }): VNode |
 }
 
 function FixableFinding({ finding }: { finding: Finding }): VNode {
-  const { stale, overdue } = useDiagnosis();
+  const { value, stale, overdue } = useDiagnosis();
   const lab = useLab();
-  const { fix } = finding;
   // A fix is a whole scenario. One that was made for an earlier scenario would undo the edits since.
-  const action = fix && lab.allows(fix.scenario) && (
-    <Button look="outline" aria-disabled={stale} onClick={() => stale || lab.update(fix.scenario)}>
-      {fix.label}
-    </Button>
+  const choice = (fix: Fix): VNode => (
+    <FixChoice key={fix.label} fix={fix} disabled={stale} onChoose={() => lab.update(fix.scenario)} />
   );
-  return <FindingNotice finding={finding} overdue={overdue} action={action} />;
+  const allowed = ({ scenario }: Fix): boolean => lab.allows(scenario);
+  return (
+    <FindingNotice finding={finding} overdue={overdue}>
+      <Fixes
+        best={finding.fix && allowed(finding.fix) && choice(finding.fix)}
+        others={(finding.otherFixes ?? []).filter(allowed).map(choice)}
+      />
+      {value?.partial && <small class="muted">Trying the fixes…</small>}
+    </FindingNotice>
+  );
 }
 
 function ExplosionNotice({ result, explosion }: { result: RunResult; explosion: Explosion }): VNode {

@@ -1,8 +1,9 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Ledger as LedgerData, LedgerKind } from "../../engine/insights.ts";
 import { useDiagnosis } from "../../lab/diagnosis.tsx";
 import { useLab } from "../../lab/lab.ts";
 import { classes, formatCount, plural } from "../../ui/format.ts";
+import { Unmatched } from "./Unmatched.tsx";
 
 export const LEDGER_WORDS: Record<LedgerKind, string> = {
   matched: "matched",
@@ -36,12 +37,23 @@ export function Ledger({ rowCount }: { rowCount: number }): VNode {
     <LedgerSum
       ledger={ledger}
       overdue={overdue}
-      only={only.value}
+      only={typeof only.value === "string" ? only.value : undefined}
       onOnly={(kind) => {
         only.value = kind;
       }}
       after={answer.value?.scenario.salt?.textbook ? "with the textbook salt" : "after the steps"}
-    />
+    >
+      {value.unmatched && (
+        <Unmatched
+          groups={value.unmatched}
+          ledger={ledger}
+          selected={typeof only.value === "object" ? only.value : undefined}
+          onSelect={(selection) => {
+            only.value = selection;
+          }}
+        />
+      )}
+    </LedgerSum>
   );
 }
 
@@ -52,10 +64,11 @@ interface LedgerSumProps {
   onOnly(kind: LedgerKind | undefined): void;
   /** Follows the total, if that differs from the join's rows. */
   after: string;
+  children?: ComponentChildren;
 }
 
 /** The sum that gives the result's row count. Selecting a figure shows the rows behind it. */
-export function LedgerSum({ ledger, overdue, only, onOnly, after }: LedgerSumProps): VNode {
+export function LedgerSum({ ledger, overdue, only, onOnly, after, children }: LedgerSumProps): VNode {
   const figure = ({ kind, rows }: LedgerData["entries"][number]): VNode => (
     <button
       key={kind}
@@ -96,6 +109,7 @@ export function LedgerSum({ ledger, overdue, only, onOnly, after }: LedgerSumPro
           {dropped.map(figure)}
         </span>
       )}
+      {children}
     </fieldset>
   );
 }

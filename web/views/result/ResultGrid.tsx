@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Cell } from "../../engine/answers.ts";
-import type { LedgerKind, TracedRow } from "../../engine/insights.ts";
+import type { FateQuery, LedgerKind, TracedRow } from "../../engine/insights.ts";
 import type { Side } from "../../engine/scenario.ts";
 import { canonicalHow } from "../../form/JoinTypes.tsx";
+import { toneOf } from "../../form/useRemarks.ts";
 import { useTable } from "../../form/useTable.ts";
 import { type GridColumn, gridColumns } from "../../grid/columns.tsx";
 import { Grid } from "../../grid/Grid.tsx";
@@ -17,18 +18,23 @@ import { useTrace } from "../../lab/useTrace.ts";
 import { formatCount } from "../../ui/format.ts";
 import { Empty, ErrorNotice } from "../../ui/states.tsx";
 
-/** The result's rows or, for a ledger figure that the join drops, the input rows behind it. */
+/** The result's rows or, for a cause or a ledger figure that the join drops, the input rows behind it. */
 export function ResultGrid({ answer }: { answer: Answer }): VNode {
   const only = useLab().only.value;
-  const entry = useDiagnosis().value?.ledger?.entries.find(({ kind }) => kind === only);
+  const { ledger, unmatched } = useDiagnosis().value ?? {};
+  if (typeof only === "object") {
+    const rowCount = unmatched?.[only.side].find(({ cause }) => cause === only.cause)?.rows ?? 0;
+    return <InputRows key={`${only.side} ${only.cause}`} query={only} rowCount={rowCount} />;
+  }
+  const entry = ledger?.entries.find(({ kind }) => kind === only);
   if (!entry || entry.kept) return <KeptRows key={entry?.kind} answer={answer} only={entry?.kind} />;
   const mirrored = canonicalHow(answer.scenario.join.how)?.startsWith("right_");
   const side = entry.kind === "rightOnly" || (entry.kind !== "leftOnly" && mirrored) ? "right" : "left";
-  return <DroppedRows key={only} side={side} only={entry.kind} rowCount={entry.rows} />;
+  return <InputRows key={only} query={{ side, only: entry.kind }} rowCount={entry.rows} />;
 }
 
 /** Says which input rows a row of the result comes from. */
-export function origin({ left, right, invented }: TracedRow): GridRow["remark"] {
+export function origin({ left, right, padded, invented }: TracedRow): GridRow["remark"] {
   if (invented) return { tone: "wrong", text: "invented by the textbook salt" };
   const from = (side: Side, rows: number[]): string[] => {
     const shown = rows.slice(0, 5).map((row) => formatCount(row + 1));
@@ -37,7 +43,8 @@ export function origin({ left, right, invented }: TracedRow): GridRow["remark"] 
       : [`${side} ${rows.length > 1 ? "rows" : "row"} ${shown.join(", ")}${rows.length > 5 ? "…" : ""}`];
   };
   const sources = [...from("left", left), ...from("right", right)];
-  return { text: sources.length === 1 ? `${sources[0]} alone` : sources.join(" + ") };
+  if (sources.length !== 1) return { text: sources.join(" + ") };
+  return { text: `${sources[0]} alone`, tone: padded.length > 0 ? "alone" : undefined };
 }
 
 /** A column that comes from one table bears that table's name and colour. */
@@ -131,31 +138,33 @@ function KeptRows({ answer, only }: { answer: Answer; only: LedgerKind | undefin
   );
 }
 
-function DroppedRows({ side, only, rowCount }: { side: Side; only: LedgerKind; rowCount: number }): VNode {
+function InputRows({ query, rowCount }: { query: FateQuery; rowCount: number }): VNode {
+  const { side, cause } = query;
   const [offset, setOffset] = useState(0);
   const { schema } = useTable(side, 0, 1);
   const { value, error } = useInsight(
     async (engine, scenario, options) => ({
-      fates: await engine.fates(scenario, { ...options, side, only, offset, limit: PAGE_LIMIT }),
+      fates: await engine.fates(scenario, { ...options, ...query, offset, limit: PAGE_LIMIT }),
       offset,
     }),
     [offset, side],
     { delay: 0 },
   );
   const rows =
-    value?.fates.map(({ row, cells = [], text }): GridRow => ({ id: row, cells, remark: { text, tone: "dropped" } })) ??
-    [];
+    value?.fates.map(
+      (fate): GridRow => ({ id: fate.row, cells: fate.cells ?? [], remark: { text: fate.text, tone: toneOf(fate) } }),
+    ) ?? [];
   if (error) return <ErrorNotice error={error} />;
   return (
     <Grid
-      label={`Dropped rows of the ${side} table`}
+      label={`${cause ? "Unmatched" : "Dropped"} rows of the ${side} table`}
       columns={gridColumns(
         schema,
         rows.map(({ cells }) => cells),
       )}
       rowCount={value && rows.length < PAGE_LIMIT ? value.offset + rows.length : rowCount}
       rowAt={(position) => rows[position - (value?.offset ?? 0)]}
-      remarks={`Why this ${side} row is not in the result`}
+      remarks={`Why this ${side} row ${cause ? "has no partner" : "is not in the result"}`}
       onPage={setOffset}
     />
   );

@@ -1,0 +1,100 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { useLab } from "../lab/lab.ts";
+import { useQuery } from "../lab/useQuery.ts";
+import { Button } from "../ui/Button.tsx";
+import { Select } from "../ui/choices.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { MenuItem } from "../ui/Popover.tsx";
+import { errorText } from "../ui/states.tsx";
+import { useKeyGuess } from "./key-guess.ts";
+import { areSameKeys, describeKeys, type Keys, keysOf, pairsOf } from "./keys.ts";
+
+interface KeyFinderProps {
+  leftNames: string[];
+  rightNames: string[];
+  onKeys(keys: Keys): void;
+}
+
+/** The keys that the engine suggests, with their evidence, and a way to pair any two columns. */
+export function KeyFinder({ leftNames, rightNames, onKeys }: KeyFinderProps): VNode {
+  const scenario = useLab().scenario.value;
+  const { value, error, stale } = useQuery(
+    (engine, options) => engine.suggestKeys(scenario, options),
+    [scenario.left, scenario.right],
+  );
+  const [left = leftNames[0] ?? "", setLeft] = useState<string>();
+  const [right = rightNames[0] ?? "", setRight] = useState<string>();
+  const current = keysOf(scenario.join);
+  const options = (names: string[]) => names.map((name) => ({ value: name, label: name }));
+
+  function add(): void {
+    // The new pair takes the place of any that has one of its columns, or a column that is gone.
+    const kept = pairsOf(current).filter(
+      ([a, b]) => a !== left && b !== right && leftNames.includes(a) && rightNames.includes(b),
+    );
+    onKeys({ left: [...kept.map(([a]) => a), left], right: [...kept.map(([, b]) => b), right] });
+  }
+
+  return (
+    <div class="stack key-finder">
+      <span class="eyebrow">Likely keys</span>
+      {stale && <p class="muted">Comparing the columns…</p>}
+      {!stale && error && <p role="alert">{errorText(error)}</p>}
+      {!stale && value?.length === 0 && <p class="muted">No column of one table has the values of the other.</p>}
+      {!stale && value && (
+        <div>
+          {value.map((suggestion) => (
+            <MenuItem key={describeKeys(suggestion)} note={suggestion.evidence} onClick={() => onKeys(suggestion)}>
+              <bdi>{describeKeys(suggestion)}</bdi>{" "}
+              {areSameKeys(suggestion, current) && <span class="badge">In use</span>}
+            </MenuItem>
+          ))}
+        </div>
+      )}
+      <span class="eyebrow">Pair two columns</span>
+      <div class="pair-columns">
+        <Select label="Key column of the left table" options={options(leftNames)} value={left} onChange={setLeft} />=
+        <Select label="Key column of the right table" options={options(rightNames)} value={right} onChange={setRight} />
+        <Button look="outline" data-closes disabled={!left || !right} onClick={add}>
+          Add key
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+const RUNNERS_UP = 2;
+
+/** Says why the page has picked the keys, how sure it is, and what else they could be. */
+export function GuessNotice({ onKeys }: Pick<KeyFinderProps, "onKeys">): VNode | null {
+  const guess = useKeyGuess();
+  const current = keysOf(useLab().scenario.value.join);
+  if (!guess.value?.suggestions.length || !areSameKeys(guess.value.keys, current)) return null;
+  const { suggestions } = guess.value;
+  const chosen = suggestions.find((suggestion) => areSameKeys(suggestion, current));
+  const others = suggestions.filter((suggestion) => suggestion !== chosen).slice(0, RUNNERS_UP);
+  const dismiss = (): void => {
+    guess.value = undefined;
+  };
+  return (
+    <div class="key-guess" role="status">
+      <Notice
+        tone={chosen?.sure ? "info" : "warning"}
+        action={<Button icon="close" label="Dismiss" onClick={dismiss} />}
+      >
+        <strong>{chosen?.sure ? "This looks like the key." : "This key is a guess."}</strong> {chosen?.evidence}
+        {others.length > 0 && (
+          <div class="chips">
+            <small>Or on</small>
+            {others.map((other) => (
+              <Button key={describeKeys(other)} look="outline" title={other.evidence} onClick={() => onKeys(other)}>
+                <bdi>{describeKeys(other)}</bdi>
+              </Button>
+            ))}
+          </div>
+        )}
+      </Notice>
+    </div>
+  );
+}
