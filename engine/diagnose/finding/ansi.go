@@ -127,6 +127,6 @@ func (x *exam) rejoin(ansi bool) (rows lineage.Rows, err error) {
 		return rows, err
 	}
 	rows.Refs = join.Output()
-	rows.Batch, err = x.RunLocally(join.WithCondition(condition))
+	rows.Batch, err = lineage.RunAlone(x.Request, x.Analyzer, join.WithCondition(condition))
 	return rows, err
 }

@@ -42,8 +42,7 @@ func (x *exam) nullKeys() {
 	if others != nil {
 		x.say("nullKeys.otherToo", "rows", len(others), "table", x.Name(side.Other()))
 		x.offer(remedy.MatchNulls{}, "nullKeys.match")
-	}
-	if names := x.KeyColumns(side); names != nil && outcome == "dropped" {
+	} else if names := x.KeyColumns(side); names != nil && outcome == "dropped" {
 		x.offer(remedy.DropNulls{Side: side, Keys: names}, "nullKeys.drop", "rows", len(rows[side]))
 	}
 }

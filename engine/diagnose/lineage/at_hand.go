@@ -13,8 +13,8 @@ import (
 
 // What the steps of a job use, which have the rows of each join's inputs at hand.
 
-// AtHand gives the rows of a side. It may leave out any column but the needed ones.
-type AtHand func(side plan.Side, needed expr.Set) (Rows, error)
+// AtHand gives some rows of a side, or with nil all. Of all, it may leave out any column but the needed ones.
+type AtHand func(side plan.Side, rows []int32, needed expr.Set) (Rows, error)
 
 // Over matches a join without running anything below it. The path has the join, and then the operators above it.
 func Over(request cluster.Link, subject Subject, path []plan.Node, input AtHand) (*Study, error) {
@@ -27,17 +27,28 @@ func Over(request cluster.Link, subject Subject, path []plan.Node, input AtHand)
 		}
 	}
 	for _, side := range plan.Sides {
-		rows, err := input(side, expr.IDs(needed))
+		rows, err := input(side, nil, expr.IDs(needed))
 		if err != nil {
 			return nil, err
 		}
 		s.Sides[side] = &Input{source: rows, width: len(rows.Refs)}
+		s.Sides[side].fetch = func(rows []int32) (Rows, error) { return input(side, rows, nil) }
 	}
 	if err := s.Match(); err != nil {
 		return nil, err
 	}
 	s.total = s.Ledger().Joined
 	return s, nil
+}
+
+// Whole gives some rows with all their columns.
+func (in *Input) Whole(rows []int32) Rows {
+	if in.fetch != nil {
+		if whole, err := in.fetch(rows); err == nil {
+			return whole
+		}
+	}
+	return in.Only(rows)
 }
 
 func (s *Study) follow(path []plan.Node) {
@@ -51,7 +62,7 @@ func (s *Study) follow(path []plan.Node) {
 		children[at] = forgiven[i]
 		forgiven = append(forgiven, plan.WithChildren(node, children...))
 	}
-	s.Join = forgiven[0].(*plan.Join)
+	s.Join, s.condition = forgiven[0].(*plan.Join), path[0].(*plan.Join).Condition
 	s.Type, s.later = s.Join.Type, follow(s.Join, forgiven[1:])
 	s.Later = forgiven[1 : 1+len(s.later)]
 }

@@ -30,12 +30,6 @@ func pair(replayed, actual table.Batch) (twins []int32, complete bool) {
 	return pairInTurn(groups, count, groupCount)
 }
 
-// Twins gives each row of a batch one with the same values in another of the same types, or NoRow. None serves twice.
-func Twins(rows, among table.Batch) []int32 {
-	twins, _ := pair(among, rows)
-	return twins
-}
-
 func agree(replayed, actual []*table.Column, twins []int32) bool {
 	compare := table.NewRowComparer(replayed, actual)
 	for row, twin := range twins {

@@ -5,7 +5,6 @@ import (
 
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose"
-	"joinlab/engine/exec"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
@@ -38,12 +37,6 @@ func (s *Study) Local() diagnose.Subject {
 		join = join.WithSide(s.JoinSide(side), plan.NewLocalRelation(s.Sides[side].Refs, s.Sides[side].Batch))
 	}
 	return diagnose.Subject{Analyzer: s.Analyzer, Plan: join, JoinID: s.JoinID, Names: s.Names, Swapped: s.Swapped}
-}
-
-// RunLocally gives all rows of a plan that is made from that of Local.
-func (s *Study) RunLocally(node plan.Node) (table.Batch, error) {
-	_, rows, err := s.runAlone(node, exec.Options{})
-	return rows, err
 }
 
 // Condition is the join's as it was analysed, in which errors are still errors.
@@ -102,7 +95,7 @@ func (s *Study) ComingFrom(test func(rows [2]int32) bool) ([]bool, error) {
 
 // Lacking lists the rows of one batch that another of the same types lacks, counting repeats.
 func Lacking(rows, among table.Batch) []int32 {
-	twins := Twins(rows, among)
+	twins := Twins(among, rows)
 	return Marked(rows.Rows, func(row int) bool { return twins[row] == table.NoRow })
 }
 

@@ -78,6 +78,8 @@ type Input struct {
 	// checkpoints has the real output of each step that depends on where rows lie.
 	checkpoints map[plan.Node]table.Batch
 	trail       trail
+	// fetch is set if Rows may lack columns.
+	fetch func(rows []int32) (Rows, error)
 }
 
 // New brings the join's tables to the leader.

@@ -128,7 +128,7 @@ func counterparts(before, after *lineage.Study, side plan.Side) []int32 {
 			}
 		}
 	}
-	return lineage.Twins(keys[1], keys[0])
+	return lineage.Twins(keys[0], keys[1])
 }
 
 func numbers(rows []int32) table.Batch {

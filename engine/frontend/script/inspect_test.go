@@ -33,8 +33,14 @@ type explained struct {
 }
 
 type advised struct {
-	ID         string
-	Suggestion *suggestion
+	ID               string
+	Suggestion       *suggested
+	OtherSuggestions []suggested
+}
+
+type suggested struct {
+	Code        string
+	RemovesLine int
 }
 
 func about(op string, join joinSummary, more string) string {
@@ -108,6 +114,9 @@ func TestJoinsAreExplainedInPlace(t *testing.T) {
 				if text += "  " + found.ID; found.Suggestion != nil && found.Suggestion.Code != "" {
 					text += ": " + found.Suggestion.Code
 					checkSuggestion(t, d.Input, join, found)
+				}
+				for _, other := range found.OtherSuggestions {
+					text += "\n    or: " + other.Code
 				}
 				text += "\n"
 			}

@@ -39,7 +39,7 @@ func (l *joinLine) prove(isAtFault proof.Fault) (proof.Effect, error) {
 		return proof.Effect{}, err
 	}
 	subject.JoinID = join.ID
-	return cluster.Local(1, func(w *cluster.Worker) (proof.Effect, error) {
+	return alone(l.Session, func(w *cluster.Worker) (proof.Effect, error) {
 		trial := newTrial(w, lineage.Subject{Subject: subject, Sources: starts})
 		if l.study == nil {
 			_, count, err := trial.Rows()

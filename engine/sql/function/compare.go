@@ -90,7 +90,9 @@ func compareWithWholeNumber(call *expr.Expr, place int) (*expr.Expr, error) {
 		rounding = "floor"
 	}
 	bound := call.Args[1-place]
-	round := func(how string) *big.Int { return RoundDecimal(bound.Value.(table.Int128).BigInt(), bound.Type.Scale, how) }
+	round := func(how string) *big.Int {
+		return RoundDecimal(bound.Value.(table.Int128).BigInt(), bound.Type.Scale, how)
+	}
 	whole := round(rounding)
 	if !round("floor").IsInt64() || !round("ceil").IsInt64() {
 		// No bigint is that far out, so Spark answers at once, even for a NULL.
