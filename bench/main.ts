@@ -83,6 +83,11 @@ Object.assign(parts, {
     return `${spread(times)} ms, 95th percentile ${quantile(times, 0.95).toFixed(0)} ms`;
   },
   "long tasks": async () => `tasks of 50 ms or more: ${(await longTasks(browser, origin)).join(", ") || "none"}`,
+  keys: inPage(async (page) => {
+    const times = await page.evaluate((rounds) => bench.keySearch(rounds), rounds);
+    const ratios = times.map(({ search, join }) => search / join);
+    return `suggestKeys ${spread(times.map(({ search }) => search))} ms, over the join's time ${spread(ratios, 2)}`;
+  }),
   scale: inPage(scale),
   edits: inPage(edits),
 });

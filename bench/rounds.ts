@@ -2,7 +2,7 @@
 import type { Engine, Scenario } from "../web/joinlab.ts";
 import { arquero, type Contender, duckdb, joinlab, scenarioFor, startJoinlab } from "./contenders.ts";
 import { seeded } from "./data.ts";
-import { fileToLoad, overlapping, WORKLOADS, type WorkloadName } from "./workloads.ts";
+import { fileToLoad, overlapping, WORKLOADS, type WorkloadName, wideExports } from "./workloads.ts";
 
 const STARTERS = {
   joinlab: () => joinlab(2),
@@ -85,6 +85,23 @@ async function scale(rows: number, rounds: number): Promise<{ times: number[]; a
   return { times: times.slice(1), arrowBytes: 2 * rows * (8 + 8 + 4 + 6.89) };
 }
 
+/** Finding the key of two wide tables, and joining them on it. */
+async function keySearch(rounds: number): Promise<{ search: number; join: number }[]> {
+  const engine = await startJoinlab(2);
+  const refs = [];
+  for (const file of wideExports(seeded(1))) refs.push((await engine.load(file, { limit: 0 })).ref);
+  const join = { how: "left", on: ["ref"], rightOn: ["account"] };
+  const scenario = { ...scenarioFor(WORKLOADS["sort-merge"], refs[0] ?? "", refs[1] ?? ""), join };
+  const times = [];
+  for (let round = 0; round <= rounds; round++) {
+    const [search, [best]] = await timed(() => engine.suggestKeys(scenario));
+    if (`${best?.left} ${best?.right}` !== "ref account") throw new Error(`The key is not ${best?.left}`);
+    times.push({ search, join: (await timed(() => engine.run(scenario, { limit: 10 })))[0] });
+  }
+  engine.close();
+  return times.slice(1);
+}
+
 const hundredRows = (edit: number): Scenario => {
   const rows = Array.from({ length: 100 }, (_, row) => [`key ${row + edit}`, row]);
   return {
@@ -107,7 +124,7 @@ async function edit(first: number, count: number): Promise<void> {
   }
 }
 
-const rounds = { joins, loads, scale, edit };
+const rounds = { joins, loads, scale, keySearch, edit };
 
 declare global {
   var bench: typeof rounds;

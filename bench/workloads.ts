@@ -101,3 +101,23 @@ export const fileToLoad = (random: Random): Blob =>
     const day = new Date(below(random, 20_000) * 86_400_000).toISOString().slice(0, 10);
     return `${row},town${below(random, 5000)},${(random() * 1000).toFixed(2)},${day},${below(random, 1000)}`;
   });
+
+/** Two tables of 1M rows by 20 columns, whose key is `ref` = `account`. The rest are the usual decoys. */
+export function wideExports(random: Random): Blob[] {
+  const decoys: (() => string | number)[] = [
+    () => below(random, 100),
+    () => below(random, MILLION),
+    () => `n${below(random, MILLION)}`,
+    () => ["open", "held", "closed"][below(random, 3)] ?? "",
+    () => (random() * 1000).toFixed(2),
+    () => `2025-0${1 + below(random, 9)}-1${below(random, 10)}`,
+  ];
+  const columns = [...decoys, ...decoys, ...decoys];
+  return ["ref", "account"].map((key, side) => {
+    const accounts = shuffled(random, MILLION, (side * MILLION) / 10);
+    const header = ["id", key, ...columns.map((_, column) => `${"ab"[side]}${column}`)].join();
+    return csv(header, MILLION, (row) =>
+      [row + 1, `A${(accounts[row] ?? 0) * 7919}`, ...columns.map((cell) => cell())].join(),
+    );
+  });
+}

@@ -104,7 +104,7 @@ test("an import that renames one of two keys does not cut the join to the other"
 test("a join that has to move to another key says so", async ({ lab, page }) => {
   await lab.cell("right", 0, 0).click();
   await lab.paste("who,points\nAnn,11\n");
-  await expect(page.locator(".toast")).toContainText("no longer share team, so the join is now on points");
+  await expect(page.locator(".toast")).toContainText("The join is now on points");
 });
 
 test("removing all rows keeps the table's steps", async ({ lab }) => {
@@ -212,5 +212,5 @@ test("a key that is guessed after a cross join says so", async ({ lab, page }) =
   await page.reload();
   await lab.expectRowCount(10);
   await lab.pick("inner");
-  await expect(lab.controls.getByRole("status")).toContainText("this one is a guess");
+  await expect(lab.controls.getByRole("status")).toContainText(/looks like the key|is a guess/);
 });

@@ -44,10 +44,12 @@ func TestCompareLeavesItsSettingsOutAndSaltsTheHotKeyAlone(t *testing.T) {
 			t.Errorf("got %+v", v)
 		}
 	}
-	if salted := c.Variants[2]; fmt.Sprint(salted.Scenario.Salt.HotKeys) != "[[0]]" || salted.RowsCopied != c.SuggestedBuckets-1 {
+	if salted := c.Variants[2]; fmt.Sprint(salted.Scenario.Salt.HotKeys) != "[[0]]" ||
+		salted.RowsCopied != c.SuggestedBuckets-1 {
 		t.Errorf("got %+v with %+v", salted, salted.Scenario.Salt)
 	}
-	demonstration := skewed("left", `, "spark.sql.adaptive.enabled": "false", "spark.sql.autoBroadcastJoinThreshold": "-1"`)
+	demonstration := skewed("left",
+		`, "spark.sql.adaptive.enabled": "false", "spark.sql.autoBroadcastJoinThreshold": "-1"`)
 	found := askAbout[struct {
 		Findings []struct{ Fix struct{ Scenario tuned } }
 	}](t, "diagnose", demonstration).Findings
@@ -57,9 +59,12 @@ func TestCompareLeavesItsSettingsOutAndSaltsTheHotKeyAlone(t *testing.T) {
 }
 
 func TestCompareHintsOnlyASideThatCanBeBroadcast(t *testing.T) {
-	for how, want := range map[string]string{"inner": "right", "left": "right", "right": "left", "right_semi": "left", "full": ""} {
+	for how, want := range map[string]string{
+		"inner": "right", "left": "right", "right": "left", "right_semi": "left", "full": "",
+	} {
 		v := askAbout[comparison](t, "compare", skewed(how, "")).Variants[1]
-		got := strings.Replace(v.Scenario.Left.Hint, "broadcast", "left", 1) + strings.Replace(v.Scenario.Right.Hint, "broadcast", "right", 1)
+		got := strings.Replace(v.Scenario.Left.Hint, "broadcast", "left", 1) +
+			strings.Replace(v.Scenario.Right.Hint, "broadcast", "right", 1)
 		if got != want || v.Impossible != (want == "") || (v.Strategy == "BroadcastHashJoin") == v.Impossible {
 			t.Errorf("%s: got %+v, want a hint on %q", how, v, want)
 		}
@@ -73,7 +78,8 @@ func TestPairsAreJudgedByTheOrderAskedForAndTheSourceRows(t *testing.T) {
 		{"", "", "paired paired paired paired", "4+0 4+0 4+0 4+0 best=row_number"},
 		{filtered, "", "paired mispaired mispaired", "1+2 3+0 1+2 3+0 best=key"},
 		{ordered + filtered, ordered, "paired mispaired mispaired", "1+2 0+3 1+2 3+0 best=key"},
-		{`, "steps": [{"repartition": {"partitions": 2, "columns": ["n"]}}]` + ordered, ordered, "paired paired paired paired", "4+0"},
+		{`, "steps": [{"repartition": {"partitions": 2, "columns": ["n"]}}]` + ordered, ordered,
+			"paired paired paired paired", "4+0"},
 	} {
 		p := askAbout[struct {
 			Left    struct{ Rows []struct{ Fate string } }
@@ -94,7 +100,8 @@ func TestPairsAreJudgedByTheOrderAskedForAndTheSourceRows(t *testing.T) {
 				best = append(best, "best="+score.Method)
 			}
 		}
-		if got := strings.Join(append(scores, best...), " "); strings.Join(fates, " ") != test.fates || !strings.HasPrefix(got, test.scores) {
+		if got := strings.Join(append(scores, best...), " "); strings.Join(fates, " ") != test.fates ||
+			!strings.HasPrefix(got, test.scores) {
 			t.Errorf("%+v: got %v and %s", test, fates, got)
 		}
 	}

@@ -59,7 +59,8 @@ func dirtyTables(t *rapid.T) (facts, things [][]any) {
 			continue
 		}
 		add(key, thing)
-		if twin := rapid.SampledFrom(misspellings[:5]).Draw(t, "twin")(key); twin != key && rapid.IntRange(0, 4).Draw(t, "twinned") == 0 {
+		twin := rapid.SampledFrom(misspellings[:5]).Draw(t, "twin")(key)
+		if twin != key && rapid.IntRange(0, 4).Draw(t, "twinned") == 0 {
 			keys[thing+"'"], isTwinned[thing], isTwinned[thing+"'"] = twin, true, true
 			add(twin, thing+"'")
 		}
@@ -117,7 +118,8 @@ func (r resultRow) isCorrect(facts, things [][]any) bool {
 	has := func(rows [][]any, thing string) bool {
 		return slices.ContainsFunc(rows, func(row []any) bool { return row[1] == thing })
 	}
-	return r["state"] != outdated && (r["fact"] == r["thing"] || !r.isPair() && !has(things, r["fact"]) && !has(facts, r["thing"]))
+	return r["state"] != outdated &&
+		(r["fact"] == r["thing"] || !r.isPair() && !has(things, r["fact"]) && !has(facts, r["thing"]))
 }
 
 func TestNoFixDoesHarm(t *testing.T) {
@@ -154,8 +156,10 @@ func TestNoFixDoesHarm(t *testing.T) {
 		}
 		scenario := object{
 			"version": 1, "join": join,
-			"left":  object{"name": "l", "schema": "k string, fact string, n int", "rows": facts},
-			"right": object{"name": "r", "schema": key + " string, thing string, state string, is_current boolean", "rows": things},
+			"left": object{"name": "l", "schema": "k string, fact string, n int", "rows": facts},
+			"right": object{
+				"name": "r", "schema": key + " string, thing string, state string, is_current boolean", "rows": things,
+			},
 		}
 		var d diagnosed
 		before := rowsOf(scenario)
@@ -186,8 +190,8 @@ func TestNoFixDoesHarm(t *testing.T) {
 				}
 			}
 			for _, row := range before {
-				isSemi := join["how"] == "left_semi"
-				if (isSemi || row.isCorrect(facts, things)) && !slices.ContainsFunc(after, func(other resultRow) bool { return maps.Equal(row, other) }) {
+				stays := slices.ContainsFunc(after, func(other resultRow) bool { return maps.Equal(row, other) })
+				if !stays && (join["how"] == "left_semi" || row.isCorrect(facts, things)) {
 					t.Fatalf("%s loses %v", f.Fix.Label, row)
 				}
 			}

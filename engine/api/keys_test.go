@@ -33,15 +33,20 @@ func TestSuggestKeys(t *testing.T) {
 	})
 	sales := func(rows int) string {
 		return export("n,store,sold_on,size,qty", rows, func(n int) string {
-			return fmt.Sprintf("%d,s%d,2025-01-%02d,%c,%d", n, random.IntN(50), 1+random.IntN(20), "SML"[random.IntN(3)], random.IntN(9))
+			return fmt.Sprintf("%d,s%d,2025-01-%02d,%c,%d",
+				n, random.IntN(50), 1+random.IntN(20), "SML"[random.IntN(3)], random.IntN(9))
 		})
 	}
+	plain := events("f2", func(n int) string { return fmt.Sprint(account(n)) })
+	shouted := events("who", func(n int) string { return fmt.Sprintf(" P%d@EXAMPLE.ORG", n) })
+	prefixed := events("who", func(n int) string { return fmt.Sprintf("C-%08d", account(n)) })
+	dense := events("customer_id", func(n int) string { return fmt.Sprint(n + 1) })
 	for _, test := range []struct{ name, left, right, want string }{
-		{"opaque names", events("f2", func(n int) string { return fmt.Sprint(account(n)) }), customers, "[f2] [account] sure"},
-		{"either way round", customers, events("f2", func(n int) string { return fmt.Sprint(account(n)) }), "[account] [f2] sure"},
-		{"after cleaning", events("who", func(n int) string { return fmt.Sprintf(" P%d@EXAMPLE.ORG", n) }), customers, "[who] [email] sure"},
-		{"with a prefix", events("who", func(n int) string { return fmt.Sprintf("C-%08d", account(n)) }), customers, "[who] [account] sure"},
-		{"a dense id, by its name", events("customer_id", func(n int) string { return fmt.Sprint(n + 1) }), customers, "[customer_id] [id] sure"},
+		{"opaque names", plain, customers, "[f2] [account] sure"},
+		{"either way round", customers, plain, "[account] [f2] sure"},
+		{"after cleaning", shouted, customers, "[who] [email] sure"},
+		{"with a prefix", prefixed, customers, "[who] [account] sure"},
+		{"a dense id, by its name", dense, customers, "[customer_id] [id] sure"},
 		{"nothing in common", events("note", func(n int) string { return fmt.Sprint("x", n, "y") }), customers, "unsure"},
 		{"three columns", sales(4000), stock, "[store sold_on size] [shop day size] sure"},
 		{"two columns", sales(40), strings.Join(strings.Split(stock, "\n")[:1001], "\n"), "[store sold_on] [shop day] sure"},

@@ -41,10 +41,11 @@ export function KeyControls({ leftNames, rightNames }: { leftNames: string[]; ri
   return (
     <>
       <Line caption="on">
-        <NamePicker label="Keys" names={offered.map(chipOf)} picked={picked.map(chipOf)} onChange={pick} />
-        <Popover text="Find" label="Find the key, or pair other columns">
-          <KeyFinder leftNames={leftNames} rightNames={rightNames} onKeys={setKeys} />
-        </Popover>
+        <NamePicker label="Keys" names={offered.map(chipOf)} picked={picked.map(chipOf)} onChange={pick}>
+          <Popover text="Find" label="Find the key, or pair other columns">
+            <KeyFinder leftNames={leftNames} rightNames={rightNames} onKeys={setKeys} />
+          </Popover>
+        </NamePicker>
         {known && !join.on && <small>No key: every pair matches.</small>}
         {canonicalHow(join.how) === "left_anti" && join.on && !join.rightOn && (
           <span class="pair anti-form">

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLab } from "../lab/lab.ts";
 import { useQuery } from "../lab/useQuery.ts";
 import { Button } from "../ui/Button.tsx";
@@ -9,6 +9,9 @@ import { MenuItem } from "../ui/Popover.tsx";
 import { errorText } from "../ui/states.tsx";
 import { useKeyGuess } from "./key-guess.ts";
 import { areSameKeys, describeKeys, type Keys, keysOf, pairsOf } from "./keys.ts";
+
+const LISTED = 4;
+const RUNNERS_UP = 2;
 
 interface KeyFinderProps {
   leftNames: string[];
@@ -44,7 +47,7 @@ export function KeyFinder({ leftNames, rightNames, onKeys }: KeyFinderProps): VN
       {!stale && value?.length === 0 && <p class="muted">No column of one table has the values of the other.</p>}
       {!stale && value && (
         <div>
-          {value.map((suggestion) => (
+          {value.slice(0, LISTED).map((suggestion) => (
             <MenuItem key={describeKeys(suggestion)} note={suggestion.evidence} onClick={() => onKeys(suggestion)}>
               <bdi>{describeKeys(suggestion)}</bdi>{" "}
               {areSameKeys(suggestion, current) && <span class="badge">In use</span>}
@@ -64,12 +67,16 @@ export function KeyFinder({ leftNames, rightNames, onKeys }: KeyFinderProps): VN
   );
 }
 
-const RUNNERS_UP = 2;
-
 /** Says why the page has picked the keys, how sure it is, and what else they could be. */
 export function GuessNotice({ onKeys }: Pick<KeyFinderProps, "onKeys">): VNode | null {
   const guess = useKeyGuess();
   const current = keysOf(useLab().scenario.value.join);
+  const notice = useRef<HTMLDivElement>(null);
+  // Only the panel scrolls to it, and never the page.
+  useLayoutEffect(() => {
+    const panel = notice.current?.parentElement;
+    if (panel) panel.scrollTop = panel.scrollHeight;
+  }, [guess.value]);
   if (!guess.value?.suggestions.length || !areSameKeys(guess.value.keys, current)) return null;
   const { suggestions } = guess.value;
   const chosen = suggestions.find((suggestion) => areSameKeys(suggestion, current));
@@ -78,7 +85,7 @@ export function GuessNotice({ onKeys }: Pick<KeyFinderProps, "onKeys">): VNode |
     guess.value = undefined;
   };
   return (
-    <div class="key-guess" role="status">
+    <div ref={notice} class="key-guess" role="status">
       <Notice
         tone={chosen?.sure ? "info" : "warning"}
         action={<Button icon="close" label="Dismiss" onClick={dismiss} />}

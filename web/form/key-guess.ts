@@ -54,6 +54,6 @@ export async function guessAfterImport(
   if (!best) return undefined;
   const score = suggestions.find((other) => areSameKeys(other, current))?.score ?? 0;
   // With some keys left the join stays and fails by name, since joining on the rest alone would pair other rows.
-  const stays = isWhole ? 2 * score > best.score : living.length > 0;
+  const stays = isWhole ? !best.sure || 2 * score > best.score : living.length > 0;
   return { keys: stays ? current : best, suggestions };
 }

@@ -16,7 +16,11 @@ function ask<T>(request: object): T {
 }
 
 async function start({ runtime, code, files, tables, parameters, bindings }: Job, reads: boolean): Promise<Serve> {
-  serve = await startSession(runtime.session, [...files.keys()], reads ? await sampleReader(files, code) : withoutContent);
+  serve = await startSession(
+    runtime.session,
+    [...files.keys()],
+    reads ? await sampleReader(files, code) : withoutContent,
+  );
   ask({ op: "prepare", args: { parameters, bindings } });
   ask({ op: "addTables", args: { tables } });
   return serve;

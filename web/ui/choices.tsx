@@ -118,10 +118,12 @@ interface NamePickerProps {
   /** In the order of picking. One that is not among `names` is shown as missing. */
   picked: string[];
   onChange(picked: string[]): void;
+  /** Follows the last name. */
+  children?: ComponentChildren;
 }
 
 /** Picks column names. Like Spark, it tells them apart without regard to case. */
-export function NamePicker({ label, names, picked, onChange }: NamePickerProps): VNode {
+export function NamePicker({ label, names, picked, onChange, children }: NamePickerProps): VNode {
   const among = (list: string[], name: string): boolean => list.some((other) => sameName(other, name));
   const missing = picked.filter((name) => !among(names, name));
   const shown = names.map((name) => picked.find((other) => sameName(other, name)) ?? name);
@@ -140,6 +142,7 @@ export function NamePicker({ label, names, picked, onChange }: NamePickerProps):
           <bdi>{name}</bdi>
         </label>
       ))}
+      {children}
     </fieldset>
   );
 }

@@ -57,7 +57,8 @@ const lookUp = <T>(bytes: Bytes, table: [string, T][]): T | undefined =>
 
 export const isGzip = ({ bytes }: StoredFile): boolean => startsWith(bytes, "\x1f\x8b");
 
-export const binaryFormat = ({ content }: Pick<Unpacked, "content">): BinaryFormat | undefined => lookUp(content, BINARY);
+export const binaryFormat = ({ content }: Pick<Unpacked, "content">): BinaryFormat | undefined =>
+  lookUp(content, BINARY);
 
 /** Goes by the file's first bytes, as reading does, since its name may have any extension or none. */
 export const isWorkbook = async (file: Blob): Promise<boolean> =>

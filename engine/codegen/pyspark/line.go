@@ -12,7 +12,7 @@ import (
 // it breaks only within brackets, so it is valid at any indentation.
 //
 // The calls start from the frames of variables, which has the code for each. Empty code continues a chain. A name whose
-// qualifier is among the indexed is printed as df["k"]. The text is empty if one of those would have to stand within SQL.
+// qualifier is among the indexed is printed as df["k"]. The text is empty if one would have to stand within SQL.
 func Line(f *frame.Frame, variables map[*frame.Frame]string, indexed []string) (text string, imports []string) {
 	const longestFlat = 100
 	p := &printer{imports: map[string][]string{}, given: variables, indexed: indexed}

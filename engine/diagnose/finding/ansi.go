@@ -44,7 +44,8 @@ func (x *exam) ansiDiffers() {
 	x.report("ansi-differs", warning, "ansiDiffers.title")
 	x.say("ansiDiffers.rows", "isOn", isOn, "rows", own.Batch.Rows, "otherRows", others.Batch.Rows,
 		"here", len(only[0]), "there", len(only[1]))
-	samples := &Samples{Schema: append(table.Schema{{Name: "ansi.enabled", Type: table.BooleanType}}, expr.Schema(own.Refs)...)}
+	samples := &Samples{Schema: table.Schema{{Name: "ansi.enabled", Type: table.BooleanType}}}
+	samples.Schema = append(samples.Schema, expr.Schema(own.Refs)...)
 	for i, mode := range []bool{isOn, !isOn} {
 		for _, cells := range texts[i].Take(firstFew(only[i])).Cells() {
 			samples.Rows = append(samples.Rows, append([]*string{new(strconv.FormatBool(mode))}, cells...))
@@ -58,8 +59,8 @@ func (x *exam) ansiDiffers() {
 func (x *exam) offerWrittenCasts() {
 	own, _ := x.rejoin(x.Settings.ANSI)
 	others, err := x.rejoin(!x.Settings.ANSI)
-	isSame := own.Batch.Rows == others.Batch.Rows && (own.Refs == nil || err != nil || lineage.Lacking(own.Batch, others.Batch) == nil)
-	if isSame || x.has("cast-merges") {
+	if err != nil || own.Refs == nil || others.Refs == nil || x.has("cast-merges") ||
+		own.Batch.Rows == others.Batch.Rows && lineage.Lacking(own.Batch, others.Batch) == nil {
 		return
 	}
 	var rekey remedy.Rekey

@@ -117,8 +117,9 @@ func (x *exam) castMerges(c keyCast) bool {
 			"result", lineage.Quote(c.result, int(row)), "keys", len(falselyMatched))
 		x.show(c.side, falselyMatched)
 	} else {
-		x.say("castMerges.example", "first", lineage.Quote(c.raw, int(merged[0])), "second", lineage.Quote(c.raw, int(merged[1])),
-			"result", lineage.Quote(c.result, int(merged[1])), "table", x.Name(other), "isMatched", x.Matches[c.side][merged[1]] > 0)
+		x.say("castMerges.example", "first", lineage.Quote(c.raw, int(merged[0])),
+			"second", lineage.Quote(c.raw, int(merged[1])), "result", lineage.Quote(c.result, int(merged[1])),
+			"table", x.Name(other), "isMatched", x.Matches[c.side][merged[1]] > 0)
 		x.show(c.side, merged)
 	}
 	x.offerExactKeys(c, falselyMatched != nil, groups)

@@ -99,7 +99,8 @@ func (x *exam) reportManyToMany(worst int, lookedUp *repeats) {
 	}
 	x.report("fan-out", warning, "fanOut.title")
 	x.say("fanOut.worst", "key", x.Describe(plan.Left, worst, plan.Left), "rows", pairs,
-		"leftRows", len(rows), "left", x.Name(plan.Left), "rightRows", x.Sizes[plan.Right][group], "right", x.Name(plan.Right))
+		"leftRows", len(rows), "left", x.Name(plan.Left),
+		"rightRows", x.Sizes[plan.Right][group], "right", x.Name(plan.Right))
 	x.say("fanOut.effect", "asksForKey", true)
 	x.show(lookedUp.side, x.where(lookedUp.side, func(row int) bool { return x.Groups[lookedUp.side][row] == group }))
 	// Nothing shows these rows to be at fault, so each offer will say what it costs.
@@ -125,7 +126,8 @@ func (x *exam) offerNewest(r *repeats, isOutdated proof.Fault) {
 		x.offerFor(isOutdated, remedy.Filter{Side: r.side, Condition: condition}, "fanOut.flagged", "table", name,
 			"condition", condition)
 		// A key with no current row would lose its partner to that.
-		x.fallback().offerFor(isOutdated, x.keepFirst(r, column+" DESC"), "fanOut.prefer", "table", name, "column", r.order.Name)
+		x.fallback().offerFor(isOutdated, x.keepFirst(r, column+" DESC"),
+			"fanOut.prefer", "table", name, "column", r.order.Name)
 	case ending:
 		x.offerFor(isOutdated, x.keepFirst(r, column+" DESC NULLS FIRST"), "fanOut.latest", "table", name,
 			"column", r.order.Name)

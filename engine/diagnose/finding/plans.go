@@ -81,7 +81,8 @@ func (x *exam) offerKey() {
 	best := suggested[0]
 	left, right := tables[plan.Left].Pick(best.Places[plan.Left]), tables[plan.Right].Pick(best.Places[plan.Right])
 	var differ proof.Fault
-	if best.IsSure && best.FoundAsWritten == best.Found && slices.EqualFunc(left.Types(), right.Types(), table.Type.Equal) {
+	if best.IsSure && best.FoundAsWritten == best.Found &&
+		slices.EqualFunc(left.Types(), right.Types(), table.Type.Equal) {
 		compare := table.NewRowComparer(left.Columns, right.Columns)
 		differ = func(rows [2]int32) bool {
 			return !slices.Contains(rows[:], table.NoRow) && compare(rows[plan.Left], rows[plan.Right]) != 0

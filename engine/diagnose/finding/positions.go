@@ -86,7 +86,8 @@ func (x *exam) ties() {
 		rows := x.Sides[side].Unnumbered
 		order := expr.Map(x.Sides[side].Numbering.OrderBy, func(name *expr.Expr) string { return name.Path[0] })
 		keys := expr.Map(order, func(name string) *expr.Expr {
-			return rows.Refs[slices.IndexFunc(rows.Refs, func(ref *expr.Expr) bool { return x.Settings.SameName(name, ref.Name) })]
+			isIt := func(ref *expr.Expr) bool { return x.Settings.SameName(name, ref.Name) }
+			return rows.Refs[slices.IndexFunc(rows.Refs, isIt)]
 		})
 		others := expr.Without(rows.Refs, keys)
 		values, err := rows.Eval(keys...)

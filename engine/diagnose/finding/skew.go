@@ -70,7 +70,9 @@ func (x *exam) skew() {
 }
 
 func (x *exam) offerSalt() {
-	advice, err := cluster.Alone(x.Request, func(w *cluster.Worker) (skew.Advice, error) { return skew.Advise(w, x.Local()) })
+	advice, err := cluster.Alone(x.Request, func(w *cluster.Worker) (skew.Advice, error) {
+		return skew.Advise(w, x.Local())
+	})
 	if err == nil {
 		hot := expr.Map(advice.HotKeys, func(hot skew.HotKey) []*string { return hot.Key })
 		x.offer(remedy.Salt{Side: advice.Side, Buckets: advice.Buckets, HotKeys: hot}, "hotKey.salt",

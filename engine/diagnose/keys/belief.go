@@ -23,13 +23,13 @@ func amount(values float64) float64 { return values / (values + 2) }
 
 // weigh judges a pair of columns. Covered is the share of the looked-up column's rows that the other has.
 func (c *candidate) weigh(byNames, covered float64) {
-	// Any number in its range is found in a dense column. Those that refer to it at least reach most of it.
+	// Any number in its range is found in a dense column, and 1 to 7 are found in most. A key at least reaches most rows.
 	// That two columns hold the same days says more, since fewer columns hold days.
 	referring, lookedUp, byRange := c.referring[0], c.lookedUp[0], 0.2
 	if !lookedUp.low.isNumber() {
 		byRange = 0.6
 	}
-	density := lookedUp.density()
+	density := max(lookedUp.density(), referring.density())
 	byValues := amount(c.found*referring.distinct) * either(1-density, byRange*covered)
 	switch {
 	case referring.countsRows() && byNames < sameStem:

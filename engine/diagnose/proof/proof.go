@@ -92,7 +92,10 @@ func Compare(before *lineage.Study, isAtFault Fault, trial Trial) (e Effect, err
 	if err != nil {
 		return e, err
 	}
-	c := comparison{before, after, [2][]int32{counterparts(before, after, plan.Left), counterparts(before, after, plan.Right)}}
+	c := comparison{before: before, after: after}
+	for _, side := range plan.Sides {
+		c.earlier[side] = counterparts(before, after, side)
+	}
 	switch e.False = c.falsePairs(); {
 	case e.failed:
 		return e, nil
@@ -124,7 +127,8 @@ func counterparts(before, after *lineage.Study, side plan.Side) []int32 {
 	if _, distinct := exec.Group(keys[0]); len(distinct) < keys[0].Rows {
 		for place, ref := range before.Sides[side].Refs {
 			if at := slices.IndexFunc(after.Sides[side].Refs, isLike(ref)); at >= 0 {
-				keys = [2]table.Batch{keys[0].Beside(before.Sides[side].Columns[place]), keys[1].Beside(after.Sides[side].Columns[at])}
+				keys[0] = keys[0].Beside(before.Sides[side].Columns[place])
+				keys[1] = keys[1].Beside(after.Sides[side].Columns[at])
 			}
 		}
 	}

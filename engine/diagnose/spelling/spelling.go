@@ -48,12 +48,14 @@ func calling(name string, texts ...string) func(string) string {
 
 var (
 	oddSpaces = Cleaning{Cause: Spaces, Apply: collapseSpaces, SQL: calling("regexp_replace", `[\s\h]+`, " ")}
-	trim      = Cleaning{Cause: Spaces, Apply: func(key string) string { return strings.Trim(key, " ") }, SQL: calling("trim")}
+	trim      = Cleaning{Cause: Spaces, Apply: trimSpaces, SQL: calling("trim")}
 	lower     = Cleaning{Cause: Case, Apply: strings.ToLower, SQL: calling("lower")}
 	pointZero = Cleaning{Cause: PointZero, Apply: cutPointZero, SQL: calling("regexp_replace", `([0-9])\.0+$`, "$1")}
 	zeros     = Cleaning{Cause: Zeros, Apply: cutZeros, SQL: calling("regexp_replace", "^0+([0-9])", "$1")}
 	// innerZeros makes A-007 of A-7. It leaves those after a decimal point or a comma alone.
-	innerZeros  = Cleaning{Cause: Zeros, Apply: cutInnerZeros, SQL: calling("regexp_replace", "([^0-9.,])0+([0-9])", "$1$2")}
+	innerZeros = Cleaning{
+		Cause: Zeros, Apply: cutInnerZeros, SQL: calling("regexp_replace", "([^0-9.,])0+([0-9])", "$1$2"),
+	}
 	innerSpaces = replacing(Spaces, " ", "")
 )
 
@@ -129,9 +131,11 @@ func Clean(key string, cleanings []Cleaning) string {
 	return key
 }
 
+func trimSpaces(key string) string { return strings.Trim(key, " ") }
+
 func collapseSpaces(key string) string {
-	isPlain := !strings.Contains(key, "  ") && !strings.ContainsFunc(key, func(r rune) bool { return r != ' ' && isSpace(r) })
-	if isPlain {
+	isOdd := func(r rune) bool { return r != ' ' && isSpace(r) }
+	if !strings.Contains(key, "  ") && !strings.ContainsFunc(key, isOdd) {
 		return key
 	}
 	afterSpace := false

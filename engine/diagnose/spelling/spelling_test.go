@@ -17,7 +17,8 @@ import (
 )
 
 var pieces = []string{
-	"0", "00", "7", "12", ".", ".0", ",", "-", "C-", "c-", "_old", "(x)", "$1", "'", `\`, "A", "b", " ", "  ", "\t", "\u00a0",
+	"0", "00", "7", "12", ".", ".0", ",", "-", "C-", "c-", "_old", "(x)", "$1", "'", `\`, "A", "b", " ", "  ",
+	"\t", "\u00a0",
 	"\u200b", "\ufeff", "é", "e\u0301", "É", "ß", "ø", "ﬁ", "Ａ", "٠", "۷", "أ", "ة", "ى", "ـ", "\u064e", "ﻻ", "が", "कि",
 }
 
@@ -37,7 +38,8 @@ func TestGoAndSQLCleanAlike(t *testing.T) {
 	keys := randomKeys(3000)
 	before, after := spelling.Cleanings(keys)
 	affixes := []spelling.Cleaning{
-		spelling.Affix(spelling.Prefix, "C-"), spelling.Affix(spelling.Suffix, "_old"), spelling.Affix(spelling.Suffix, "(x)"),
+		spelling.Affix(spelling.Prefix, "C-"), spelling.Affix(spelling.Suffix, "_old"),
+		spelling.Affix(spelling.Suffix, "(x)"),
 		spelling.Affix(spelling.Prefix, `'\`),
 	}
 	analyzer, batch := analyze.New(conf.Default()), table.Batch{Columns: []*table.Column{keys}, Rows: keys.Len()}

@@ -64,7 +64,8 @@ type contrast struct {
 
 // most keeps the rows that pass a test, if at least half do.
 func most(rows []int32, test func(row int32) bool) []int32 {
-	if kept := slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !test(row) }); 2*len(kept) >= len(rows) {
+	kept := slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !test(row) })
+	if 2*len(kept) >= len(rows) {
 		return kept
 	}
 	return nil

@@ -72,7 +72,8 @@ func (k *textKey) learnAffixes(first []spelling.Cleaning) (learnt []spelling.Cle
 				isKnown[string(folded)] = true
 			}
 		}
-		for _, affix := range spelling.LearnAffixes(strays, func(stem string) bool { return isKnown[string(folder.Fold(stem))] }) {
+		otherHas := func(stem string) bool { return isKnown[string(folder.Fold(stem))] }
+		for _, affix := range spelling.LearnAffixes(strays, otherHas) {
 			if !slices.ContainsFunc(learnt, func(c spelling.Cleaning) bool { return c.SQL("") == affix.SQL("") }) {
 				learnt = append(learnt, affix)
 			}

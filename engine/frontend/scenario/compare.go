@@ -68,7 +68,8 @@ func (s Runner) Compare(written Scenario, buckets int) (*Comparison, error) {
 		return nil, err
 	}
 	c.Variants = []Variant{
-		{Name: "plain", Scenario: plain}, broadcast, {Name: "salted", Scenario: salted}, {Name: "adaptive", Scenario: adaptive},
+		{Name: "plain", Scenario: plain}, broadcast,
+		{Name: "salted", Scenario: salted}, {Name: "adaptive", Scenario: adaptive},
 	}
 	for i := range c.Variants {
 		v := &c.Variants[i]
@@ -100,7 +101,8 @@ func (s Runner) broadcastVariant(program *Program) (Variant, error) {
 			continue
 		}
 		if v.Scenario.Table(side).Hint = plan.BroadcastHint; rows[side] > rows[smaller] {
-			v.Remark = message.New("compare.onlyLarger", "table", v.Scenario.Table(side).Name, "smaller", v.Scenario.Table(smaller).Name)
+			v.Remark = message.New("compare.onlyLarger",
+				"table", v.Scenario.Table(side).Name, "smaller", v.Scenario.Table(smaller).Name)
 		}
 		return v, nil
 	}

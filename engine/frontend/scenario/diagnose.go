@@ -101,14 +101,16 @@ func (s Runner) Diagnose(o *Outcome, studied *Studied, err error, mayBePartial b
 	switch {
 	case err == nil:
 		study := studied.Study
-		d.Ledger, d.Glance, d.Audit, d.Unmatched = new(study.Ledger()), study.Glance(), audit.verdicts(study), studied.Account()
+		d.Ledger, d.Glance, d.Audit = new(study.Ledger()), study.Glance(), audit.verdicts(study)
+		d.Unmatched = studied.Account()
 		subject := finding.Subject{Study: study, Account: d.Unmatched}
 		if salt := o.Scenario.Salt; salt != nil {
 			subject.Salted = new(sideNamed(salt.Side))
 		}
 		isQuick := mayBePartial && max(o.RowCount, study.Size(plan.Left), study.Size(plan.Right)) > manyRows
 		d.Findings, err = s.examine(o.Written, subject, isQuick)
-		d.IsPartial = isQuick && (o.readsANSI() || slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Offers != nil }))
+		hasOffers := func(f Finding) bool { return f.Offers != nil }
+		d.IsPartial = isQuick && (o.readsANSI() || slices.ContainsFunc(d.Findings, hasOffers))
 	case fault.From(err).Condition == fault.LimitExceeded:
 		d.Unchecked, err = fault.From(err).Text, nil
 	}
@@ -139,7 +141,8 @@ func (s Runner) DiagnoseFailure(written Scenario, failure *fault.Error) *Diagnos
 		Names: program.names(), Type: t, Using: program.Scenario.Join.On,
 	})
 	// There are no rows to keep, so a fix need only run. Every worker is still here for that.
-	d.Findings = fixer{written: written, loaded: s.Loaded}.withFixes(found, func(fixed Scenario, _ proof.Fault) (proof.Effect, error) {
+	f := fixer{written: written, loaded: s.Loaded}
+	d.Findings = f.withFixes(found, func(fixed Scenario, _ proof.Fault) (proof.Effect, error) {
 		o, err := s.Run(fixed)
 		if err != nil {
 			return proof.Effect{}, err

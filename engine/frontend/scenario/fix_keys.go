@@ -49,7 +49,9 @@ func (f fixer) rekey(s *Scenario, r remedy.Rekey) {
 		return sparksql.Qualified(f.Name(key.Side), name)
 	}
 	if *s = s.withCondition(); s.Join.Condition == nil {
-		f.spellOut(s, " = ", func(side plan.Side, place int, written string) string { return compared(r.Of(side, place), written) })
+		f.spellOut(s, " = ", func(side plan.Side, place int, written string) string {
+			return compared(r.Of(side, place), written)
+		})
 		return
 	}
 	s.rewriteCondition(func(part *expr.Expr) string {

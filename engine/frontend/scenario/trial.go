@@ -124,17 +124,18 @@ func (s Runner) trial(fixed Scenario) proof.Trial {
 }
 
 func (f fixer) withFixes(found []*finding.Finding, prove func(Scenario, proof.Fault) (proof.Effect, error)) []Finding {
+	try := func(offer proof.Offer, proven *proof.Proven) (Fix, proof.Effect, bool) {
+		s, ok := f.changed(offer.Remedy)
+		if !ok {
+			return Fix{}, proof.Effect{}, false
+		}
+		effect, err := prove(s, offer.Fault)
+		return Fix{proven, s}, effect, err == nil
+	}
 	fixed := make([]Finding, len(found))
 	for i, one := range found {
 		fixed[i].Finding = one
-		fixed[i].Fix, fixed[i].OtherFixes = proof.Choose(one.Offers, func(offer proof.Offer, proven *proof.Proven) (Fix, proof.Effect, bool) {
-			s, ok := f.changed(offer.Remedy)
-			if !ok {
-				return Fix{}, proof.Effect{}, false
-			}
-			effect, err := prove(s, offer.Fault)
-			return Fix{proven, s}, effect, err == nil
-		})
+		fixed[i].Fix, fixed[i].OtherFixes = proof.Choose(one.Offers, try)
 	}
 	return fixed
 }

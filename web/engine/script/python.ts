@@ -57,7 +57,8 @@ export async function runPython(
 ): Promise<void> {
   const { signal } = options;
   const [sandbox, job] = await open(host, code, options);
-  const ask: Ask = (op, args = {}, call = {}) => untilAborted(sandbox.ask({ op: "ask", request: { op, args } }), call.signal);
+  const ask: Ask = (op, args = {}, call = {}) =>
+    untilAborted(sandbox.ask({ op: "ask", request: { op, args } }), call.signal);
   const close = (): void => sandbox.close(cancelled());
 
   sandbox.onOutput = (text, stream) => {
