@@ -231,7 +231,8 @@ func (e *Expr) Constant() bool {
 		return true
 	case Call, Cast, RuntimeReplaceable:
 		isPure := e.Traits == nil || e.Traits.Role == Scalar && !e.Traits.Volatile
-		return isPure && All(e.Args, (*Expr).Constant)
+		// The fields of a struct have aliases.
+		return isPure && All(e.Args, func(arg *Expr) bool { return arg.Unaliased().Constant() })
 	default:
 		return false
 	}

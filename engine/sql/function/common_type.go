@@ -112,9 +112,10 @@ func (c Coercion) meet(a, b table.Type, far reach) (table.Type, bool) {
 	return b, true
 }
 
-// meetAsArguments is meet for a function that then has its arguments cast. With ANSI off, no struct is cast that way.
+// meetAsArguments is meet for the array functions, which widen as with ANSI off in either mode.
+// They then have their arguments cast, and with ANSI off no struct is cast that way.
 func (c Coercion) meetAsArguments(a, b table.Type, far reach) (table.Type, bool) {
-	common, ok := c.meet(a, b, far)
+	common, ok := Coercion{expr.Legacy, c.CaseSensitive}.meet(a, b, far)
 	for a.Kind == table.Array && b.Kind == table.Array {
 		a, b = a.Element().Type, b.Element().Type
 	}

@@ -65,10 +65,13 @@ func resolveComparison(call *expr.Expr) (*expr.Expr, error) {
 // compareBooleanWithNumber counts true as 1, with ANSI off.
 func compareBooleanWithNumber(call *expr.Expr, place int) *expr.Expr {
 	truth, number := call.Args[place], call.Args[1-place]
-	value, _ := number.Value.(int64)
-	if number.Kind == expr.Literal && number.Type.IsIntegral() && !number.IsNull() && value>>1 == 0 {
+	is := func(bit int64) bool {
+		value, _ := Convert(bit, long, number.Type, expr.Try)
+		return number.Kind == expr.Literal && value != nil && table.Compare(number.Value, value) == 0
+	}
+	if is(0) || is(1) {
 		test := truth
-		if value == 0 {
+		if is(0) {
 			test = Call("not", truth)
 		}
 		if call.Is("<=>") {

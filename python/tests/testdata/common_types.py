@@ -43,14 +43,20 @@ ask(
     "SELECT coalesce(map(1, 1), map(2, 2.5))",
     "SELECT coalesce(map('1', 1), map(2, 2))",
     "SELECT * FROM VALUES (array(1)), (array('a'))",
-    "SELECT * FROM VALUES (CAST(NULL AS struct<a:int>)), (struct(2))",
-    "SELECT * FROM VALUES (CAST(NULL AS struct<COL1:int>)), (struct(2L))",
+    "SELECT * FROM VALUES (named_struct('a', 1)), (named_struct('b', 2))",
+    "SELECT * FROM VALUES (named_struct('a', 1)), (named_struct('A', 2L))",
     "SELECT (1, named_struct('a', 1)) IN (SELECT 1L, named_struct('b', 1))",
     "SELECT CAST('-\u0660.\u0665E\u0661' AS decimal(5,1)), try_cast('\u0661' AS int), try_cast('\u0661' AS double)",
 )
 
+# %% a struct of constants is one itself
+spark.sql("SELECT named_struct('a', 1, 'b', 'x') AS s, struct(2 AS c).c AS c FROM range(1)").show()
+spark.sql("SELECT id FROM range(3) WHERE named_struct('a', id) = named_struct('a', 1L)").show()
+
 # %% a decimal beyond every bigint settles a comparison
-far = spark.sql("SELECT k < 9223372036854775807.5, -1e19BD >= k, k > -9223372036854775808.5 FROM VALUES (1), (NULL) t(k)")
+far = spark.sql(
+    "SELECT k < 9223372036854775807.5, -1e19BD >= k, k > -9223372036854775808.5 FROM VALUES (1), (NULL) t(k)"
+)
 print(far.columns, [tuple(row) for row in far.collect()])
 
 # %% the names of fields follow spark.sql.caseSensitive
