@@ -51,6 +51,18 @@ async function scale(page: Page): Promise<string> {
   return `1M: ${spread(small.times)} ms. 10M: ${spread(large.times)} ms, ${slowdown} times as long, in ${megabytes(memory)}, ${(memory / large.arrowBytes).toFixed(1)} times the inputs`;
 }
 
+async function steps(page: Page): Promise<string> {
+  const lines = [];
+  for (const language of ["python", "sql"] as const) {
+    const times = await page.evaluate((work) => bench.steps(...work), [language, rounds] as const);
+    const ratios = times.steps.map((time, round) => time / (times.run[round] ?? Number.NaN));
+    lines.push(
+      `${language.padEnd(9)} run ${spread(times.run)} ms, steps ${spread(times.steps)} ms, ratio ${spread(ratios, 2)}`,
+    );
+  }
+  return lines.join("\n  ");
+}
+
 async function edits(page: Page): Promise<string> {
   const sizes = [];
   for (let first = 0; first < 1000; first += 200) {
@@ -88,6 +100,7 @@ Object.assign(parts, {
     const ratios = times.map(({ search, join }) => search / join);
     return `suggestKeys ${spread(times.map(({ search }) => search))} ms, over the join's time ${spread(ratios, 2)}`;
   }),
+  steps: inPage(steps),
   scale: inPage(scale),
   edits: inPage(edits),
 });

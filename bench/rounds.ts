@@ -2,6 +2,7 @@
 import type { Engine, Scenario } from "../web/joinlab.ts";
 import { arquero, type Contender, duckdb, joinlab, scenarioFor, startJoinlab } from "./contenders.ts";
 import { seeded } from "./data.ts";
+import { steps } from "./steps.ts";
 import { fileToLoad, overlapping, WORKLOADS, type WorkloadName, wideExports } from "./workloads.ts";
 
 const STARTERS = {
@@ -124,7 +125,7 @@ async function edit(first: number, count: number): Promise<void> {
   }
 }
 
-const rounds = { joins, loads, scale, keySearch, edit };
+const rounds = { joins, loads, scale, keySearch, steps, edit };
 
 declare global {
   var bench: typeof rounds;

@@ -54,14 +54,18 @@ export async function paste(locator, text) {
   }, text);
 }
 
-export function dropFile(locator, name, content) {
+export const dropFile = (locator, name, content) => dropFiles(locator, { [name]: content });
+
+export function dropFiles(locator, contents) {
   return locator.evaluate(
-    (element, [name, base64]) => {
+    (element, files) => {
       const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
+      for (const [name, base64] of files) {
+        dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
+      }
       element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     },
-    [name, Buffer.from(content).toString("base64")],
+    Object.entries(contents).map(([name, content]) => [name, Buffer.from(content).toString("base64")]),
   );
 }
 

@@ -70,7 +70,7 @@ test("a second file of a name is added beside the first, and can be named by its
   await page.goto("./");
   const code = "for year in 2023, 2024:\n    print(year, spark.read.csv(f's3://shop/{year}/sales.csv').first()[0])";
   await writeScript(page, code, csvFile("sales.csv", "old"), csvFile("sales.csv", "new"));
-  await expect(page.getByRole("alert")).toContainText("the new file is called sales-2.csv");
+  await expect(page.locator(".toast")).toContainText("the new file is called sales-2.csv");
   await expectOutput(page, /2023 old.*PATH_NOT_FOUND/s);
   await page.getByLabel("Name of file 2").fill("2024/sales.csv");
   await expectOutput(page, /2023 old\s+2024 new/);

@@ -33,18 +33,17 @@ test("a script runs, is explained and can be stopped", async ({ page }) => {
   await expect(page.locator(".error-line")).toHaveText('orders.join(shops, "shop").show()');
   await expect(output).toContainText("1 row of orders");
 
-  await page.getByRole("button", { name: "Line 3 orders left shops" }).click();
-  await expectRows(page, "Result", true).toEqual(["1|7|7|Quay", "2|n/a|NULL|NULL"]);
-  await expect(card(page, "Answer")).toContainText("1 left only");
+  await expect(card(page, "Findings of the step").locator(".suggestion").first()).toContainText("try_cast");
+  await page.getByRole("button", { name: "Line 3 left join shops" }).click();
+  await expectRows(page, "Rows of the step", true).toEqual(["1|7|7|Quay", "2|n/a|NULL|NULL"]);
+  await expect(card(page, "Step")).toContainText("1 left only");
   await page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core") });
   const violations = await page.evaluate(async () => (await axe.run()).violations.map(({ id }) => id));
   expect(violations).toEqual([]);
 
-  await button(page, "Try this join in the form").click();
+  await button(page, "Try it in the form").click();
   await expect(card(page, "Code")).toContainText('how="left"');
   await expectRows(page, "Result", true).toEqual(["1|7|7|Quay", "2|n/a|NULL|NULL"]);
-  await page.getByRole("button", { name: "orders inner shops" }).click();
-  await expect(page.locator(".suggestion")).toContainText("try_cast(orders.shop AS");
 
   await editor(page).fill('print("started")\nwhile True: pass');
   await button(page, "Run").click();

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { ExportedFile, ExportFormat } from "../engine/files.ts";
+import type { ExportFormat } from "../engine/files.ts";
 import type { Scenario } from "../engine/scenario.ts";
 import { useDiagnosis } from "../lab/diagnosis.tsx";
 import type { Lab } from "../lab/lab.ts";
@@ -11,14 +11,9 @@ import { LEDGER_WORDS } from "../views/result/Ledger.tsx";
 import { PINNED_ROWS, toNotebook, toPytest } from "./code-files.ts";
 import { download } from "./download.ts";
 import { copyText, fileStem, runExport } from "./exporting.ts";
+import { describeGuard, FILE_FORMATS } from "./formats.ts";
 import { useWorkspace } from "./workspace.ts";
 
-const FILES: [format: ExportFormat, name: string, note?: string][] = [
-  ["xlsx", "xlsx", "For a spreadsheet. All text stays text"],
-  ["csv", "CSV"],
-  ["parquet", "Parquet"],
-  ["arrow", "Arrow"],
-];
 const COPIES: [ExportFormat, string][] = [
   ["cells", "spreadsheet cells"],
   ["markdown", "Markdown"],
@@ -28,11 +23,6 @@ const COPIES: [ExportFormat, string][] = [
 /** An older answer stays on screen during a run or after an error, but is not for export. */
 const ofCurrent = <T extends { scenario: Scenario }>(lab: Lab, outcome: T | undefined): T | undefined =>
   outcome?.scenario === lab.scenario.value ? outcome : undefined;
-
-function describeGuard({ guardedCells }: ExportedFile): string {
-  if (guardedCells === 0) return "";
-  return `${plural(guardedCells, "cell")} got a leading apostrophe, so that no spreadsheet runs ${guardedCells === 1 ? "it" : "them"}. An xlsx export keeps all text as it is.`;
-}
 
 export function ResultExports(): VNode {
   const workspace = useWorkspace();
@@ -72,7 +62,7 @@ export function ResultExports(): VNode {
           <hr />
         </>
       )}
-      {FILES.map(([format, name, note]) => (
+      {FILE_FORMATS.map(([format, name, note]) => (
         <MenuItem key={format} icon="download" note={note} onClick={() => send(format, name, false)}>
           Download {name}
         </MenuItem>

@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ReadOptions } from "../engine/files.ts";
 import { joinParts } from "../engine/join-parts.ts";
-import type { Side } from "../engine/scenario.ts";
 import { asEngineError } from "../lab/runner.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -12,7 +11,7 @@ import { Notice } from "../ui/Notice.tsx";
 import { ErrorNotice, Working } from "../ui/states.tsx";
 import { EncodingChoice } from "./EncodingChoice.tsx";
 import { FileButton } from "./FileButton.tsx";
-import type { Input } from "./importer.ts";
+import type { Destination, Input } from "./importer.ts";
 import { Preview } from "./Preview.tsx";
 import { useRead } from "./useRead.ts";
 import { useWorkspace } from "./workspace.ts";
@@ -27,7 +26,7 @@ function shown(input: Input | undefined): Input | undefined {
   return isLong ? { ...input, source: new Blob([input.source]) } : input;
 }
 
-export function ImportDialog({ side, input: first }: { side: Side; input?: Input }): VNode {
+export function ImportDialog({ side, input: first }: { side: Destination; input?: Input }): VNode {
   const { lab, importer, toast } = useWorkspace();
   const [input, setInput] = useState(() => shown(first));
   const { read, error, busy, progress, take } = useRead(side, input);
@@ -61,7 +60,7 @@ export function ImportDialog({ side, input: first }: { side: Side; input?: Input
 
   return (
     <Dialog
-      title={`Import into ${lab.scenario.value[side].name}`}
+      title={typeof side === "string" ? `Import into ${lab.scenario.value[side].name}` : `A sample for ${side.name}`}
       onClose={close}
       actions={
         <>
@@ -73,7 +72,11 @@ export function ImportDialog({ side, input: first }: { side: Side; input?: Input
         </>
       }
     >
-      <section class={`import side-${side}`} aria-label="What to import" onDrop={onFilesDropped(chooseFiles)}>
+      <section
+        class={`import side-${side === "right" ? side : "left"}`}
+        aria-label="What to import"
+        onDrop={onFilesDropped(chooseFiles)}
+      >
         {typeof source === "string" && (
           <textarea
             ref={field}

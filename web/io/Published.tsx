@@ -31,7 +31,7 @@ export function usePublished(): Published {
   const [withHidden, setWithHidden] = useState(false);
   const [ticked, setTicked] = useState<Record<string, boolean>>({});
   const offered = shownScript(whole) && !withHidden ? formFiles(whole, (ref) => files.get(ref)) : [];
-  const isTaken = ({ ref, isNamed }: FormFile): boolean => ticked[ref] ?? isNamed;
+  const isTaken = ({ name, isNamed }: FormFile): boolean => ticked[`file ${name}`] ?? isNamed;
   const { scenario, file, outgoing } = useMemo(() => {
     const scenario = withHidden ? whole : onScreen(whole, offered.filter(isTaken));
     const outgoing = files.of(scenario).map((loaded) => outgoingFile(loaded, scenario));
@@ -55,7 +55,11 @@ export function usePublished(): Published {
         ))}
       </ul>
       {offered.map((file) => (
-        <Check key={file.ref} checked={isTaken(file)} onChange={(on) => setTicked({ ...ticked, [file.ref]: on })}>
+        <Check
+          key={file.name}
+          checked={isTaken(file)}
+          onChange={(on) => setTicked({ ...ticked, [`file ${file.name}`]: on })}
+        >
           Include <bdi>{file.name}</bdi> from the form, for the script to read
         </Check>
       ))}

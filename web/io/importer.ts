@@ -10,6 +10,7 @@ import { guessAfterImport, keyGuessOf } from "../form/key-guess.ts";
 import { areSameKeys, describeKeys, keysOf, withKeys } from "../form/keys.ts";
 import { printSchema } from "../form/schema.ts";
 import type { Lab } from "../lab/lab.ts";
+import type { JobFiles, SampleSlot } from "./job-files.ts";
 import type { LoadedFiles } from "./loaded-files.ts";
 import { aliasesBeside } from "./scenario-refs.ts";
 import type { Message } from "./workspace.ts";
@@ -28,6 +29,9 @@ export interface Input {
 export interface Read extends Input {
   table: LoadedTable;
 }
+
+/** One of the form's tables, or a name in the script. */
+export type Destination = Side | SampleSlot;
 
 export interface Loading {
   progress?: Progress;
@@ -55,7 +59,7 @@ async function columnNames(engine: Engine, table: TableSpec): Promise<string[]> 
 export class Importer {
   readonly loading: Record<Side, Signal<Loading | undefined>> = { left: signal(), right: signal() };
   /** What the import dialog is open for. */
-  readonly dialog: Signal<{ side: Side; input?: Input } | undefined> = signal();
+  readonly dialog: Signal<{ side: Destination; input?: Input } | undefined> = signal();
   /** How editable tables were read, for as long as their rows are unchanged. */
   private readonly reads = new WeakMap<InputCell[][], Read & { schema: string }>();
 
@@ -63,6 +67,7 @@ export class Importer {
     private readonly lab: Lab,
     private readonly files: LoadedFiles,
     private readonly toast: Signal<Message | undefined>,
+    private readonly job: JobFiles,
   ) {}
 
   /** Where a table came from, unless it was typed or has been edited since. */
@@ -74,8 +79,8 @@ export class Importer {
   }
 
   /** Reads an input that is meant for one side, under a name that the scenario's other files leave free. */
-  async read(side: Side, { source, options = {} }: Input, call: CallOptions = {}): Promise<Read> {
-    const named = this.withAlias(side, options);
+  async read(side: Destination, { source, options = {} }: Input, call: CallOptions = {}): Promise<Read> {
+    const named = typeof side === "string" ? this.withAlias(side, options) : options;
     const table = await (await this.lab.engine).load(source, { ...named, ...call, limit: PREVIEW_ROWS });
     return { source, options: named, table };
   }
@@ -103,7 +108,8 @@ export class Importer {
   }
 
   /** Puts a table that has been read into the scenario, and takes over its ref. */
-  async apply(side: Side, read: Read, signal?: AbortSignal): Promise<void> {
+  async apply(side: Destination, read: Read, signal?: AbortSignal): Promise<void> {
+    if (typeof side !== "string") return this.applyToScript(side, read);
     const engine = await this.lab.engine;
     const { ref, schema } = read.table;
     const rows = await editableRows(engine, read.table);
@@ -132,6 +138,15 @@ export class Importer {
     this.toast.value = isChanged
       ? { tone: "info", text: `The join is now on ${describeKeys(guess.keys)}.` }
       : undefined;
+  }
+
+  /** A file stays one, so that the script's own reader and options apply to it. */
+  private async applyToScript(slot: SampleSlot, { source, options = {}, table }: Read): Promise<void> {
+    const engine = await this.lab.engine;
+    const rows = options.filename ? undefined : await editableRows(engine, table);
+    engine.drop(table.ref).catch(() => {});
+    if (rows) this.job.addTyped(slot, { name: slot.sample, schema: printSchema(table.schema), rows });
+    else this.job.add([{ file: new Blob([source]), options: { filename: slot.sample, ...options } }], slot.name);
   }
 
   /** Gives the same options if they have an alias that is still free. */

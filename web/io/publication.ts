@@ -11,21 +11,27 @@ import type { LoadedFile } from "./loaded-files.ts";
 
 type FileOf = (ref: string) => (LoadedFile & { hasSheets?: boolean }) | undefined;
 
-/** A file of one of the form's tables, which a script can read too. */
+/** The file of one of the form's tables, which a script can read too. SQL can also read a table that has none. */
 export interface FormFile {
-  ref: string;
+  ref?: string;
+  table?: TableSpec;
   name: string;
   /** Whether the code has its name. A script may also build a name from parts. */
   isNamed: boolean;
 }
 
 export function formFiles(scenario: Scenario, fileOf: FileOf): FormFile[] {
-  const code = scenario.script?.code ?? "";
-  return SIDES.flatMap((side) => {
-    const { ref = "" } = scenario[side];
-    const alias = fileOf(ref)?.options.alias;
-    if (!alias?.stem) return [];
-    return { ref, name: alias.name ?? alias.stem, isNamed: fileNamedIn(code, alias) !== undefined };
+  const { code = "", language, bindings = {} } = scenario.script ?? {};
+  const words = new Set([...code.toLowerCase().split(/[^\p{L}\p{N}_]+/u), ...Object.values(bindings)]);
+  const isWord = (name = ""): boolean => words.has(name) || (name !== "" && words.has(name.toLowerCase()));
+  return SIDES.flatMap((side): FormFile[] => {
+    const { ref, name, schema, rows, generate } = scenario[side];
+    const alias = fileOf(ref ?? "")?.options.alias;
+    const table = ref ? undefined : generate ? { name, generate } : { name, schema, rows };
+    const asTable = language === "sql" && (ref || table) ? [{ ref, name, table, isNamed: isWord(name) }] : [];
+    if (!alias?.stem || asTable[0]?.isNamed) return asTable;
+    const isNamed = fileNamedIn(code, alias) !== undefined || isWord(alias.stem) || isWord(alias.name);
+    return [{ ref, name: alias.name ?? alias.stem, isNamed }];
   });
 }
 
@@ -33,8 +39,11 @@ export function formFiles(scenario: Scenario, fileOf: FileOf): FormFile[] {
 export function onScreen(scenario: Scenario, taken: FormFile[]): Scenario {
   const script = shownScript(scenario);
   if (!script) return scenario.script ? patch(scenario, { script: undefined }) : scenario;
-  const files = [...taken.map(({ ref, name }) => ({ ref, name })), ...(script.files ?? [])];
-  return { ...BLANK, script: patch(script, { files: unlessEmpty(files) }) };
+  const files = [...taken.flatMap(({ ref, name }) => (ref ? { ref, name } : [])), ...(script.files ?? [])];
+  const [left = BLANK.left, right = BLANK.right] = taken.flatMap(({ table }) => table ?? []);
+  // A blank table must not hide one of its name.
+  const other = right.name === left.name ? BLANK.left : right;
+  return { ...BLANK, left, right: other, script: patch(script, { files: unlessEmpty(files) }) };
 }
 
 /** A folder may hold more than its table, such as `.env`. */
@@ -103,5 +112,8 @@ export function listContents(scenario: Scenario, fileOf: FileOf): string[] {
     ...(script && hasBlankForm(scenario) ? [] : describeForm(scenario, fileOf)),
     ...(script ? [`The script: ${describeScript(script)}`] : []),
     ...(script?.files ?? []).map(({ ref, name }) => `For the script: ${describeFile(ref, fileOf, name)}`),
+    ...(script?.tables ?? []).map((table) => `For the script: ${table.name}, ${describeTable(table, fileOf)}`),
+    ...Object.entries(script?.bindings ?? {}).map(([name, sample]) => `That ${sample} stands for ${name}`),
+    ...Object.entries(script?.parameters ?? {}).map(([name, value]) => `The parameter ${name}: ${value}`),
   ];
 }

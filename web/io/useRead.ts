@@ -1,8 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EngineError, Progress } from "../engine/engine.ts";
-import type { Side } from "../engine/scenario.ts";
 import { asEngineError } from "../lab/runner.ts";
-import type { Input, Read } from "./importer.ts";
+import type { Destination, Input, Read } from "./importer.ts";
 import { useWorkspace } from "./workspace.ts";
 
 const TYPING_PAUSE = 150;
@@ -17,7 +16,7 @@ interface ReadState {
 }
 
 /** Reads an input whenever it changes. Each table is freed when the next replaces it, unless `take` was called. */
-export function useRead(side: Side, input: Input | undefined): ReadState & { busy: boolean; take(): void } {
+export function useRead(side: Destination, input: Input | undefined): ReadState & { busy: boolean; take(): void } {
   const { lab, importer } = useWorkspace();
   const { engine } = lab;
   const [state, setState] = useState<ReadState>({});

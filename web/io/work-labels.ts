@@ -41,7 +41,11 @@ function tableFacts(table: TableSpec, fileName: FileName): string[] {
 /** All that a scenario holds besides its title, in short phrases, with the most telling first. */
 function factsOf(scenario: Scenario, fileName: FileName): Set<string> {
   const { left, right, join, steps, salt, conf = {}, audit, script } = scenario;
-  const ofScript = [...(script?.code.split("\n") ?? []), ...(script?.files ?? []).map(({ name }) => name)];
+  const ofScript = [
+    ...(script?.code.split("\n") ?? []),
+    ...[...(script?.files ?? []), ...(script?.tables ?? [])].map(({ name }) => name),
+    ...Object.entries(script?.parameters ?? {}).map((entry) => entry.join(" = ")),
+  ];
   const ofForm = [
     ...[join.condition, join.position, join.via, salt && `salt × ${salt.buckets}`, audit && "audit"],
     ...stepFacts(steps),

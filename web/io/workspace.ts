@@ -4,20 +4,21 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Engine, Progress } from "../engine/engine.ts";
 import { joinParts } from "../engine/join-parts.ts";
-import { newRef } from "../engine/refs.ts";
 import type { Scenario, Side } from "../engine/scenario.ts";
 import { History, type Undo } from "../lab/history.ts";
-import { createLab, type Lab, type Slots } from "../lab/lab.ts";
+import { createLab, type Lab, type Slots, shownScript } from "../lab/lab.ts";
 import { asEngineError } from "../lab/runner.ts";
 import type { Tone } from "../ui/Notice.tsx";
 import { Autosave } from "./autosave.ts";
 import { removeUnusedFiles } from "./file-store.ts";
 import { Importer } from "./importer.ts";
+import { JobFiles } from "./job-files.ts";
 import { fromLinkedText, linkedText } from "./link.ts";
 import { LoadedFiles } from "./loaded-files.ts";
 import { pasteBlock } from "./pasting.ts";
 import { fromScenarioFile, isScenarioFile } from "./scenario-file.ts";
 import { refsOf } from "./scenario-refs.ts";
+import { isSourceFile } from "./source-files.ts";
 import {
   type Draft,
   latestFirst,
@@ -47,6 +48,7 @@ export class Workspace implements Undo {
   readonly lab: Lab;
   readonly files: LoadedFiles;
   readonly importer: Importer;
+  readonly job = new JobFiles(this);
   readonly history: History<Draft>;
   readonly autosave: Autosave;
   /** Why a link or a scenario file did not open. It stays until it is dismissed. */
@@ -76,15 +78,10 @@ export class Workspace implements Undo {
       ...slots,
       readCells: async (text, target) => (await engine).readCells(text, { target }),
       fileOf: (ref) => this.files.get(ref),
-      keepFile: (file) => {
-        const ref = newRef();
-        this.files.add({ ref, file, options: { filename: file.name } });
-        return ref;
-      },
       pasteTable: (side, text, place) => void pasteBlock(this, side, text, place),
       dropFiles: (side, files) => this.drop(side, files),
     });
-    this.importer = new Importer(this.lab, this.files, this.toast);
+    this.importer = new Importer(this.lab, this.files, this.toast, this.job);
     this.history = new History(tab.shown);
     this.autosave = new Autosave(tab);
     this.lab.onUpdate((scenario, { typing, opens }) => this.follow(scenario, typing, opens));
@@ -136,6 +133,7 @@ export class Workspace implements Undo {
   drop(side: Side | undefined, files: File[]): void {
     const [first] = files;
     if (first && files.length === 1 && isScenarioFile(first)) void this.openFile(first);
+    else if (files.some(isSourceFile) || shownScript(this.lab.scenario.peek())) void this.job.take(files);
     else if (side) void this.importer.load(side, joinParts(files));
     else this.toast.value = { tone: "info", text: "Drop the file on the left or the right table." };
   }

@@ -35,8 +35,6 @@ export interface Slots {
   pasteTable?: (side: Side, text: string, at: Cursor) => void;
   /** Finds the file behind a ref. */
   fileOf?: (ref: string) => TableSource | undefined;
-  /** Keeps a file for a script to read, and gives its ref. */
-  keepFile?: (file: File) => string;
   /** Leaves out "Edit this code". */
   fixedCode?: boolean;
   /** Reads a pasted block as bare cells, with no header. */

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { type Lab, LabContext, shownScript } from "../lab/lab.ts";
 import { Playground } from "../shell/Playground.tsx";
+import { WaysIn } from "../shell/WaysIn.tsx";
 import { Button } from "../ui/Button.tsx";
 import { keepFocus } from "../ui/keepFocus.ts";
 import { Logo } from "../ui/Logo.tsx";
@@ -29,8 +30,12 @@ export function Page({ lab, actions, children }: PageProps): VNode {
             <Logo />
             joinlab
           </h1>
+          <WaysIn />
           <p class="tagline">
-            A PySpark join playground. Type in either table, and the rest follows. Your data stays in this browser.
+            {shownScript(lab.scenario.value)
+              ? "Run a job as it is, and see where its rows go."
+              : "A PySpark join playground. Type in either table, and the rest follows."}{" "}
+            Your data stays in this browser.
           </p>
           <LessonMenu current={lesson} />
           <div class="header-actions">{actions}</div>

@@ -1,28 +1,30 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory, undoDepth } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
+import { SQLDialect, StandardSQL } from "@codemirror/lang-sql";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { Annotation, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { diff } from "@codemirror/merge";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-
-export interface Mark {
-  /** From 1. */
-  line: number;
-  kind: "error" | "join";
-  title: string;
-}
+import type { Language } from "../engine/scenario.ts";
+import { hasFiles } from "../ui/dropped.ts";
+import { type Count, type Mark, marksAndCounts, showBeside } from "./marks.ts";
 
 interface EditorProps {
   code: string;
+  language: Language;
   /** Read once, when the editor is made. */
   readOnly: boolean;
-  /** They follow their lines as the text is edited. The first is scrolled into view. */
   marks: Mark[];
+  counts: Count[];
+  /** Scrolled into view whenever it is another object. */
+  reveal?: { line: number };
   /** `step` is the same for the edits that the editor would undo at once. */
   onChange(code: string, step: number): void;
   onRun(): void;
+  onCount(line: number): void;
 }
 
 const colours = HighlightStyle.define([
@@ -33,36 +35,66 @@ const colours = HighlightStyle.define([
 
 const theme = EditorView.theme({
   "&": { height: "100%", background: "var(--sunken)", fontSize: "12.5px" },
-  "&.cm-focused": { outline: "2px solid var(--focus)", outlineOffset: "-2px" },
+  "&.cm-focused": { outline: "none" },
+  // An outline of the editor's own would lie under its gutters.
+  "&.cm-focused::after": {
+    content: '""',
+    position: "absolute",
+    inset: "0",
+    border: "2px solid var(--focus)",
+    pointerEvents: "none",
+  },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "19px" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--ink)" },
-  ".cm-gutters": { paddingLeft: "6px", border: "0", background: "var(--sunken)", color: "var(--muted)" },
+  ".cm-gutters": { border: "0 !important", background: "var(--sunken)", color: "var(--muted)" },
+  ".cm-gutters-before": { paddingLeft: "6px" },
+  ".cm-gutters-after:has(.line-count)": { background: "var(--surface)", boxShadow: "-1px 0 var(--line)" },
+  ".cm-placeholder": { color: "var(--muted)" },
   ".cm-line": { borderLeft: "3px solid transparent" },
-  ".cm-line.join-line": { borderColor: "var(--focus)", background: "var(--focus-soft)" },
+  ".cm-line.step-line": { borderColor: "var(--focus)", background: "var(--focus-soft)" },
+  ".cm-line.warning-line": { borderColor: "var(--warning)", background: "var(--warning-soft)" },
   ".cm-line.error-line": { borderColor: "var(--error)", background: "var(--error-soft)" },
 });
 
-const setMarks = StateEffect.define<DecorationSet>();
-const fromOutside = Annotation.define<boolean>();
-
-const markedLines = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (marks, { changes, effects }) => effects.find((effect) => effect.is(setMarks))?.value ?? marks.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
+const sparkSql = SQLDialect.define({
+  ...StandardSQL.spec,
+  // The standard's own list has many everyday names of columns, such as day and size.
+  keywords:
+    `all and anti as asc between by case cast create cross cube desc distinct drop else end except exists explain
+    from full group having in inner insert intersect into is join lateral left like limit natural not offset on or order
+    outer over overwrite partition recursive replace right rollup select semi set table temp temporary then union use
+    using values view when where with`.replace(/\s+/g, " "),
+  types: "",
+  ...{ backslashEscapes: true, doubleQuotedStrings: true, identifierQuotes: "`" },
 });
+
+const LANGUAGES: Record<Language, Extension> = {
+  python: [
+    pythonLanguage,
+    EditorView.contentAttributes.of({ "aria-label": "Python script", tabindex: "0" }),
+    placeholder("Paste a job, or drop a .py, .ipynb or .sql file here."),
+  ],
+  sql: [
+    sparkSql.language,
+    EditorView.contentAttributes.of({ "aria-label": "SQL script", tabindex: "0" }),
+    placeholder("Type a query, or drop a .sql file here."),
+  ],
+};
+
+const fromOutside = Annotation.define<boolean>();
+const languageSlot = new Compartment();
 
 const extensions = (latest: { current: EditorProps }): Extension => [
   lineNumbers(),
   EditorState.readOnly.of(latest.current.readOnly),
   history({ minDepth: 1000 }),
-  pythonLanguage,
+  languageSlot.of(LANGUAGES[latest.current.language]),
   indentUnit.of("    "),
   indentOnInput(),
   bracketMatching(),
   syntaxHighlighting(colours),
   theme,
-  markedLines,
-  EditorView.contentAttributes.of({ "aria-label": "Python script", tabindex: "0" }),
+  marksAndCounts((line) => latest.current.onCount(line)),
   keymap.of([
     {
       key: "Mod-Enter",
@@ -75,6 +107,8 @@ const extensions = (latest: { current: EditorProps }): Extension => [
     ...defaultKeymap,
     ...historyKeymap,
   ]),
+  // The editor would paste a dropped file's text. The card around it has taken the file by then.
+  EditorView.domEventHandlers({ drop: hasFiles }),
   EditorView.updateListener.of(({ docChanged, transactions, state }) => {
     const isOwn = !transactions.some((transaction) => transaction.annotation(fromOutside));
     if (docChanged && isOwn) latest.current.onChange(state.doc.toString(), undoDepth(state));
@@ -82,7 +116,7 @@ const extensions = (latest: { current: EditorProps }): Extension => [
 ];
 
 export function Editor(props: EditorProps): VNode {
-  const { code, marks } = props;
+  const { code, language, marks, counts, reveal } = props;
   const holder = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | undefined>(undefined);
   const latest = useRef(props);
@@ -94,26 +128,33 @@ export function Editor(props: EditorProps): VNode {
     return () => view.current?.destroy();
   }, []);
 
+  useLayoutEffect(() => view.current?.dispatch({ effects: languageSlot.reconfigure(LANGUAGES[language]) }), [language]);
+
+  // Changing only what differs keeps the cursor and the scroll position.
   useLayoutEffect(() => {
-    const doc = view.current?.state.doc;
-    if (!doc || doc.toString() === code.replace(/\r\n?/g, "\n")) return;
-    const annotations = [fromOutside.of(true), isolateHistory.of("full")];
-    view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: code }, annotations });
+    const [before, after] = [view.current?.state.doc.toString() ?? "", code.replace(/\r\n?/g, "\n")];
+    if (before === after) return;
+    const changes = diff(before, after, { scanLimit: 500 }).map(({ fromA, toA, fromB, toB }) => ({
+      from: fromA,
+      to: toA,
+      insert: after.slice(fromB, toB),
+    }));
+    view.current?.dispatch({ changes, annotations: [fromOutside.of(true), isolateHistory.of("full")] });
   }, [code]);
 
   useLayoutEffect(() => {
     const doc = view.current?.state.doc;
-    if (!doc) return;
-    const ranges = marks
-      .filter(({ line }) => line >= 1 && line <= doc.lines)
-      .map(({ line, kind, title }) =>
-        Decoration.line({ class: `${kind}-line`, attributes: { title } }).range(doc.line(line).from),
-      );
-    const scrolls = ranges
-      .slice(0, 1)
-      .map(({ from }) => EditorView.scrollIntoView(from, { y: "nearest", yMargin: 40 }));
-    view.current?.dispatch({ effects: [setMarks.of(Decoration.set(ranges, true)), ...scrolls] });
-  }, [marks]);
+    if (doc) view.current?.dispatch({ effects: showBeside(doc, marks, counts) });
+  }, [marks, counts]);
+
+  useLayoutEffect(() => {
+    const editor = view.current;
+    if (!editor || !reveal || !(reveal.line >= 1 && reveal.line <= editor.state.doc.lines)) return;
+    // Only the editor scrolls, and not the page around it.
+    const { top, bottom } = editor.lineBlockAt(editor.state.doc.line(reveal.line).from);
+    const { scrollTop, clientHeight } = editor.scrollDOM;
+    if (top < scrollTop || bottom + 40 > scrollTop + clientHeight) editor.scrollDOM.scrollTop = top - clientHeight / 2;
+  }, [reveal]);
 
   return <div class="script-editor" ref={holder} />;
 }

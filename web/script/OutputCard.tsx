@@ -1,110 +1,170 @@
-import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import type { ScriptResult } from "../engine/scripts.ts";
-import { useLab } from "../lab/lab.ts";
+import type { ComponentChildren, VNode } from "preact";
+import type { ScriptError, ScriptResult } from "../engine/scripts.ts";
+import type { JobStep } from "../engine/steps.ts";
+import { useKept, useLab } from "../lab/lab.ts";
+import { useQuery } from "../lab/useQuery.ts";
 import { Button, CopyButton } from "../ui/Button.tsx";
-import { formatCount } from "../ui/format.ts";
+import { Tabs } from "../ui/choices.tsx";
+import { classes } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { Scroller } from "../ui/Scroller.tsx";
 import { Empty, ErrorNotice, Working } from "../ui/states.tsx";
-import { isolateRightToLeft } from "../views/TextBlock.tsx";
-import { type Advice, adviceFor } from "./advice.ts";
-import type { Printed, Run } from "./useRun.ts";
+import { useLasting } from "../ui/useLasting.ts";
+import { adviceFor } from "./advice.ts";
+import { EXAMPLE } from "./example.ts";
+import { areSame, inputsOf, type Job, openCode, type Run } from "./job.ts";
+import { Printout } from "./Printout.tsx";
+import { Written } from "./Written.tsx";
 
-/** Laying out more text than this would make the page slow to stop a script. */
-const SHOWN = 100_000;
+type Tab = "steps" | "output";
 
 interface OutputCardProps {
-  run?: Run;
-  /** Whether the script has been edited since. */
-  outdated: boolean;
-  onRun(): void;
-}
-
-function firstOf(printed: Printed[]): Printed[] {
-  let room = SHOWN;
-  return printed.flatMap(({ text, stream }) => {
-    const shown = text.slice(0, room);
-    room -= shown.length;
-    return shown ? [{ text: shown, stream }] : [];
-  });
-}
-
-export function OutputCard({ run, outdated, onRun }: OutputCardProps): VNode {
-  const { printed = [], progress, result } = run ?? {};
-  const length = printed.reduce((sum, { text }) => sum + text.length, 0);
-  return (
-    <section class="card script-output" aria-label="Output">
-      <div class="card-head">
-        <h2>Output</h2>
-        <span class="muted" role="status">
-          {progress ? `${progress.label}…` : result && (outdated ? "From before your last edit" : endingOf(result))}
-        </span>
-        <CopyButton text={result?.stdout ?? ""} look="outline" />
-      </div>
-      <div class="answer">
-        {!run && (
-          <Empty title="This script has not run">
-            It runs only when you ask, in a sandbox with no network.
-            <br />
-            <Button look="outline" onClick={onRun}>
-              Run the script
-            </Button>
-          </Empty>
-        )}
-        {length > 0 && (
-          <Scroller label="What the script printed">
-            <pre>
-              {firstOf(printed).map(({ text, stream }, index) => (
-                <span key={index} class={stream}>
-                  {isolateRightToLeft(text)}
-                </span>
-              ))}
-            </pre>
-          </Scroller>
-        )}
-        {length === 0 && progress && progress.done < 1 && (
-          <div class="veil">
-            <Working label={progress.label} progress={progress} />
-          </div>
-        )}
-        {length === 0 && result && !result.error && (
-          <Empty title="The script printed nothing">Call show() or print() to see a result.</Empty>
-        )}
-      </div>
-      {length > SHOWN && (
-        <Notice tone="info">Only the first {formatCount(SHOWN)} characters are shown. Copy takes them all.</Notice>
-      )}
-      {result && <Failure result={result} />}
-    </section>
-  );
+  job: Job;
+  steps: JobStep[];
+  onSelect(step: JobStep): void;
+  /** The panel of the steps. */
+  children: ComponentChildren;
 }
 
 const endingOf = ({ error }: ScriptResult): string =>
   !error ? "Finished" : error.condition === "CANCELLED" ? "Stopped" : "Failed";
 
-function Failure({ result }: { result: ScriptResult }): VNode | null {
-  const { engine } = useLab();
-  const { error, inspector } = result;
-  const [advice, setAdvice] = useState<Advice[]>([]);
-  useEffect(() => {
-    let isCurrent = true;
-    const show = (found: Advice[]): unknown => isCurrent && setAdvice(found);
-    // An engine that failed to start is the error itself.
-    if (error) engine.then((ready) => adviceFor(error, ready, inspector)).then(show, () => {});
-    return () => {
-      isCurrent = false;
-    };
-  }, [engine, error, inspector]);
+/** What a run gave. It opens on the steps of a job that has a join, and on the output of any other script. */
+export function OutputCard({ job, steps, onSelect, children }: OutputCardProps): VNode {
+  const scenario = useLab().scenario.value;
+  const run = job.run.value;
+  const chosen = useKept<Tab | undefined>("output tab", undefined);
+  const isSql = scenario.script?.language === "sql";
+  const tab = chosen.value ?? (!isSql && steps.some(({ op }) => op === "join") ? "steps" : "output");
+  const isSlow = useLasting(job.pending.value !== undefined);
+  const progress = run?.progress ?? (isSlow ? job.pending.value : undefined);
+  const error = (job.typo.value?.result ?? run?.result)?.error;
 
-  if (!error || error.condition === "CANCELLED") return null;
+  function status({ code, inputs, result }: Run): string | undefined {
+    const isLive = isSql && job.isOwn.value && !job.typo.value;
+    if (!isLive && code !== scenario.script?.code) return "From before your last edit";
+    if (!isLive && !areSame(inputs, inputsOf(scenario))) return "From before its tables or parameters changed";
+    return result && endingOf(result);
+  }
+
+  return (
+    <section class="card script-output" aria-label="Output">
+      <div class="card-head">
+        <Tabs<Tab>
+          label="What the run gave"
+          options={[
+            { value: "steps", label: "Steps" },
+            { value: "output", label: "Output" },
+          ]}
+          value={tab}
+          onChange={(next) => {
+            chosen.value = next;
+          }}
+        />
+        <span class="muted" role="status">
+          {progress ? `${progress.label}…` : run && status(run)}
+        </span>
+        {tab === "output" && <CopyButton text={run?.result?.stdout ?? ""} look="outline" />}
+      </div>
+      {!run && (progress ? <Working label={progress.label} progress={progress} /> : <NotRun job={job} />)}
+      {run && (
+        <>
+          {tab === "steps" && (
+            <div class={classes("answer", (isSlow || job.typo.value) && "dimmed")} role="tabpanel" aria-label="Steps">
+              {children}
+            </div>
+          )}
+          <div
+            class={classes("answer", (isSlow || job.typo.value) && "dimmed")}
+            role="tabpanel"
+            aria-label="Output"
+            hidden={tab !== "output"}
+          >
+            <Output run={run} />
+          </div>
+        </>
+      )}
+      {error && error.condition !== "CANCELLED" && <Failure error={error} steps={steps} onSelect={onSelect} />}
+    </section>
+  );
+}
+
+function NotRun({ job }: { job: Job }): VNode {
+  const lab = useLab();
+  const { code = "", language } = lab.scenario.value.script ?? {};
+  function tryExample(): void {
+    openCode(lab, { code: EXAMPLE }, "the example job");
+    void job.start();
+  }
+  if (!code.trim() && lab.offers("code")) {
+    return (
+      <Empty title="See where a job’s rows go">
+        Bring PySpark, a notebook or SQL as it is, with a sample of each table. Every step is counted, and every join
+        checked. Nothing leaves this browser.
+        <br />
+        <Button look="outline" onClick={tryExample}>
+          Run an example
+        </Button>
+      </Empty>
+    );
+  }
+  return (
+    <Empty title="This script has not run">
+      {language === "sql"
+        ? "It runs when you ask or edit it, and from then on as you type."
+        : "It runs only when you ask, in a sandbox with no network."}
+      <br />
+      <Button look="outline" onClick={() => void job.start()}>
+        Run the script
+      </Button>
+    </Empty>
+  );
+}
+
+function Output({ run: { printed, progress, result, steps, inputs } }: { run: Run }): VNode | null {
+  const { inspector, displays = [] } = result ?? {};
+  // The steps are asked for first.
+  const { value, stale } = useQuery(async () => inspector?.written(), [inspector], { paused: !steps });
+  const written = (!stale && value) || [];
+  if (printed.length + displays.length + written.length > 0) {
+    return (
+      <Scroller label="What the script printed" class="printout">
+        <Printout printed={printed} displays={displays} />
+        {inspector && written.map((table) => <Written key={table.index} inspector={inspector} table={table} />)}
+      </Scroller>
+    );
+  }
+  if (progress && progress.done < 1) return <Working label={progress.label} progress={progress} />;
+  if (!result || result.error) return null;
+  return (
+    <Empty title="The script printed nothing">
+      {inputs.language === "sql" ? "A query shows its result here." : "Call show() or display() to see a result here."}
+    </Empty>
+  );
+}
+
+function Failure({
+  error,
+  steps,
+  onSelect,
+}: Pick<OutputCardProps, "steps" | "onSelect"> & { error: ScriptError }): VNode {
   return (
     <Scroller label="Error" class="stack findings">
       <div role="alert">
         <ErrorNotice error={error} action={error.line && <strong class="error-place">Line {error.line}</strong>} />
       </div>
-      {advice.map(({ title, message }) => (
-        <Notice key={title} tone="tip">
+      {adviceFor(error, steps).map(({ title, message, step }) => (
+        <Notice
+          key={title}
+          tone="tip"
+          action={
+            step && (
+              <Button look="outline" onClick={() => onSelect(step)}>
+                The join of line {step.line}
+              </Button>
+            )
+          }
+        >
           <strong>{title}</strong>
           <p>{message}</p>
         </Notice>

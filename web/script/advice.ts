@@ -1,16 +1,16 @@
 /** What to do about a script's error. */
-import type { Engine } from "../engine/engine.ts";
 import type { Finding } from "../engine/insights.ts";
-import type { Inspector, ScriptError } from "../engine/scripts.ts";
+import type { ScriptError } from "../engine/scripts.ts";
+import type { JobStep } from "../engine/steps.ts";
 
-export type Advice = Pick<Finding, "title" | "message">;
+export type Advice = Pick<Finding, "title" | "message"> & { step?: JobStep };
 
-/** The findings that explain each condition, when the join that it is about has them. */
-const FINDINGS: Record<string, string[]> = {
-  AMBIGUOUS_REFERENCE: ["ambiguous-name", "duplicate-columns"],
-  CAST_INVALID_INPUT: ["cast-fails"],
-  COLUMN_ALREADY_EXISTS: ["duplicate-columns"],
-  UNRESOLVED_USING_COLUMN_FOR_JOIN: ["name-case"],
+/** The finding that explains each condition, if a step has it. */
+const FINDINGS: Record<string, string> = {
+  AMBIGUOUS_REFERENCE: "ambiguous-name",
+  CAST_INVALID_INPUT: "cast-fails",
+  COLUMN_ALREADY_EXISTS: "duplicate-columns",
+  UNRESOLVED_USING_COLUMN_FOR_JOIN: "name-case",
 };
 
 const CURES: Record<string, Advice> = {
@@ -42,20 +42,22 @@ const CURES: Record<string, Advice> = {
   },
 };
 
-/** Prefers a finding, which is measured on the script's own rows. */
-export async function adviceFor(error: ScriptError, engine: Engine, inspector?: Inspector): Promise<Advice[]> {
+/** Prefers a finding, which is measured on the script's own rows and sits on the step at fault. */
+export function adviceFor(error: ScriptError, steps: JobStep[]): Advice[] {
   const [condition = ""] = error.condition.split(".");
   const cures = CURES[condition] ? [CURES[condition]] : [];
-  const wanted = FINDINGS[condition];
-  const failed = inspector?.joins.filter(({ failure }) => failure === error.condition) ?? [];
-  for (const join of wanted ? (failed.length > 0 ? failed : (inspector?.joins.slice(-1) ?? [])) : []) {
-    // A join that cannot be copied or studied still gets the general cure.
-    const diagnosis = await inspector
-      ?.copy(join)
-      .then(({ scenario }) => engine.diagnose(scenario))
-      .catch(() => undefined);
-    const finding = diagnosis?.findings.find(({ id }) => wanted?.includes(id));
-    if (finding) return [finding, ...(finding.id === "duplicate-columns" ? cures : [])];
-  }
-  return cures;
+  const step = stepAtFault(error, steps);
+  const finding = step?.findings.find(({ id }) => id === FINDINGS[condition]);
+  if (!step || !finding) return cures;
+  return [{ ...finding, step }, ...(finding.severity === "error" ? [] : cures)];
+}
+
+function stepAtFault({ condition }: ScriptError, steps: JobStep[]): JobStep | undefined {
+  const wanted = FINDINGS[condition.split(".")[0] ?? ""];
+  const [step, another] = steps.filter(({ findings }) => findings.some(({ id }) => id === wanted));
+  // Only an error is tied to the failure. Of several joins with a mere warning, any could be at fault.
+  const failing = steps.findLast(({ findings }) =>
+    findings.some(({ id, severity }) => id === wanted && severity === "error"),
+  );
+  return failing ?? (another ? undefined : step);
 }

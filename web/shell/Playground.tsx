@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { explainMissingFile } from "../engine/release.ts";
 import type { Script } from "../engine/scenario.ts";
 import { shownScript, useLab } from "../lab/lab.ts";
+import { jobOf } from "../script/job.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Working } from "../ui/states.tsx";
@@ -10,7 +11,9 @@ import { Form } from "./Form.tsx";
 
 /** The form, or the scenario's script. It needs a LabContext and an ancestor with the class `joinlab`. */
 export function Playground(): VNode {
-  const script = shownScript(useLab().scenario.value);
+  const lab = useLab();
+  const script = shownScript(lab.scenario.value);
+  useEffect(() => () => jobOf(lab).close(), [lab]);
   return script ? <LazyScript script={script} /> : <Form />;
 }
 
@@ -18,7 +21,7 @@ export function Playground(): VNode {
 function LazyScript({ script }: { script: Script }): VNode {
   const lab = useLab();
   const [loaded, setLoaded] = useState<typeof import("./ScriptView.tsx") | string>();
-  // Another script starts with no output, and stops one that is running.
+  // Another script starts with a fresh editor.
   const [opened, setOpened] = useState(0);
   useLayoutEffect(() => lab.onUpdate((_, { opens }) => opens && setOpened((count) => count + 1)), [lab]);
   useEffect(() => {

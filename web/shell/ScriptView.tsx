@@ -1,132 +1,123 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import type { EngineError } from "../engine/engine.ts";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Script } from "../engine/scenario.ts";
-import type { Inspector, ScriptJoin } from "../engine/scripts.ts";
-import { patch, unlessEmpty } from "../form/edits.ts";
-import { type Lab, useLab } from "../lab/lab.ts";
-import { asEngineError } from "../lab/runner.ts";
-import { Editor, type Mark } from "../script/Editor.tsx";
-import { JoinView } from "../script/JoinView.tsx";
+import type { JobStep } from "../engine/steps.ts";
+import { useKept, useLab } from "../lab/lab.ts";
+import { areSame, changeScript, inputsOf, jobOf } from "../script/job.ts";
 import { OutputCard } from "../script/OutputCard.tsx";
-import { ScriptFiles } from "../script/ScriptFiles.tsx";
-import { useRun } from "../script/useRun.ts";
-import { Button, CopyButton } from "../ui/Button.tsx";
-import { Icon } from "../ui/Icon.tsx";
-import { ErrorNotice } from "../ui/states.tsx";
+import { ScriptCard } from "../script/ScriptCard.tsx";
+import { StepsPanel } from "../script/steps/StepsPanel.tsx";
+import { type StepTab, StepView } from "../script/steps/StepView.tsx";
+import { useSteps } from "../script/steps/useSteps.ts";
+import { useLive } from "../script/useLive.ts";
+import { useMarks } from "../script/useMarks.ts";
+import { classes } from "../ui/format.ts";
+import { Working } from "../ui/states.tsx";
 import { JoinCopyView } from "./JoinCopyView.tsx";
 
-function changeScript(lab: Lab, changes: Partial<Script>, typing?: string): void {
-  const scenario = lab.scenario.peek();
-  lab.update({ ...scenario, script: patch(scenario.script ?? { code: "" }, changes) }, { typing });
+interface Fix {
+  label: string;
+  before: string;
+  after: string;
 }
 
-/** The editor, what the script printed, and its joins. */
+/** The editor beside the steps of its job, over the step that is chosen. */
 export function ScriptView({ script }: { script: Script }): VNode {
   const lab = useLab();
-  const { run, start, stop } = useRun(lab.engine);
-  const [picked, setPicked] = useState<ScriptJoin>();
-  const [problem, setProblem] = useState<EngineError>();
-  const { error, inspector } = run?.result ?? {};
-  const selected = inspector?.joins.find((join) => join === picked);
-  const editable = lab.offers("code");
+  const job = jobOf(lab);
+  const run = job.run.value;
+  const steps = useSteps(run);
+  const { all, selected, inspector } = steps;
+  const { marks, counts, lineNow, byLine } = useMarks(job, script.code, all, selected);
+  const fixes = useKept<Fix[]>("fixes", []);
+  const stepTab = useKept<StepTab>("step tab", "rows");
+  const [reveal, setReveal] = useState<{ line: number }>();
+  const [tried, setTried] = useState<JobStep>();
+  const [searches, setSearches] = useState(0);
+  const searchField = useRef<HTMLInputElement>(null);
+  useLive(job);
 
-  // The engine may hold more files, such as those of another embed.
-  function runNow(): void {
-    const { left, right, script } = lab.scenario.peek();
-    start(script?.code ?? "", [...[left, right].flatMap(({ ref }) => (ref ? { ref } : [])), ...(script?.files ?? [])]);
+  // The editor does not move under someone who types SQL.
+  const marked = run?.result?.error?.line ?? selected?.line;
+  useLayoutEffect(() => {
+    const line = marked && script.language !== "sql" && lineNow(marked);
+    if (line) setReveal({ line });
+  }, [run?.result, all]);
+  useEffect(() => void (searches > 0 && searchField.current?.focus()), [searches]);
+
+  // The lower cards keep their place from one run to the next.
+  const hadSteps = useRef(false);
+  const isCounting = run !== undefined && !run.steps && (run.progress !== undefined || inspector !== undefined);
+  hadSteps.current = selected !== undefined || (hadSteps.current && isCounting);
+
+  function select(step: JobStep): void {
+    steps.select(step);
+    setReveal({ line: lineNow(step.line) ?? 0 });
   }
 
-  const marks = useMemo((): Mark[] => {
-    const ofJoin: Mark[] = selected ? [{ line: selected.line, kind: "join", title: "The selected join" }] : [];
-    return error?.line ? [...ofJoin, { line: error.line, kind: "error", title: error.message }] : ofJoin;
-  }, [error, selected]);
-
-  async function takeFormsCode(): Promise<void> {
-    const { pyspark, failure } = await lab.engine
-      .then((engine) => engine.run(lab.scenario.peek(), { limit: 0 }))
-      .then(
-        (result) => ({ pyspark: result.pyspark, failure: undefined }),
-        (reason) => ({ pyspark: asEngineError(reason).pyspark, failure: asEngineError(reason) }),
-      );
-    setProblem(pyspark ? undefined : failure);
-    if (pyspark) changeScript(lab, { code: pyspark });
+  /** Each click on a line's count chooses the next of its steps. */
+  function selectOnLine(line: number): void {
+    const own = byLine.get(line)?.toSorted((a, b) => Number(a.op === "read") - Number(b.op === "read")) ?? [];
+    const next = own[(own.indexOf(selected as JobStep) + 1) % own.length];
+    if (next) steps.select(next);
   }
+
+  function rewrite(code: string): void {
+    changeScript(lab, { code });
+    steps.select();
+    void job.start();
+  }
+
+  function apply(after: string, label: string): void {
+    fixes.value = [...fixes.value, { label, before: script.code, after }];
+    rewrite(after);
+  }
+
+  const fix = fixes.value.findLast(({ after }) => after === script.code);
+  const isCurrent = run?.code === script.code && areSame(run.inputs, inputsOf(lab.scenario.value));
+  const triedJoin = tried === selected ? tried?.joins[0] : undefined;
 
   return (
     <div class="script-view">
       <div class="playground">
-        <div class="script-panes">
-          <section class="card script-card" aria-label="Script">
-            <div class="card-head">
-              {editable ? (
-                <>
-                  <Button icon="arrowLeft" onClick={() => changeScript(lab, { hidden: true })}>
-                    Back to the form
-                  </Button>
-                  <Button title="Replace the script with the form's code. Undo brings it back." onClick={takeFormsCode}>
-                    Use the form's code
-                  </Button>
-                  <Button
-                    icon="trash"
-                    label="Remove the script"
-                    onClick={() => lab.update(patch(lab.scenario.peek(), { script: undefined }))}
-                  />
-                </>
-              ) : (
-                <h2 class="button">PySpark</h2>
-              )}
-              <CopyButton text={script.code} look="outline" />
-              <Button
-                look={run?.progress ? "outline" : "solid"}
-                title={run?.progress ? undefined : "Ctrl+Enter"}
-                onClick={run?.progress ? stop : runNow}
-              >
-                {run?.progress ? "Stop" : "Run"}
-              </Button>
+        <div class={classes("script-panes", hadSteps.current && !triedJoin && "with-step")}>
+          <ScriptCard
+            {...{ job, script, marks, counts, reveal }}
+            onCount={selectOnLine}
+            fix={fix && { label: fix.label, undo: () => rewrite(fix.before) }}
+          />
+          <OutputCard job={job} steps={all} onSelect={select}>
+            {run && (
+              <StepsPanel
+                {...{ run, steps, lineNow }}
+                onSelect={select}
+                onPickRow={(table) => {
+                  select(table);
+                  stepTab.value = "rows";
+                  setSearches(searches + 1);
+                }}
+                onStop={() => job.stop()}
+              />
+            )}
+          </OutputCard>
+          {run && inspector && selected && !triedJoin && (
+            <StepView
+              {...{ run, inspector, steps, lineNow, searchField }}
+              step={selected}
+              onApply={isCurrent && lab.offers("code") ? apply : undefined}
+              onTry={() => setTried(selected)}
+            />
+          )}
+          {hadSteps.current && !selected && (
+            <div class="card step-waiting">
+              <Working label="Counting the rows of each step" />
             </div>
-            {problem && <ErrorNotice error={problem} />}
-            <Editor
-              key={editable}
-              readOnly={!editable}
-              code={script.code}
-              marks={marks}
-              onChange={(code, step) => changeScript(lab, { code }, `script.${step}`)}
-              onRun={runNow}
-            />
-            <ScriptFiles
-              files={script.files ?? []}
-              onChange={(files, typing) => changeScript(lab, { files: unlessEmpty(files) }, typing)}
-            />
-          </section>
-          <OutputCard run={run} outdated={run?.code !== script.code} onRun={runNow} />
-          {inspector && inspector.joins.length > 0 && (
-            <fieldset class="script-joins" aria-label="Joins">
-              <h2>Explain a join</h2>
-              {inspector.joins.map((join) => (
-                <Button
-                  key={join.index}
-                  look="outline"
-                  aria-pressed={join === selected}
-                  onClick={() => setPicked(join === selected ? undefined : join)}
-                >
-                  {join.failure && <Icon name="error" />}
-                  <small>Line {join.line}</small> <bdi class="side-left">{join.left}</bdi> {join.how}{" "}
-                  <bdi class="side-right">{join.right}</bdi>
-                  {join.failure && <span class="visually-hidden">, failed</span>}
-                </Button>
-              ))}
-            </fieldset>
           )}
         </div>
       </div>
-      {inspector && selected && <SelectedJoin key={selected.index} inspector={inspector} join={selected} />}
+      {inspector && triedJoin && (
+        <JoinCopyView inspector={inspector} join={triedJoin} onBack={() => setTried(undefined)} />
+      )}
     </div>
   );
-}
-
-function SelectedJoin(props: { inspector: Inspector; join: ScriptJoin }): VNode {
-  const [trying, setTrying] = useState(false);
-  if (trying) return <JoinCopyView {...props} onBack={() => setTrying(false)} />;
-  return <JoinView {...props} onTry={() => setTrying(true)} />;
 }

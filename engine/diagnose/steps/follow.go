@@ -104,7 +104,7 @@ func (g *Graph) followBack(trail *Trail, step *Step, own []bool) error {
 		switch {
 		case marks[n] == nil:
 		case len(n.inputs) == 0 && n.step != step:
-			rows, err := g.listMarked(n, marks[n])
+			rows, err := g.listMarked(n.step.top, marks[n])
 			if err != nil {
 				return err
 			}

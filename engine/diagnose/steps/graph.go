@@ -97,6 +97,9 @@ func New(w *cluster.Worker, s *session.Session, roots []*Root, names func(*plan.
 			resume()
 		}
 	}
+	for _, step := range g.Steps {
+		step.takeGeneratedColumns()
+	}
 	for _, root := range g.roots {
 		if root.top.readers == nil {
 			g.addResult(root.top)

@@ -152,6 +152,14 @@ func (g *Graph) addStep(op Op, n *node) *Step {
 	return step
 }
 
+// takeGeneratedColumns reads spark.range(n).select(…) as one table, up to the variable that holds it.
+func (s *Step) takeGeneratedColumns() {
+	for plan.Is[*plan.Range](s.main.Node) && s.top.Origin().Variable == "" && len(s.top.readers) == 1 &&
+		plan.Is[*plan.Project](s.top.readers[0].Node) && s.top.readers[0].step == s && s.top.readers[0].Origin() != nil {
+		s.top = s.top.readers[0]
+	}
+}
+
 // addResult shows the columns that are computed after the last step.
 func (g *Graph) addResult(last *node) {
 	isSame := slices.EqualFunc(last.Output(), last.step.top.Output(), (*expr.Expr).Same) && sortOf(last) == nil

@@ -49,8 +49,6 @@ func fullName(f *frame.Frame) string {
 		if file := call.Table.Source.File; file != nil {
 			return file.Name
 		}
-	case frame.Range:
-		return "range"
 	}
 	return ""
 }
@@ -119,6 +117,9 @@ func stepDetail(step *steps.Step, names func(*plan.Join) [2]string) string {
 	if step.Op == steps.Other {
 		name, _, _ := strings.Cut(step.Operator().Describe(), " ")
 		return name
+	}
+	if frame.Is[frame.Range](step.Origin) {
+		return "range"
 	}
 	return fullName(step.Origin)
 }

@@ -3,7 +3,8 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { patch } from "../../form/edits.ts";
 import { useDiagnosis } from "../../lab/diagnosis.tsx";
 import { useLab } from "../../lab/lab.ts";
-import { Button, CopyButton } from "../../ui/Button.tsx";
+import { EditCode } from "../../shell/WaysIn.tsx";
+import { CopyButton } from "../../ui/Button.tsx";
 import { Check, Tabs } from "../../ui/choices.tsx";
 import { classes } from "../../ui/format.ts";
 import { Icon } from "../../ui/Icon.tsx";
@@ -53,16 +54,8 @@ export function CodeCard(): VNode {
             Audit
           </Check>
         )}
-        {python && !lab.slots.fixedCode && lab.offers("code") && (
-          <Button
-            icon="code"
-            disabled={!scenario.script && (outdated || !code)}
-            onClick={() =>
-              lab.update({ ...scenario, script: patch(scenario.script ?? { code: code ?? "" }, { hidden: undefined }) })
-            }
-          >
-            {scenario.script ? "Back to your script" : "Edit this code"}
-          </Button>
+        {!lab.slots.fixedCode && lab.offers("code") && (
+          <EditCode language={language} code={outdated || (!python && diagnosis.stale) ? undefined : code} />
         )}
         {Actions && <Actions />}
         <CopyButton text={outdated ? "" : (code ?? "")} look="outline" />

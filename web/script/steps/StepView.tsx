@@ -1,0 +1,137 @@
+import type { Ref, VNode } from "preact";
+import type { Inspector } from "../../engine/scripts.ts";
+import type { JobStep } from "../../engine/steps.ts";
+import { TableNames } from "../../form/TuningControls.tsx";
+import { useKept } from "../../lab/lab.ts";
+import { type Query, useQuery } from "../../lab/useQuery.ts";
+import { Button } from "../../ui/Button.tsx";
+import { Tabs } from "../../ui/choices.tsx";
+import { classes, formatCount, plural } from "../../ui/format.ts";
+import { Scroller } from "../../ui/Scroller.tsx";
+import { Empty, ErrorNotice, Working } from "../../ui/states.tsx";
+import { Partitions } from "../../views/partitions/PartitionsView.tsx";
+import { PlanView } from "../../views/plan/PlanView.tsx";
+import { type Fixing, StepFindings } from "./StepFindings.tsx";
+import { StepRows } from "./StepRows.tsx";
+import { TrailView } from "./TrailView.tsx";
+import type { Steps } from "./useSteps.ts";
+import { titleOf } from "./wording.ts";
+
+export type StepTab = "rows" | "plan" | "partitions";
+
+const TABS: { value: StepTab; label: string }[] = [
+  { value: "rows", label: "Rows" },
+  { value: "plan", label: "Plan" },
+  { value: "partitions", label: "Partitions" },
+];
+
+interface StepProps {
+  inspector: Inspector;
+  step: JobStep;
+}
+
+interface StepViewProps extends StepProps, Fixing {
+  steps: Steps;
+  searchField: Ref<HTMLInputElement>;
+  lineNow(line: number): number | undefined;
+  onTry(): void;
+}
+
+/** One step of a script, explained in the script's own session. */
+export function StepView({ inspector, step, steps, searchField, lineNow, onTry, ...fixing }: StepViewProps): VNode {
+  const tab = useKept<StepTab>("step tab", "rows");
+  const { trail } = steps;
+  const [line, join] = [lineNow(step.line), step.joins[0]];
+  return (
+    <TableNames.Provider value={join ?? { left: "left", right: "right" }}>
+      <section class="card answer-card step-card" aria-label="Step">
+        <div class="card-head">
+          <h2>
+            <bdi>{titleOf(step)}</bdi> {line ? <small>line {line}</small> : ""}
+          </h2>
+          <Tabs
+            label="Views"
+            options={TABS}
+            value={tab.value}
+            onChange={(next) => {
+              tab.value = next;
+            }}
+          />
+          {join && (
+            <Button title="Opens a copy of this join, between the rows that reach it" onClick={onTry}>
+              Try it in the form
+            </Button>
+          )}
+        </div>
+        {step.failure && <ErrorNotice error={Object.assign(new Error(), step.failure)} />}
+        <div class="answer" role="tabpanel" aria-label={TABS.find(({ value }) => value === tab.value)?.label}>
+          {step.failure ? (
+            <Empty title="No rows">They appear here once the join can run.</Empty>
+          ) : tab.value === "rows" ? (
+            <StepRows key={step.id} inspector={inspector} step={step} steps={steps} searchField={searchField} />
+          ) : (
+            <StepRun key={step.id} inspector={inspector} step={step} tab={tab.value} />
+          )}
+        </div>
+      </section>
+      <section class="card step-findings" aria-label={trail ? "The followed row" : "Findings of the step"}>
+        <div class="card-head">
+          <h2>{trail ? "The followed row" : "Findings"}</h2>
+          {trail && <Button icon="close" label="Back to the findings" onClick={() => steps.followRow()} />}
+        </div>
+        {!trail && <StepFindings inspector={inspector} step={step} steps={steps.all} {...fixing} />}
+        {trail?.value && !trail.stale ? (
+          <TrailView trail={trail.value} steps={steps.all} lineNow={lineNow} />
+        ) : (
+          trail && <Waiting query={trail} label="Following the row" />
+        )}
+      </section>
+    </TableNames.Provider>
+  );
+}
+
+function Waiting({ query, label }: { query: Query<unknown>; label: string }): VNode {
+  return query.error && !query.stale ? (
+    <div class="padded-view">
+      <ErrorNotice error={query.error} />
+    </div>
+  ) : (
+    <Working label={label} />
+  );
+}
+
+function StepRun({ inspector, step, tab }: StepProps & { tab: StepTab }): VNode {
+  const [join] = step.joins;
+  const query = useQuery((_, call) => inspector.run(step, call), [inspector, step]);
+  const flows = useQuery(async () => (join ? inspector.flows(join) : []), [inspector, step], {
+    paused: tab !== "partitions" || query.stale,
+  });
+  if (!query.value || query.stale) return <Waiting query={query} label="Running it again" />;
+  if (tab === "plan") return <PlanView result={query.value} fixedSizes />;
+  if (!join) return <PartitionSizes sizes={query.value.partitions} />;
+  if (!flows.value || flows.stale) return <Waiting query={flows} label="Following the rows" />;
+  return <Partitions result={query.value} flows={flows.value} />;
+}
+
+const MOST_PARTITIONS = 200;
+
+function PartitionSizes({ sizes }: { sizes: number[] }): VNode {
+  const most = sizes.reduce((a, b) => Math.max(a, b), 0);
+  const isCut = sizes.length > MOST_PARTITIONS;
+  return (
+    <Scroller label="Partitions" class="padded-view stack">
+      <p>
+        {plural(sizes.length, "partition")} after this step. The largest has {plural(most, "row")}.{" "}
+        {isCut && `These are the first ${MOST_PARTITIONS}.`}
+      </p>
+      <ol class="partition-sizes">
+        {sizes.slice(0, MOST_PARTITIONS).map((rows, index) => (
+          <li key={index}>
+            <small>{index}</small> <span class="step-bar" style={{ "--share": rows / (most || 1) }} />{" "}
+            <span class={classes(rows === 0 && "muted")}>{formatCount(rows)}</span>
+          </li>
+        ))}
+      </ol>
+    </Scroller>
+  );
+}

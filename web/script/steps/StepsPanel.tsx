@@ -1,0 +1,80 @@
+import type { VNode } from "preact";
+import type { JobStep } from "../../engine/steps.ts";
+import { Button } from "../../ui/Button.tsx";
+import { Select } from "../../ui/choices.tsx";
+import { Notice } from "../../ui/Notice.tsx";
+import { Empty, ErrorNotice, Working } from "../../ui/states.tsx";
+import type { Run } from "../job.ts";
+import { Funnel } from "./Funnel.tsx";
+import { rowFigures, totalFigures } from "./following.ts";
+import type { Steps } from "./useSteps.ts";
+
+/** The engine counts no more DataFrames once it has this many steps. */
+const MOST_STEPS = 300;
+
+interface StepsPanelProps {
+  run: Run;
+  steps: Steps;
+  lineNow(line: number): number | undefined;
+  onSelect(step: JobStep): void;
+  /** Opens a table, to pick a row from. */
+  onPickRow(table: JobStep): void;
+  onStop(): void;
+}
+
+export function StepsPanel({ run, steps, lineNow, onSelect, onPickRow, onStop }: StepsPanelProps): VNode {
+  const { all, selected, columns, column, totals, trail } = steps;
+  if (run.steps instanceof Error && run.steps.condition !== "CANCELLED") return <ErrorNotice error={run.steps} />;
+  if (run.steps instanceof Error)
+    return <Empty title="The steps were not counted">Run the script to count them.</Empty>;
+  if (!run.steps && (run.progress || run.result?.inspector)) {
+    return (
+      <Working label={run.progress?.label ?? "Counting the rows of each step"} progress={run.progress}>
+        {!run.progress && <Button onClick={onStop}>Cancel</Button>}
+      </Working>
+    );
+  }
+  if (!selected) return <Empty title="No steps">The script made no DataFrame.</Empty>;
+
+  const figures =
+    trail?.value && !trail.stale
+      ? rowFigures(trail.value)
+      : totals?.value && !totals.stale
+        ? totalFigures(totals.value, all)
+        : undefined;
+  let table = selected;
+  for (let hops = 0; hops < all.length; hops++) table = all[table.inputs[0] ?? -1] ?? table;
+
+  return (
+    <>
+      <div class="toolbar">
+        {trail ? (
+          <Button look="outline" icon="close" onClick={() => steps.followRow()}>
+            Stop following the row
+          </Button>
+        ) : (
+          <Button look="outline" onClick={() => onPickRow(table)}>
+            Follow a row
+          </Button>
+        )}
+        {columns.length > 0 && (
+          <Select
+            label="Follow a total"
+            options={[
+              { value: "", label: column ? "Follow no total" : "Follow a total" },
+              ...columns.map(({ label }) => ({ value: label, label: `Sum of ${label}` })),
+            ]}
+            value={column?.label ?? ""}
+            onChange={steps.followTotal}
+          />
+        )}
+        <small class="toolbar-end">Rows as the code is written</small>
+      </div>
+      {totals?.error && !totals.stale && <ErrorNotice error={totals.error} />}
+      <Funnel steps={all} selected={selected} figures={figures} lineNow={lineNow} onSelect={onSelect} />
+      {all.length >= MOST_STEPS && (
+        <Notice tone="info">Any DataFrames after these {all.length} steps are left out.</Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { useEffect } from "preact/hooks";
+import { useLab } from "../lab/lab.ts";
+import { TYPING_PAUSE } from "../lab/useQuery.ts";
+import { areSame, inputsOf, type Job } from "./job.ts";
+
+/** A survey of Python starts a Python, so it waits for a real pause. */
+const SURVEY_PAUSE = 900;
+
+/** After each change, runs SQL that is the reader's own. Of any other script it only finds what that needs. */
+export function useLive(job: Job): void {
+  const lab = useLab();
+  const scenario = lab.scenario.value;
+  const isOwn = job.isOwn.value;
+  const startedWith = job.run.value?.inputs;
+
+  useEffect(() => {
+    const [code, inputs, run] = [scenario.script?.code ?? "", inputsOf(scenario), job.run.peek()];
+    const isSql = inputs.language === "sql";
+    const hasRun = run?.code === code && areSame(run.inputs, inputs);
+    if (hasRun && run.result?.needs) job.needs.value = { ...run.result.needs, code };
+    if (hasRun && !job.pending.peek()) job.typo.value = undefined;
+    if (hasRun && !(isSql && job.pending.peek())) return;
+    if (!isSql && (!isOwn || !/spark|import|%sql/i.test(code))) {
+      job.needs.value = undefined;
+      return;
+    }
+
+    const controller = new AbortController();
+    async function survey(): Promise<void> {
+      const known = run?.code === code ? run.result?.needs : undefined;
+      const options = { ...inputs, known: known?.tables, signal: controller.signal };
+      const needs = await (await lab.engine).surveyScript(code, options);
+      const parameters = known?.parameters ?? needs.parameters;
+      if (!controller.signal.aborted) job.needs.value = { ...needs, parameters, code };
+    }
+    // Whatever stops a survey stops the run too, which then says why.
+    const timer = setTimeout(
+      () => void (isSql && isOwn ? job.start() : survey().catch(() => {})),
+      isSql ? TYPING_PAUSE : SURVEY_PAUSE,
+    );
+    return () => {
+      clearTimeout(timer);
+      controller.abort();
+    };
+  }, [scenario, isOwn, scenario.script?.language !== "sql" && startedWith]);
+}

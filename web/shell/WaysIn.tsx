@@ -1,0 +1,44 @@
+/** The ways from the form to the editor. */
+import type { VNode } from "preact";
+import type { Language } from "../engine/scenario.ts";
+import { shownScript, useLab } from "../lab/lab.ts";
+import { changeScript, jobOf, leaveScript, openCode } from "../script/job.ts";
+import { Button } from "../ui/Button.tsx";
+import { Choice } from "../ui/choices.tsx";
+
+/** For the page's header. */
+export function WaysIn(): VNode {
+  const lab = useLab();
+  return (
+    <Choice
+      label="Start from"
+      look="segmented ways-in"
+      options={[
+        { value: "tables", label: "Tables", title: "Two tables and a form" },
+        { value: "code", label: "Code", title: "A whole job, in PySpark or SQL" },
+      ]}
+      value={shownScript(lab.scenario.value) ? "code" : "tables"}
+      onChange={(way) => (way === "tables" ? leaveScript(lab) : changeScript(lab, { hidden: undefined }))}
+    />
+  );
+}
+
+/** Opens the form's code, which is absent while it is out of date, or goes back to a script in that language. */
+export function EditCode({ language, code }: { language: Language; code?: string }): VNode {
+  const lab = useLab();
+  const { script } = lab.scenario.value;
+  const hasScript = Boolean(script?.code.trim()) && (script?.language ?? "python") === language;
+  function open(): void {
+    openCode(lab, { code: code ?? "", language }, "the form’s code");
+    jobOf(lab).isOwn.value = language === "sql";
+  }
+  return (
+    <Button
+      icon="code"
+      disabled={!hasScript && !code}
+      onClick={hasScript ? () => changeScript(lab, { hidden: undefined }) : open}
+    >
+      {hasScript ? "Back to your script" : "Edit this code"}
+    </Button>
+  );
+}
