@@ -15,6 +15,9 @@ from joinlab.values import Values
 from pyspark import _engine, _output, _source
 from pyspark._missing import NotSupported
 from pyspark.sql import functions, utils  # noqa: F401  Loaded once, before any script.
+from pyspark.sql.udf import compute
+
+__all__ = ["compute", "look", "run"]
 
 
 class _Survey:

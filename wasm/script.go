@@ -32,6 +32,10 @@ func serveScript(host safejs.Value) {
 		panic(err)
 	}
 	session := script.New(files)
+	// web/sandbox/python.ts sets this function.
+	session.Python = func(request []byte) []byte {
+		return []byte(must(must(safejs.Global().Call("joinlabCallPython", string(request))).String()))
+	}
 	serve := must(safejs.FuncOf(func(_ safejs.Value, args []safejs.Value) any {
 		return string(session.Serve([]byte(must(args[0].String()))))
 	}))

@@ -11,17 +11,7 @@ import (
 
 type blockField = datasource.BlockField
 
-func describeBlock(schema table.Schema) []blockField {
-	fields := make([]blockField, len(schema))
-	for i, field := range schema {
-		name, _, _ := strings.Cut(field.Type.String(), "<")
-		if field.Type.Kind == table.Map {
-			name = "array" // of its entries, as which it is stored
-		}
-		fields[i] = blockField{Name: field.Name, Type: name, Fields: describeBlock(field.Type.Fields)}
-	}
-	return fields
-}
+var describeBlock = datasource.DescribeBlock
 
 // blockSchema makes every field nullable, as Spark does for files.
 func blockSchema(fields []blockField) (schema table.Schema, err error) {

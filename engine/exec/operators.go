@@ -2,6 +2,7 @@ package exec
 
 import (
 	"fmt"
+	"slices"
 
 	"joinlab/engine/sql/physical"
 )
@@ -46,6 +47,8 @@ func (r *run) operator(node physical.Node) ([]task, error) {
 		return r.takeOrdered(node)
 	case *physical.ZipWithIndex:
 		return r.zipWithIndex(node)
+	case *physical.UnionLoop:
+		return r.unionLoop(node)
 
 	// The rest run within the tasks of their input.
 	case *physical.ColumnarToRow:
@@ -54,6 +57,12 @@ func (r *run) operator(node physical.Node) ([]task, error) {
 		return within(r, node, filter)
 	case *physical.Project:
 		return within(r, node, func(p *physical.Project, inputs []task) []task { return project(p.Child, p.List, inputs) })
+	case *physical.BatchEvalPython:
+		return within(r, node, func(b *physical.BatchEvalPython, inputs []task) []task {
+			return project(b.Child, slices.Concat(b.Child.Output(), b.Calls), inputs)
+		})
+	case *physical.Sample:
+		return within(r, node, sample)
 	case *physical.Generate:
 		return within(r, node, generate)
 	case *physical.Expand:

@@ -15,13 +15,18 @@ import (
 // cache is a cached DataFrame. It changes later plans: its size is known, and it keeps its partitions.
 type cache struct {
 	physical.Cache
-	// analyzed is the DataFrame, and source the same with a scan for each of the earlier caches that it uses.
-	analyzed, source plan.Node
-	uses             []*cache
-	settings         conf.Settings
+	cachedPlan
 	// A plan is this one if it has the same signature. Counting its operators first is far cheaper.
 	signature string
 	operators int
+}
+
+// cachedPlan is a DataFrame with what decides how it runs.
+type cachedPlan struct {
+	// source is the analysed plan with a scan for each of the caches that it uses.
+	analyzed, source plan.Node
+	uses             []*cache
+	settings         conf.Settings
 }
 
 // unnamed looks through aliases, views and hints, which share the cache of what they name.
@@ -60,7 +65,8 @@ func (s *Session) Persist(analyzed plan.Node, storageLevel string) error {
 	if s.cacheOf(node, counts) != nil {
 		return nil
 	}
-	c := &cache{analyzed: node, settings: s.Settings, signature: plan.Signature(node), operators: counts.of(node)}
+	c := &cache{signature: plan.Signature(node), operators: counts.of(node)}
+	c.analyzed, c.settings = node, s.Settings
 	c.source, c.uses = s.useCaches(node)
 	// Spark does not let adaptive execution change the partitions of a cached plan.
 	c.settings.Coalesce, c.settings.LocalReads = false, false
@@ -90,7 +96,7 @@ func (s *Session) IsCached(origin *frame.Frame) bool {
 // emptyCachesOf has the caches that read a table computed again.
 func (s *Session) emptyCachesOf(changed *frame.Table) {
 	for _, c := range s.caches {
-		if reads(c.analyzed, changed) {
+		if tablesOf(c.analyzed)[changed] {
 			c.Rows = nil
 		}
 	}
@@ -136,10 +142,7 @@ func (s *Session) fill(caches []*cache) error {
 		if c.Rows != nil {
 			continue
 		}
-		if err := s.fill(c.uses); err != nil {
-			return err
-		}
-		q, err := s.planCached(c.analyzed, c.source, c.settings)
+		q, err := s.prepare(c.cachedPlan)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/physical"
 	"joinlab/engine/sql/plan"
 )
@@ -43,6 +44,10 @@ func CheckShown(q *query.Query) (err error) {
 	plan.Visit(q.Analyzed, func(node plan.Node) {
 		if frame.Is[frame.CommandResult](node.Origin()) {
 			err = fault.Unsupported("session.explainCommand")
+		} else if plan.Is[*plan.UnionLoop](node) {
+			err = fault.Unsupported("session.explainRecursion")
+		} else if expr.AnyIn(plan.Expressions(node), func(e *expr.Expr) bool { return e.Is(function.FromJSON, "to_json") }) {
+			err = fault.Unsupported("session.explainJson")
 		}
 	})
 	for _, c := range cachesIn(q) {

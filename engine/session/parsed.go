@@ -73,6 +73,8 @@ func (p *parsedPrinter) call(call frame.Call, e expressionPrinter, inputs []tree
 	switch call := call.(type) {
 	case frame.Relation:
 		return over("'UnresolvedRelation [%s], [], false", strings.Join(call.Path, ", "))
+	case frame.Sample:
+		return over("Sample %s", call.Arguments())
 	case frame.OneRow:
 		return over("OneRowRelation")
 	case frame.Alias:

@@ -9,10 +9,7 @@ import (
 // Probe runs a plan as an action would, and leaves its rows where they are. If wary, it stops at a join that explodes.
 func (s *Session) Probe(w *cluster.Worker, analyzed plan.Node, isWary bool) (*exec.Result, error) {
 	cached, used := s.useCaches(analyzed)
-	if err := s.fill(used); err != nil {
-		return nil, err
-	}
-	q, err := s.planCached(analyzed, cached, s.Settings)
+	q, err := s.prepare(cachedPlan{analyzed, cached, used, s.Settings})
 	if err != nil {
 		return nil, err
 	}

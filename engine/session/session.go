@@ -15,6 +15,7 @@ import (
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/analyze"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/parser"
 	"joinlab/engine/sql/plan"
 )
 
@@ -26,6 +27,20 @@ type Session struct {
 	Samples Samples
 	// Link, if set, leads to other workers, whose sessions all get the same calls.
 	Link cluster.Link
+	// IsDatabricks makes Delta the format of tables that name none.
+	IsDatabricks bool
+	// Line is where the script has the call that is being served.
+	Line int
+	// OnAction, if set, hears of each query that runs for the script's own sake, and how it ended.
+	OnAction func(acted plan.Node, failure error)
+	// Stored has all that the script has written, also what it has since deleted.
+	Stored []*Stored
+	// folders finds those that have a path, and filesOf the one whose files a table has listed.
+	folders map[string]*Stored
+	filesOf map[*frame.Table]*Stored
+	// originals has what each sample held before the script wrote to it.
+	originals    map[*Stored]*contents
+	filesWritten int
 	// values has the settings as they were written.
 	values map[string]string
 	caches []*cache
@@ -37,6 +52,7 @@ type Session struct {
 func New() *Session {
 	s := &Session{Analyzer: analyze.New(conf.Default()), values: map[string]string{}, parsed: map[*frame.Frame]bool{}}
 	s.Analyzer.Catalog, s.Moment = s, &analyze.Moment{Time: time.Now(), Seed: rand.Int64}
+	s.folders, s.filesOf, s.originals = map[string]*Stored{}, map[*frame.Table]*Stored{}, map[*Stored]*contents{}
 	s.Reset()
 	return s
 }
@@ -48,6 +64,8 @@ func (s *Session) Reset() { s.Catalog, s.caches = catalog.New(&s.Settings), nil 
 type Samples interface {
 	// Sample fails with the given condition if the name has none.
 	Sample(path []string, condition string) (*frame.Table, error)
+	// Located gives the rows at the path of a new table, or nil.
+	Located(create parser.CreateTable, layout Layout) (*frame.Table, error)
 }
 
 // Lookup finds a table or a view. A sample becomes a table of the catalog when it is first named.
@@ -82,6 +100,9 @@ func (s *Session) Plan(analyzed plan.Node) (*query.Query, error) {
 func (s *Session) planCached(analyzed, cached plan.Node, settings conf.Settings) (*query.Query, error) {
 	defer func(current conf.Settings) { s.Settings = current }(s.Settings)
 	s.Settings = settings
+	if err := s.settleFor(cached); err != nil {
+		return nil, err
+	}
 	q, err := query.New(s.Analyzer, cached)
 	if err != nil {
 		return nil, err
@@ -90,17 +111,31 @@ func (s *Session) planCached(analyzed, cached plan.Node, settings conf.Settings)
 	return q, nil
 }
 
+// Act runs a plan for an action or a command of the script.
+func (s *Session) Act(analyzed plan.Node, maxCells int) (*Execution, error) {
+	e, err := s.Execute(analyzed, s.Settings, maxCells)
+	if s.OnAction != nil {
+		s.OnAction(analyzed, err)
+	}
+	return e, err
+}
+
 // Execute runs a plan, and takes all its rows if there are at most that many cells.
 func (s *Session) Execute(analyzed plan.Node, settings conf.Settings, maxCells int) (*Execution, error) {
 	cached, used := s.useCaches(analyzed)
-	if err := s.fill(used); err != nil {
-		return nil, err
-	}
-	q, err := s.planCached(analyzed, cached, settings)
+	q, err := s.prepare(cachedPlan{analyzed, cached, used, settings})
 	if err != nil {
 		return nil, err
 	}
 	return s.run(q, maxCells)
+}
+
+// prepare fills the caches that a plan uses, and plans it.
+func (s *Session) prepare(p cachedPlan) (*query.Query, error) {
+	if err := s.fill(p.uses); err != nil {
+		return nil, err
+	}
+	return s.planCached(p.analyzed, p.source, p.settings)
 }
 
 func (s *Session) run(q *query.Query, maxCells int) (*Execution, error) {

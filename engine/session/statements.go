@@ -65,11 +65,16 @@ func (s *Session) perform(statement parser.Statement) (result *frame.Frame, err 
 	case parser.CreateTable:
 		err = s.createTable(statement)
 	case parser.Insert:
-		err = s.insert(statement)
+		err = s.Insert(statement, nil)
+	case parser.CacheTable:
+		err = s.cacheTable(statement)
+	case parser.UncacheTable:
+		err = s.uncacheTable(statement)
+	case parser.Upkeep:
 	case parser.Truncate:
 		err = s.truncate(statement.Path)
 	case parser.Drop:
-		err = s.Catalog.Drop(statement)
+		err = s.drop(statement)
 	case parser.CreateDatabase:
 		err = s.Catalog.CreateDatabase(statement)
 	case parser.DropDatabase:
@@ -85,6 +90,37 @@ func (s *Session) perform(statement parser.Statement) (result *frame.Frame, err 
 		result = commandResult(table.Schema{textField("namespace")}, rows)
 	}
 	return result, err
+}
+
+// cacheTable fills the cache at once.
+func (s *Session) cacheTable(cache parser.CacheTable) error {
+	if cache.Query != nil {
+		if err := s.createView(parser.CreateView{Path: cache.Path, Query: cache.Query, Temporary: true}); err != nil {
+			return err
+		}
+	}
+	rows, err := s.Analyze(frame.New(frame.Relation{Path: cache.Path}))
+	if err == nil {
+		err = s.Persist(rows, "StorageLevel(disk, memory, deserialized, 1 replicas)")
+	}
+	if err != nil || cache.IsLazy {
+		return err
+	}
+	_, used := s.useCaches(rows)
+	return s.fill(used)
+}
+
+func (s *Session) uncacheTable(uncache parser.UncacheTable) error {
+	if uncache.Path == nil {
+		s.ClearCache()
+	} else if !uncache.IfExists || s.Catalog.Has(uncache.Path) {
+		rows, err := s.Analyze(frame.New(frame.Relation{Path: uncache.Path}))
+		if err != nil {
+			return err
+		}
+		s.Unpersist(rows)
+	}
+	return nil
 }
 
 func textField(name string) table.Field { return table.Field{Name: name, Type: table.StringType} }

@@ -46,7 +46,7 @@ func (s *Session) defineView(create parser.CreateView, view *analyze.Relation) (
 	}
 	const arity = "CREATE_VIEW_COLUMN_ARITY_MISMATCH."
 	if !create.Temporary {
-		// Only from now on does it look past temporary views.
+		// Later uses look its tables up in this database. Its first analysis did not, so as to find any temporary view.
 		view.Database = s.Catalog.Current
 		if err := checkPermanent(create.Query, rows); err != nil {
 			return nil, err

@@ -15,6 +15,7 @@ import (
 	"joinlab/engine/session"
 	"joinlab/engine/sql/analyze"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/parser"
 	"joinlab/engine/sql/plan"
 )
@@ -40,6 +41,8 @@ type Query struct {
 func Analyze(t *testing.T, d *datadriven.TestData) (Query, error) {
 	t.Helper()
 	s := session.New()
+	// Cases only plan this Python UDF, and never call it.
+	s.Functions["py"] = &function.PythonUDF{ID: 1, Name: "py", Gives: table.IntType}
 	for _, definition := range tables {
 		if err := addTable(s, definition[0], definition[1]); err != nil {
 			d.Fatalf(t, "%v", err)

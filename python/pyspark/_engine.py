@@ -1,8 +1,9 @@
 """The line to the engine: one request for each call, as JSON."""
 
+import contextlib
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
@@ -12,6 +13,7 @@ from pyspark.errors import _conditions
 SCRIPT_FILE = "<script>"
 
 _send: Callable[[str], str] | None = None
+_is_in_task = False
 # The requests that only help another, and so need not look for new variables.
 _LOOK_UPS = {"column", "schema", "metadata", "parseType", "numericColumns", "mapOrder"}
 
@@ -28,8 +30,21 @@ def connect(send: Callable[[str], str]) -> None:
     _send = send
 
 
+@contextlib.contextmanager
+def in_task() -> Iterator[None]:
+    """The engine is waiting for a UDF, and cannot take a request."""
+    global _is_in_task
+    _is_in_task = True
+    try:
+        yield
+    finally:
+        _is_in_task = False
+
+
 def call(op: str, /, *inputs: int, **args: object) -> Any:
     """The inputs are the ids of the DataFrames that the call is on."""
+    if _is_in_task:
+        raise RuntimeError("Spark can only be used on the driver, and not within a UDF.")
     frame = script_frame()
     assert _send, "the host connects before a script runs"
     variables = [] if op in _LOOK_UPS else _new_variables(frame)

@@ -1,12 +1,13 @@
 import re
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any, ClassVar
 
 from pyspark import _engine
 from pyspark._missing import Partial
 from pyspark.conf import SparkConf
 from pyspark.errors import PySparkValueError
-from pyspark.rdd import RDD, slices
+from pyspark.rdd import RDD, batch_size, slices
 from pyspark.version import __version__
 
 _PARALLELISM = "spark.default.parallelism"
@@ -22,6 +23,12 @@ class Broadcast(Partial):
     def __init__(self, value: object) -> None:
         self.value = value
 
+    def __deepcopy__(self, copies: object) -> "Broadcast":
+        return self
+
+    def destroy(self, blocking: bool = False) -> None:
+        pass
+
     def unpersist(self, blocking: bool = False) -> None:
         pass
 
@@ -29,6 +36,7 @@ class Broadcast(Partial):
 class SparkContext(Partial):
     _active: ClassVar["SparkContext | None"] = None
     version = __version__
+    _checkpoints: str | None = None
 
     def __init__(self, master: str | None = None, appName: str | None = None, *, conf: SparkConf | None = None):
         if SparkContext._active:
@@ -65,7 +73,9 @@ class SparkContext(Partial):
     def parallelize(self, c: Iterable[Any], numSlices: int | None = None) -> RDD:
         count = self.defaultParallelism if numSlices is None else int(numSlices)
         partitions = slices(c if isinstance(c, range) else list(c), count)
-        return RDD(lambda: partitions, lambda: count)
+        rdd = RDD(lambda: partitions, lambda: count)
+        rdd._batch = None if isinstance(c, range) else batch_size(sum(map(len, partitions)), count)
+        return rdd
 
     def range(self, start: int, end: int | None = None, step: int = 1, numSlices: int | None = None) -> RDD:
         return self.parallelize(range(0, start, step) if end is None else range(start, end, step), numSlices)
@@ -75,6 +85,15 @@ class SparkContext(Partial):
 
     def broadcast(self, value: object) -> Broadcast:
         return Broadcast(value)
+
+    def union(self, rdds: list[RDD]) -> RDD:
+        return reduce(RDD.union, rdds)
+
+    def setCheckpointDir(self, dirName: str) -> None:
+        self._checkpoints = dirName
+
+    def getCheckpointDir(self) -> str | None:
+        return self._checkpoints or self._conf.get("spark.checkpoint.dir")
 
     # These bear only on logs and on Spark's own pages.
 

@@ -27,9 +27,20 @@ function readLine() {
 
 const writeLine = (line) => writeFileSync(TO_GO, `${line}\n`);
 
+/** That of the latest script. */
+let playground;
+
+/** Answers the calls of UDFs, until another line comes. */
+function nextLine() {
+  for (let line = readLine(); ; line = readLine()) {
+    if (!line.startsWith("call ")) return line;
+    writeLine(playground.compute(line.slice("call ".length)));
+  }
+}
+
 function send(request) {
   writeLine(request);
-  return wordReply(readLine());
+  return wordReply(nextLine());
 }
 
 async function start(options) {
@@ -42,7 +53,7 @@ const first = await start({ _makeSnapshot: true });
 first.runPython("import sys; sys.dont_write_bytecode = True; sys.path.insert(0, '/package'); import playground");
 const snapshot = first.makeMemorySnapshot();
 
-for (let line = readLine(); line; line = readLine()) {
+for (let line = nextLine(); line; line = nextLine()) {
   const python = await start({ _loadSnapshot: snapshot });
   const printed = [];
   python.setStdout({
@@ -51,6 +62,7 @@ for (let line = readLine(); line; line = readLine()) {
       return bytes.length;
     },
   });
-  const error = JSON.parse(python.pyimport("playground").run(JSON.parse(line), send));
+  playground = python.pyimport("playground");
+  const error = JSON.parse(playground.run(JSON.parse(line), send));
   writeLine(`end ${JSON.stringify({ stdout: String(Buffer.concat(printed)), error })}`);
 }

@@ -22,7 +22,8 @@ MARK = "# %% "
 MODULES = ["pyspark", "pyspark.errors", "pyspark.sql", "pyspark.sql.functions", "pyspark.sql.types"]
 CLASSES = {
     "pyspark": "Broadcast RDD SparkConf SparkContext",
-    "pyspark.sql": "Catalog Column DataFrame DataFrameReader GroupedData SparkSession SQLContext",
+    "pyspark.sql": "Catalog Column DataFrame DataFrameReader DataFrameStatFunctions DataFrameWriter DataFrameWriterV2 "
+    "GroupedData SparkSession SQLContext UDFRegistration",
     "pyspark.sql.conf": "RuntimeConfig",
     "pyspark.sql.types": "DataType StructField StructType",
 }

@@ -48,5 +48,8 @@ export async function runPython(runtime: Runtime, code: string, serve: Serve, ou
   python.setStdin({ stdin: () => null });
   python.setStdout({ write: (bytes: Uint8Array) => output.write("stdout", bytes) });
   python.setStderr({ write: (bytes: Uint8Array) => output.write("stderr", bytes) });
-  return JSON.parse(python.pyimport("playground").run(code, serve));
+  const playground = python.pyimport("playground");
+  // wasm/script.go calls this for each batch of a UDF, also when it runs a query again to explain it.
+  Object.assign(globalThis, { joinlabCallPython: (request: string): string => playground.compute(request) });
+  return JSON.parse(playground.run(code, serve));
 }

@@ -28,9 +28,20 @@ type File struct {
 	Options []Option `json:"options"`
 	// Remark, if set, stands as a comment above the code that reads the file.
 	Remark string `json:"remark"`
+	// Buckets is nil unless a script wrote the table so.
+	Buckets *Buckets `json:"-"`
 	// IsEstimated marks a table of the catalog, whose files were never written and so have no true size.
 	IsEstimated bool `json:"-"`
 }
+
+// Buckets deals rows into files by the hash of their Keys.
+type Buckets struct {
+	Count          int
+	Keys, SortKeys []string
+}
+
+// Of is the bucket of a hash.
+func (b *Buckets) Of(hash uint32) int { return (int(int32(hash))%b.Count + b.Count) % b.Count }
 
 // Part is one file, with what decides how Spark cuts it.
 type Part struct {
@@ -39,6 +50,7 @@ type Part struct {
 	Rows  int
 	// Values has its text for each of the PartitionKeys.
 	Values []*string
+	Bucket int `json:"-"`
 	// A Splittable file has RowGroups, or the offset of each row in LineStarts.
 	Splittable bool
 	RowGroups  []RowGroup

@@ -181,3 +181,16 @@ func (s Schema) Types() []Type {
 	}
 	return types
 }
+
+// AsNullable lets all that a type holds be NULL, but for the keys of maps. Spark reads any file so.
+func (t Type) AsNullable() Type {
+	if t.Kind == Map {
+		entry := t.Element().Type.AsNullable().Fields
+		return MapType(entry[0].Type, entry[1])
+	}
+	t.Fields = slices.Clone(t.Fields)
+	for i, field := range t.Fields {
+		t.Fields[i].Type, t.Fields[i].Nullable = field.Type.AsNullable(), true
+	}
+	return t
+}

@@ -51,11 +51,13 @@ func provenanceOf(node, input plan.Node) provenance {
 		return provenance{pass: func(*replay) error { return nil }}
 	case *plan.GlobalLimit, *plan.LocalLimit, *plan.Offset, *plan.WindowGroupLimit:
 		return provenance{} // Spark does not promise which rows these keep.
+	case *plan.Sample, *plan.BatchEvalPython:
+		return provenance{} // The first keeps rows by their places, and only the optimizer makes the second.
 	case *plan.Union, *plan.SetOperation:
 		return provenance{} // Above these, a column no longer belongs to one table.
 	case *plan.WithCTE, *plan.CTERelationDef, *plan.LateralJoin, *plan.DomainJoin:
 		return provenance{} // These are gone from the plans that are studied, unless a query of a WITH is random.
-	case *plan.Scan, *plan.Range, *plan.LocalRelation, *plan.OneRowRelation, *plan.InMemoryRelation:
+	case *plan.Scan, *plan.Range, *plan.LocalRelation, *plan.OneRowRelation, *plan.InMemoryRelation, *plan.UnionLoop:
 		return provenance{} // Rows start here.
 	}
 	return provenance{}

@@ -48,7 +48,8 @@ func (collect) answer(r *request) (any, error) {
 	return encodeRows(e.Rows), nil
 }
 
-// withoutColumns drops them above an RDD, where the optimizer cannot use that to change the partitions.
+// withoutColumns is the DataFrame's partitions with no cells in them. A plain select() would let the optimizer change
+// the plan, and with it the partitions, so the rows first pass through an RDD.
 func (r *request) withoutColumns() plan.Node {
 	input := r.input()
 	indexed := r.NewColumns(append(expr.Schema(input.Output()), table.Field{Type: table.LongType}))

@@ -21,6 +21,8 @@ type column struct {
 	Args []column
 	// Frame is the DataFrame that a column was taken from, or that is a subquery.
 	Frame int
+	// Function is the ID of a UDF.
+	Function int
 	// Type belongs to a literal and a cast.
 	Type  wireType
 	Value any
@@ -103,6 +105,8 @@ func (r *request) decode(c column, args []*expr.Expr) (*expr.Expr, error) {
 			args = args[0].Args
 		}
 		return expr.NewSubquery(subqueryForms[c.Name], r.dataFrames[c.Frame].Frame, args...), nil
+	case "udf":
+		return r.udfs[c.Function-1].Apply(r.NewID(), args...), nil
 	case "literal":
 		return decodeLiteral(c)
 	case "cast":

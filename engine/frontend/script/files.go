@@ -22,7 +22,7 @@ type BlockField = datasource.BlockField
 var idleInParquet = strings.Fields(`header inferschema sep delimiter mergeschema compression multiline encoding quote
 	escape datetimerebasemode int96rebasemode`)
 
-// parse is Spark's reader for CSV, JSON or Parquet.
+// parse is Spark's reader for CSV, JSON, or a format that is read as Parquet is.
 func (s *Session) parse(r read, file *File, name string) (*frame.Frame, error) {
 	switch r.Format {
 	case "csv":
@@ -122,15 +122,20 @@ func (s *Session) parquetReader(r read) formatReader {
 			return nil, fault.Unsupported("script.obstacle", "name", name, "obstacle", file.Obstacle)
 		}
 		merges := schema == nil && strings.EqualFold(r.Options["mergeschema"], "true")
-		schemas := make([]table.Schema, len(file.Parts))
+		schemas, stored := make([]table.Schema, len(file.Parts)), make([]table.Batch, len(file.Parts))
 		for i, part := range file.Parts {
-			if part.Bytes > 0 && (part.Fields == nil || part.Gzip) {
+			written, isWritten := file.held[part.Offset]
+			if !isWritten && part.Bytes > 0 && (part.Fields == nil || part.Gzip) {
 				const condition = "FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER"
 				return nil, fault.New(condition, "script.notParquet", "name", cmp.Or(part.Path, name))
 			}
 			var err error
 			if schemas[i], err = blockSchema(part.Fields); err != nil {
 				return nil, err
+			} else if stored[i] = written.Held; isWritten {
+				schemas[i] = written.Schema
+			} else if part.Length > 0 {
+				stored[i] = table.Decode(schemas[i].Types(), part.Content(file.Payload))
 			}
 			if schema == nil || merges {
 				known := func(field table.Field) bool { return s.placeIn(schema, field.Name) >= 0 }
@@ -140,11 +145,11 @@ func (s *Session) parquetReader(r read) formatReader {
 		if schema == nil {
 			return nil, fault.New("UNABLE_TO_INFER_SCHEMA", "script.emptyFile", "name", name)
 		}
-		source := &table.Source{Schema: schema, File: &table.File{Name: name, Format: "parquet"}}
+		source := &table.Source{Schema: schema, File: &table.File{Name: name, Format: r.Format}}
 		batches := make([]table.Batch, len(file.Parts))
 		for i, part := range file.Parts {
 			var err error
-			if batches[i], err = s.pickColumns(schema, schemas[i], part.Content(file.Payload)); err != nil {
+			if batches[i], err = s.pickColumns(schema, schemas[i], stored[i]); err != nil {
 				return nil, err
 			}
 			source.File.Parts = append(source.File.Parts, part.Part(batches[i].Rows, nil))
@@ -154,12 +159,11 @@ func (s *Session) parquetReader(r read) formatReader {
 	}
 }
 
-// pickColumns finds the wanted columns in a block by their names. One that it lacks is NULL.
-func (s *Session) pickColumns(wanted, stored table.Schema, block []byte) (table.Batch, error) {
-	if len(block) == 0 {
+// pickColumns finds the wanted columns among those of a file by their names. One that it lacks is NULL.
+func (s *Session) pickColumns(wanted, stored table.Schema, all table.Batch) (table.Batch, error) {
+	if all.Columns == nil {
 		return table.Empty(wanted.Types()), nil
 	}
-	all := table.Decode(stored.Types(), block)
 	rows := table.Batch{Rows: all.Rows}
 	for _, field := range wanted {
 		switch at := s.placeIn(stored, field.Name); {

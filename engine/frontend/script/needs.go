@@ -40,7 +40,7 @@ type survey struct {
 }
 
 func (v survey) answer(r *request) (any, error) {
-	r.survey = v
+	r.survey, r.IsDatabricks = v, v.IsNotebook
 	for _, declared := range v.Parameters {
 		r.parameters.declare(declared)
 	}
@@ -95,7 +95,10 @@ func (s *Session) foreseen() []*need {
 }
 
 func (s *Session) hasMade(wanted *need) bool {
-	return wanted.Kind == byName && s.Catalog.Has(wanted.parts)
+	if wanted.Kind == byPath {
+		return s.writtenAt(wanted.Name) != nil
+	}
+	return s.Catalog.Has(wanted.parts)
 }
 
 // surveyStatement also notes the parameters of a statement. One that does not parse shows nothing.
@@ -114,7 +117,13 @@ func (s *Session) surveyStatement(piece parser.Piece) (read []*need, created []s
 	}
 	switch statement := statement.(type) {
 	case parser.CreateTable:
-		created = statement.Path
+		if created = statement.Path; statement.Query == nil && statement.Schema == nil && statement.Options["path"] != "" {
+			read = append(read, pathNeed(statement.Options["path"], piece.Line))
+		}
+	case parser.CacheTable:
+		if statement.Query != nil {
+			created = statement.Path
+		}
 	case parser.CreateView:
 		created = statement.Path
 	case parser.Insert:
@@ -151,10 +160,10 @@ func namedTables(query *frame.Frame) (relations []*frame.Frame) {
 
 // bindAll asks for every table that a query names. Its analysis would stop at the first that is missing.
 func (s *Session) bindAll(query *frame.Frame) error {
-	defer func(line int) { s.servedLine = line }(s.servedLine)
+	defer func(line int) { s.Line = line }(s.Line)
 	for _, f := range namedTables(query) {
 		relation := f.Call.(frame.Relation)
-		s.servedLine = f.Line
+		s.Line = f.Line
 		if _, err := s.Lookup(relation.Path); err != nil || relation.Version == "" {
 			continue
 		}

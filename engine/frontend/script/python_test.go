@@ -97,6 +97,12 @@ func runOn(t *testing.T, session *Session, source string) ending {
 	pythonIsBusy.Lock()
 	defer pythonIsBusy.Unlock()
 	in, lines := startPython()
+	// After its end, a script's UDFs can be called until the next one starts.
+	session.Python = func(request []byte) []byte {
+		_, _ = fmt.Fprintf(in, "call %s\n", request)
+		answer, _ := lines.ReadBytes('\n')
+		return answer
+	}
 	_ = json.NewEncoder(in).Encode(source)
 	for {
 		line, err := lines.ReadString('\n')

@@ -41,7 +41,10 @@ func (s *Session) ignoreVersions(of *need, options map[string]string) error {
 func (w read) open(r *request) (*frame.Frame, error) { return r.readPath(w) }
 
 func (s *Session) readPath(w read) (*frame.Frame, error) {
-	wanted := s.samples.bind(pathNeed(w.Path, s.servedLine))
+	if stored := s.writtenAt(w.Path); stored != nil {
+		return s.readWritten(w, stored)
+	}
+	wanted := s.samples.bind(pathNeed(w.Path, s.Line))
 	if wanted.File == "" {
 		return nil, wanted.failure("PATH_NOT_FOUND")
 	}
@@ -55,7 +58,8 @@ func (s *Session) readPath(w read) (*frame.Frame, error) {
 			return nil, file.Failure
 		}
 		if namesItsFile(w.Path, wanted.File) && file.Format == "" || ownFormat(file, wanted.File) == w.Format {
-			return s.readFile(w, file, wanted.File)
+			_, within := splitPattern(w.Path)
+			return s.readFile(w, file, wanted.File, within)
 		}
 	}
 	if w.Schema.Name != "" {
@@ -104,17 +108,15 @@ func checkWholeFolder(written string, keys []string) error {
 	return nil
 }
 
-// readFile applies Spark's reader to the files that the path picks.
-func (s *Session) readFile(w read, file *File, name string) (*frame.Frame, error) {
+// readFile applies Spark's reader to the files that the end of the path, within the folder, picks.
+func (s *Session) readFile(w read, file *File, name string, within []string) (*frame.Frame, error) {
 	if slices.ContainsFunc(datasource.Paths(file.Parts), datasource.HasPlainFolder) {
 		return nil, fault.Unsupported("script.foldersNotPartitions", "name", name)
 	}
 	_, hasBase := w.Options["basepath"]
 	picked := *file
-	if _, within := splitPattern(w.Path); !namesItsFile(w.Path, name) {
-		if picked.Parts = pickParts(file.Parts, within, hasBase); picked.Parts == nil {
-			return nil, fault.New("PATH_NOT_FOUND", "script.noSuchPartition", "path", w.Path, "file", name)
-		}
+	if picked.Parts = pickParts(file.Parts, within, hasBase); picked.Parts == nil {
+		return nil, fault.New("PATH_NOT_FOUND", "script.noSuchPartition", "path", w.Path, "file", name)
 	}
 	w.Options = maps.Clone(w.Options)
 	maps.DeleteFunc(w.Options, func(key, _ string) bool {

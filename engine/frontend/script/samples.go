@@ -7,6 +7,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/io/datasource"
+	"joinlab/engine/session"
 	"joinlab/engine/sql/frame"
 )
 
@@ -20,6 +21,8 @@ type File struct {
 	// Obstacle completes "Spark cannot read …", and Failure says why nothing can.
 	Obstacle string
 	Failure  *fault.Error
+	// held has, by their offsets, the rows of the parts that the script itself wrote in a binary format.
+	held map[int]session.DataFile
 }
 
 // Files are the samples that a script may read.
@@ -145,7 +148,7 @@ func (s *Session) Sample(parts []string, condition string) (*frame.Table, error)
 		}
 		return f.Table(), nil
 	}
-	wanted := s.samples.bind(s.tableNeed(parts, s.servedLine))
+	wanted := s.samples.bind(s.tableNeed(parts, s.Line))
 	if wanted.File == "" {
 		return nil, wanted.failure(condition)
 	}

@@ -13,18 +13,20 @@ import (
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
 // Session is the state of one script.
 type Session struct {
 	*session.Session
-	samples    samples
-	parameters parameters
-	survey     survey
-	grids      []grid
-	// servedLine is that of the request which is being served.
-	servedLine  int
+	// Python computes a batch of a UDF. Both sides are JSON. The host sets it if it has Python.
+	Python      func(request []byte) []byte
+	udfs        []*function.PythonUDF
+	samples     samples
+	parameters  parameters
+	survey      survey
+	grids       []grid
 	dataFrames  []*dataFrame
 	joins       []*joinRecord
 	inspected   *inspection
@@ -36,7 +38,7 @@ type Session struct {
 // New starts a session that can read the given files.
 func New(files Files) *Session {
 	s := &Session{Session: session.New(), samples: samples{Files: files}}
-	s.Samples = s
+	s.Samples, s.OnAction = s, s.noteRun
 	return s
 }
 
@@ -124,7 +126,7 @@ func (s *Session) Answer(message []byte) (_ any, err error) {
 	if err != nil {
 		return nil, fault.Unsupported("script.unreadableArgument", "cause", err)
 	}
-	s.servedLine = sent.Line
+	s.Line = sent.Line
 	for _, named := range sent.Variables {
 		s.dataFrames[named.Frame].Variable = named.Name
 	}

@@ -24,21 +24,21 @@ b.createOrReplaceTempView("b")
 
 func TestWhatIsLackingIsRefusedByName(t *testing.T) {
 	for code, named := range map[string]string{
-		`a.toPandas()`:           "DataFrame.toPandas",
-		`a.write.csv("x")`:       "DataFrame.write",
-		`a.rdd.reduceByKey(max)`: "RDD.reduceByKey",
-		`F.udf(len)`:             "functions.udf",
-		`a.selectExpr("exp(k)")`: "exp",
-		`a.k.outer()`:            "outer()",
-		`spark.read.csv("awkward.csv", samplingRatio=0.5)`:               "samplingratio",
-		`spark.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")`:     "timeZone",
-		`spark.sql("insert into a values (1)")`:                          "INSERT",
-		`spark.sql("select * from a tablesample (1 rows)")`:              "TABLESAMPLE",
-		`spark.sql("select transform(l, x -> x) from a")`:                "->",
-		`a.select(F.array_distinct(F.array(F.create_map("v", "k"))))`:    "map",
-		"import pandas as pd\npd.DataFrame()":                            "pandas.DataFrame",
-		"from pyspark.ml.feature import Tokenizer\nTokenizer()":          "Tokenizer",
-		"try:\n    a.sample(0.5)\nexcept Exception:\n    print('Spark')": "DataFrame.sample",
+		`a.toPandas()`:             "DataFrame.toPandas",
+		`a.write.text("x")`:        "DataFrameWriter.text",
+		`a.rdd.sample(False, 0.5)`: "RDD.sample",
+		`F.pandas_udf(len)`:        "functions.pandas_udf",
+		`a.selectExpr("exp(k)")`:   "exp",
+		`a.k.outer()`:              "outer()",
+		`spark.read.csv("awkward.csv", samplingRatio=0.5)`:             "samplingratio",
+		`spark.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")`:   "timeZone",
+		`spark.sql("insert into a values (1)")`:                        "INSERT",
+		`spark.sql("select * from a tablesample (1 rows)")`:            "TABLESAMPLE",
+		`spark.sql("select transform(l, x -> x) from a")`:              "->",
+		`a.select(F.array_distinct(F.array(F.create_map("v", "k"))))`:  "map",
+		"import pandas as pd\npd.DataFrame()":                          "pandas.DataFrame",
+		"from pyspark.ml.feature import Tokenizer\nTokenizer()":        "Tokenizer",
+		"try:\n    a.toArrow()\nexcept Exception:\n    print('Spark')": "DataFrame.toArrow",
 	} {
 		t.Run(named, func(t *testing.T) {
 			t.Parallel()

@@ -59,8 +59,10 @@ type (
 		Count *int
 		Keys  []column
 	}
-	coalesce struct{ Count int }
-	join     struct {
+	sample     struct{ frame.Sampling }
+	checkpoint struct{}
+	coalesce   struct{ Count int }
+	join       struct {
 		How        string
 		Using      []string
 		Conditions []column
@@ -166,6 +168,18 @@ func (p repartition) call(r *request) frame.Call {
 func (c coalesce) call(r *request) frame.Call {
 	r.fail(analyze.CheckPartitions(c.Count))
 	return frame.Coalesce{Count: c.Count}
+}
+
+func (s sample) call(*request) frame.Call { return frame.Sample{Sampling: s.Sampling} }
+
+func (checkpoint) call(r *request) frame.Call {
+	if r.isLazy() {
+		r.fail(errLazy)
+		return nil
+	}
+	rows, err := r.Checkpoint(r.input())
+	r.fail(err)
+	return frame.Checkpoint{Table: rows}
 }
 
 func (j join) call(r *request) frame.Call {

@@ -3,6 +3,7 @@
 package datasource
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
@@ -214,4 +215,25 @@ func (p *Partitioning) Attach(source *table.Source, sameName func(a, b string) b
 		}
 	}
 	return nil
+}
+
+// Folder names the one for a partition value, with a slash after it. An empty text counts as NULL.
+func Folder(key string, t table.Type, value any) (text *string, folder string) {
+	if value == nil || value == "" {
+		return nil, escape(key) + "=" + defaultPartition + "/"
+	}
+	text = new(table.Format(t, value))
+	return text, escape(key) + "=" + escape(*text) + "/"
+}
+
+func escape(name string) string {
+	var out []byte
+	for _, c := range []byte(name) {
+		if c < ' ' || strings.IndexByte("\"#%'*/:=?\\\x7f{[]^", c) >= 0 {
+			out = fmt.Appendf(out, "%%%02X", c)
+		} else {
+			out = append(out, c)
+		}
+	}
+	return string(out)
 }

@@ -3,6 +3,7 @@ package datasource
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
@@ -55,3 +56,16 @@ func (s Stored) OpensAs(name string) bool {
 
 // Paths lists the paths of files.
 func Paths(files []Stored) []string { return expr.Map(files, func(s Stored) string { return s.Path }) }
+
+// DescribeBlock gives the fields of a block with that schema.
+func DescribeBlock(schema table.Schema) []BlockField {
+	fields := make([]BlockField, len(schema))
+	for i, field := range schema {
+		name, _, _ := strings.Cut(field.Type.String(), "<")
+		if field.Type.Kind == table.Map {
+			name = "array" // of its entries, as which it is stored
+		}
+		fields[i] = BlockField{Name: field.Name, Type: name, Fields: DescribeBlock(field.Type.Fields)}
+	}
+	return fields
+}

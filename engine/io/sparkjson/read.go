@@ -1,10 +1,7 @@
-// Package sparkjson reads flat JSON records as spark.read.json does, and refuses what Spark would call corrupt.
+// Package sparkjson reads and writes JSON records as Spark does, and refuses what Spark would call corrupt.
 package sparkjson
 
 import (
-	"bytes"
-	"encoding/json"
-	"strconv"
 	"strings"
 
 	"joinlab/engine/data/fault"
@@ -12,18 +9,19 @@ import (
 	"joinlab/engine/io/datasource"
 	"joinlab/engine/io/sparkcsv"
 	"joinlab/engine/sql/expr"
-	"joinlab/engine/sql/function"
+	"joinlab/engine/sql/jackson"
 )
 
-// record has the values of one object as they are written.
-type record map[string]json.RawMessage
+// idle has the options that are meant for CSV, and which Spark passes over here.
+var idle = map[string]bool{"header": true, "inferschema": true}
 
 // Read reads the files in a payload. With no schema, it infers one from every row.
 func Read(
 	payload []byte, files []datasource.Stored, schema table.Schema, given map[string]string,
 ) (read sparkcsv.Table, _ error) {
 	for _, name := range table.SortedKeys(given) {
-		if name != "multiline" && name != "dateformat" && name != "timestampformat" {
+		isUsual := name == "mode" && strings.EqualFold(given[name], "permissive")
+		if name != "multiline" && name != "dateformat" && name != "timestampformat" && !idle[name] && !isUsual {
 			return read, fault.Unsupported("json.option", "name", name)
 		}
 	}
@@ -31,106 +29,66 @@ func Read(
 	if err != nil {
 		return read, err
 	}
-	var records []record
+	var records []jackson.Value
 	for _, file := range files {
-		own, starts, err := readRecords(file.Content(payload), strings.EqualFold(given["multiline"], "true"))
-		if err != nil {
+		own, starts, ok := readRecords(file.Content(payload), strings.EqualFold(given["multiline"], "true"))
+		if !ok {
 			return read, fault.Unsupported("json.notRows")
 		}
 		records, read.Parts = append(records, own...), append(read.Parts, file.Part(len(own), starts))
 	}
 	if read.Schema = schema; schema == nil {
-		read.Schema = infer(records)
-	}
-	read.Rows, err = expr.TryMap(records, func(r record) ([]any, error) {
-		return expr.TryMap(read.Schema, func(f table.Field) (any, error) {
-			return convert(r[f.Name], f, schema == nil, parse)
-		})
-	})
-	return read, err
-}
-
-func readRecords(content []byte, multiLine bool) (records []record, starts []uint32, err error) {
-	document := bytes.TrimSpace(bytes.TrimPrefix(content, []byte(datasource.ByteOrderMark)))
-	if multiLine && len(document) > 0 {
-		if document[0] != '[' {
-			document = []byte("[" + string(document) + "]")
+		var inference jackson.Inference
+		for _, record := range records {
+			inference.Add(record)
 		}
-		err = json.Unmarshal(document, &records)
-		return records, nil, err
+		t, _ := inference.Type()
+		read.Schema = t.Fields
 	}
-	starts = datasource.AppendLineStarts([]uint32{}, content)
-	records, err = expr.TryMap(starts, func(start uint32) (r record, err error) {
-		line := content[start:]
-		if end := bytes.IndexAny(line, "\r\n"); end >= 0 {
-			line = line[:end]
-		}
-		err = json.Unmarshal(line, &r)
-		return r, err
-	})
-	return records, starts, err
+	t, converter := table.Type{Kind: table.Struct, Fields: read.Schema}, jackson.Converter{Temporal: parse, KeepsSource: true}
+	read.Rows = expr.Map(records, func(record jackson.Value) []any { return converter.Convert(record, t).([]any) })
+	return read, converter.Err
 }
 
-func typeOf(value json.RawMessage) table.Type {
-	text := string(value)
-	digits := strings.TrimPrefix(text, "-")
-	_, overflow := strconv.ParseInt(text, 10, 64)
-	switch {
-	case text == "" || text == "null":
-		return table.NullType
-	case text == "true" || text == "false":
-		return table.BooleanType
-	case strings.ContainsAny(text[:1], `"[{`):
-		return table.StringType
-	case overflow == nil:
-		return table.LongType
-	case len(digits) <= table.MaxPrecision && strings.Trim(digits, "0123456789") == "":
-		return table.DecimalType(len(digits), 0)
-	}
-	return table.DoubleType
-}
-
-// infer lists the columns by name, and makes text of one whose values have no type in common.
-func infer(records []record) (schema table.Schema) {
-	types := map[string]table.Type{}
-	for _, r := range records {
-		for name, value := range r {
-			common, found := function.Coercion{Mode: expr.Legacy}.CommonType(types[name], typeOf(value))
-			if types[name] = common; !found {
-				types[name] = table.StringType
+// readRecords gives no starts for a file that must be read whole.
+func readRecords(content []byte, multiLine bool) (records []jackson.Value, starts []uint32, ok bool) {
+	text := string(content)
+	documents := []string{text}
+	if !multiLine {
+		starts = datasource.AppendLineStarts([]uint32{}, content)
+		documents = expr.Map(starts, func(start uint32) string {
+			if end := strings.IndexAny(text[start:], "\r\n"); end >= 0 {
+				return text[start:][:end]
 			}
+			return text[start:]
+		})
+	}
+	for _, document := range documents {
+		if document = strings.TrimPrefix(document, datasource.ByteOrderMark); jackson.IsBlank(document) {
+			continue
+		}
+		parsed, rest, ok := jackson.Parse(document)
+		if !ok || !jackson.IsBlank(rest) {
+			return nil, nil, false
+		} else if parsed.Kind == jackson.Array {
+			records, starts = append(records, parsed.Items...), nil
+		} else {
+			records = append(records, parsed)
 		}
 	}
-	for _, name := range table.SortedKeys(types) {
-		if types[name].Kind == table.Null {
-			types[name] = table.StringType
+	for _, record := range records {
+		if record.Kind != jackson.Object {
+			return nil, nil, false
 		}
-		schema = append(schema, table.Field{Name: name, Type: types[name], Nullable: true})
 	}
-	return schema
+	return records, starts, true
 }
 
-// convert gives nil for a value that does not fit.
-func convert(value json.RawMessage, field table.Field, isInferred bool, parse sparkcsv.Parser) (any, error) {
-	own, text, t := typeOf(value), string(value), field.Type
-	isQuoted := strings.HasPrefix(text, `"`)
-	if isQuoted {
-		if err := json.Unmarshal(value, &text); err != nil {
-			return nil, err
-		}
+// Write gives a line for each row.
+func Write(schema table.Schema, rows table.Batch) (content []byte) {
+	records := table.NewStructs(table.Type{Kind: table.Struct, Fields: schema}, rows.Rows, rows.Columns, nil)
+	for row := range rows.Rows {
+		content = append(append(content, jackson.Write(records.Type, records.Value(row))...), '\n')
 	}
-	switch {
-	case t.IsNested() || isInferred && own.Kind == table.String && !isQuoted:
-		return nil, fault.Unsupported("json.nestedColumn", "column", field.Name)
-	case own.Kind == table.Null:
-		return nil, nil
-	case t.Kind == table.String:
-		return text, nil
-	case t.IsTemporal() && isQuoted, t.Kind == table.Boolean && own.Kind == table.Boolean,
-		t.IsIntegral() && own.Kind == table.Long, t.IsNumeric() && !t.IsIntegral() && own.IsNumeric():
-		return parse(text, t)
-	case t.IsIntegral() || t.Kind == table.Boolean:
-		return nil, nil
-	}
-	return nil, fault.Unsupported("json.valueAsType", "value", string(value), "type", t)
+	return content
 }

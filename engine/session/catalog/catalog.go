@@ -94,6 +94,12 @@ func (c *Catalog) Lookup(path []string) (*analyze.Relation, error) {
 	return found.relation(), err
 }
 
+// Permanent finds a table or a view of a database, even under a temporary view of its name. It may give nil.
+func (c *Catalog) Permanent(path []string) *analyze.Relation {
+	at, _ := c.permanentSlot(path)
+	return at.relation()
+}
+
 // Has tells whether Lookup would find anything.
 func (c *Catalog) Has(path []string) bool {
 	_, err := c.Lookup(path)
@@ -190,7 +196,7 @@ func (c *Catalog) Drop(drop parser.Drop) error {
 	case !drop.IsView && found.Table == nil:
 		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "session.useDropView", "name", expr.QuotePath(at.path))
 	}
-	if found := at.relation(); found != nil && !IsTemporary(found) {
+	if found := at.relation(); !drop.IsView && (found == nil || !IsTemporary(found)) {
 		c.dropped[c.Key(drop.Path)] = true
 	}
 	delete(at.namespace, at.key)

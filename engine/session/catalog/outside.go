@@ -29,7 +29,7 @@ func (c *Catalog) UseCatalog(name string) {
 
 // Key is the same for all spellings of a table's name.
 func (c *Catalog) Key(path []string) string {
-	return c.key(strings.Join(slices.Concat(qualified(c.Current)[:max(0, 3-len(path))], path), "."))
+	return c.key(strings.Join(slices.Concat(qualified(c.Current)[:min(2, max(0, 3-len(path)))], path), "."))
 }
 
 // WasDropped tells whether the script has dropped a table of that name.
@@ -47,4 +47,9 @@ func (c *Catalog) Adopt(path []string, sample *frame.Table) *analyze.Relation {
 		relation.Path, sample.Identifier, at.namespace[at.key] = at.path, strings.Join(at.path, "."), relation
 	}
 	return relation
+}
+
+// IsSparks is false of a table in another catalog than Spark's own.
+func (c *Catalog) IsSparks(path []string) bool {
+	return strings.HasPrefix(c.Key(path), catalogName+".")
 }

@@ -11,6 +11,7 @@ import (
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
@@ -21,6 +22,8 @@ type Analyzer struct {
 	Catalog Catalog
 	// Moment may be nil.
 	Moment *Moment
+	// Functions has the UDFs that SQL can call, by their names in lower case.
+	Functions map[string]*function.PythonUDF
 
 	lastID, ctes int
 	// frames has each frame that has been met, at its id less one.
@@ -45,7 +48,10 @@ type context struct {
 
 // New starts a session.
 func New(settings conf.Settings) *Analyzer {
-	return &Analyzer{Settings: settings, lastID: -1, done: map[*frame.Frame]plan.Node{}, signatures: map[string]int{}}
+	return &Analyzer{
+		Settings: settings, Functions: map[string]*function.PythonUDF{},
+		lastID: -1, done: map[*frame.Frame]plan.Node{}, signatures: map[string]int{},
+	}
 }
 
 // NewID is an id that no column has.
@@ -204,6 +210,10 @@ func (a *Analyzer) unary(call frame.Call, input plan.Node) (plan.Node, error) {
 		return a.repartition(input, call.Count, call.Keys)
 	case frame.Coalesce:
 		return &plan.Repartition{Unary: plan.Over(input), Count: call.Count}, nil
+	case frame.Sample:
+		return &plan.Sample{Unary: plan.Over(input), Sampling: call.Sampling}, nil
+	case frame.Checkpoint:
+		return &plan.Scan{Leaf: plan.Leaf{Columns: input.Output()}, Table: call.Table}, nil
 	case frame.WithIndex:
 		return a.withIndex(input, call)
 	}

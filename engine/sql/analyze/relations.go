@@ -155,7 +155,13 @@ func (a *Analyzer) with(f *frame.Frame) (plan.Node, error) {
 		if slices.ContainsFunc(f.Inputs[:i], isSame) {
 			return nil, fault.New("DUPLICATED_CTE_NAMES", "analyze.repeatedCTE", "name", expr.Quote(name))
 		}
-		rows, err := a.within(seeing, definition)
+		var rows plan.Node
+		var err error
+		if levels := f.Call.(frame.With).MaxLevels; levels != nil && a.namesItself(definition, name) {
+			rows, err = a.recursive(definition, levels[i], seeing)
+		} else {
+			rows, err = a.within(seeing, definition)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -126,12 +126,21 @@ func (a *Analyzer) typed(e *expr.Expr) (*expr.Expr, error) {
 }
 
 func (a *Analyzer) typedCall(written *expr.Expr) (*expr.Expr, error) {
+	if udf := a.Functions[written.Name]; udf != nil && written.Kind == expr.Call {
+		written = udf.Apply(a.NewID(), written.Args...)
+	}
 	if written.Kind == expr.Call && len(written.Args) == 0 && a.Moment != nil {
 		if value := a.Moment.valueOf(written.Name); value != nil {
 			return value, nil
 		}
 	}
 	written.CaseSensitive = a.Settings.CaseSensitive
+	if written.Is(function.FromJSON) {
+		var err error
+		if written, err = withJSONSchema(written); err != nil {
+			return nil, err
+		}
+	}
 	call, err := function.Resolve(written, a.mode())
 	if err == nil && function.IsAggregate(call) && call.Has(expr.Outer) {
 		return a.outerAggregate(call)

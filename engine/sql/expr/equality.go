@@ -40,7 +40,11 @@ func (e *Expr) Key() string {
 		name = strconv.Itoa(e.ID)
 	case Subquery:
 		name = cmp.Or(e.Query.Signature, strconv.Itoa(e.ID))
-	case Name, Star, Call:
+	case Call:
+		if e.Traits != nil && e.Traits.PythonID > 0 {
+			name += strconv.Itoa(e.Traits.PythonID)
+		}
+	case Name, Star:
 	}
 	if e.Filter != nil {
 		name += " where " + e.Filter.Key()

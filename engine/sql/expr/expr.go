@@ -66,7 +66,7 @@ type Expr struct {
 	Name string
 	Path []string
 	Args []*Expr
-	// Value belongs to a Literal, and has the form that a column gives.
+	// Value belongs to a Literal, and has the form that a column gives. The call of a UDF has that as its Value.
 	Value any
 	Type  table.Type
 	// ID tells columns of the same name apart.
@@ -130,6 +130,8 @@ type Traits struct {
 	Strict bool
 	// Volatile means that equal arguments may give different results.
 	Volatile bool
+	// PythonID is above 0 for a UDF, which the optimizer never calls, and tells one from another.
+	PythonID int
 	// Nullable replaces the usual rule, that a call is nullable if an argument is.
 	Nullable func(call *Expr) bool
 	// Print replaces name(arguments), in plans and, if sql is set, in column names.
@@ -230,7 +232,7 @@ func (e *Expr) Constant() bool {
 	case Literal:
 		return true
 	case Call, Cast, RuntimeReplaceable:
-		isPure := e.Traits == nil || e.Traits.Role == Scalar && !e.Traits.Volatile
+		isPure := e.Traits == nil || e.Traits.Role == Scalar && !e.Traits.Volatile && e.Traits.PythonID == 0
 		// The fields of a struct have aliases.
 		return isPure && All(e.Args, func(arg *Expr) bool { return arg.Unaliased().Constant() })
 	default:

@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"fmt"
+
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -149,6 +151,16 @@ type (
 		bare
 		Count int
 	}
+	// Sample keeps rows by chance.
+	Sample struct {
+		bare
+		Sampling
+	}
+	// Checkpoint reads, in place of its input, the Table that the input gave when it ran.
+	Checkpoint struct {
+		bare
+		Table *Table
+	}
 	// Subquery is one use of its input within an expression. The analyzer makes it, so that the use has an id.
 	Subquery struct {
 		bare
@@ -189,7 +201,11 @@ type (
 		AllowsMissing bool
 	}
 	// With has an Alias as an input for each query that it names, and then the query that uses them.
-	With struct{ bare }
+	With struct {
+		bare
+		// MaxLevels is nil unless it is RECURSIVE. It then has each query's own limit on its rounds, or 0.
+		MaxLevels []int
+	}
 	// Exclude is an anti join on Keys that is written in SQL, in a Form, with a select list.
 	Exclude struct {
 		Form string
@@ -199,6 +215,20 @@ type (
 	// CheckSameCount gives its first input, if the second has as many rows.
 	CheckSameCount struct{ bare }
 )
+
+// Sampling keeps a row if the number that is drawn for it lies from Lower up to Upper. WithReplacement, Upper is how
+// often a row comes on average.
+type Sampling struct {
+	Lower, Upper    float64
+	WithReplacement bool
+	Seed            int64
+}
+
+// Arguments is what follows the operator's name in a plan.
+func (s Sampling) Arguments() string {
+	return fmt.Sprintf("%s, %s, %t, %d",
+		table.Format(table.DoubleType, s.Lower), table.Format(table.DoubleType, s.Upper), s.WithReplacement, s.Seed)
+}
 
 // SetOperator has the name that plans print.
 type SetOperator string

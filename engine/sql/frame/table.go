@@ -17,6 +17,8 @@ type Table struct {
 	Bounds []int
 	// AssumedBytes, if above 0, replaces Spark's estimate of its size.
 	AssumedBytes float64
+	// Arrangement is what the physical planner knows of the partitions and the order of a checkpoint.
+	Arrangement any
 }
 
 // Series is the numbers of spark.range.

@@ -32,7 +32,9 @@ func countsDuplicates(e *expr.Expr) bool {
 }
 
 // isUnevaluable is true of the parts that have no value until the plan runs.
-func isUnevaluable(e *expr.Expr) bool { return e.Kind == expr.Subquery || e.Kind == expr.Outer }
+func isUnevaluable(e *expr.Expr) bool {
+	return e.Kind == expr.Subquery || e.Kind == expr.Outer || function.IsPythonUDF(e)
+}
 
 func hasCorrelatedSubquery(e *expr.Expr) bool { return e.Any((*expr.Expr).IsCorrelated) }
 

@@ -42,11 +42,30 @@ func pushLocalLimit(limit *plan.LocalLimit) plan.Node {
 		if join, isJoin := child.Child.(*plan.Join); isJoin {
 			return plan.WithChildren(limit, plan.WithChildren(child, withLimitedSides(join, limit.Count)))
 		}
+		return plan.WithChildren(limit, plan.MapChildren(child, func(input plan.Node) plan.Node {
+			return stoppingAt(input, limit.Count)
+		}))
+	case *plan.BatchEvalPython, *plan.UnionLoop:
+		return plan.WithChildren(limit, stoppingAt(child, limit.Count))
 	case *plan.Offset:
 		return plan.WithChildren(child, plan.NewLocalLimit(child.Child, limit.Count+child.Count))
 	default:
 	}
 	return limit
+}
+
+// stoppingAt spares Python the rows past a limit, and ends a recursive query once it has enough.
+func stoppingAt(node plan.Node, count int) plan.Node {
+	switch node := node.(type) {
+	case *plan.BatchEvalPython:
+		return plan.WithChildren(node, limited(node.Child, count))
+	case *plan.UnionLoop:
+		if node.Limit == 0 && count > 0 {
+			return plan.Edit(node, func(loop *plan.UnionLoop) { loop.Limit = count })
+		}
+	default:
+	}
+	return node
 }
 
 func withLimitedSides(join *plan.Join, count int) plan.Node {

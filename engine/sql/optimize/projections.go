@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
@@ -36,7 +37,7 @@ func collapsed(upper, lower []*expr.Expr) (list []*expr.Expr, ok bool) {
 		uses[column.ID]++
 	}
 	for id, value := range definitions {
-		if uses[id] > 0 && !value.Deterministic() || uses[id] > 1 && !isCheapToRepeat(value) {
+		if uses[id] > 0 && !value.Deterministic() || uses[id] > 1 && !isCheapToRepeat(value) && !function.IsPythonUDF(value) {
 			return nil, false
 		}
 	}

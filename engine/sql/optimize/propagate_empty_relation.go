@@ -25,7 +25,7 @@ func propagateEmptyRelation(node plan.Node) plan.Node {
 			return plan.Empty(node.Output())
 		}
 	case *plan.Project, *plan.Filter, *plan.Sort, *plan.GlobalLimit, *plan.LocalLimit, *plan.Offset, *plan.Repartition,
-		*plan.Generate, *plan.Window, *plan.Expand:
+		*plan.Generate, *plan.Window, *plan.Expand, *plan.Sample:
 		if plan.IsEmpty(node.Children()[0]) {
 			return plan.Empty(node.Output())
 		}

@@ -62,7 +62,7 @@ func pushPredicateThroughNonJoin(filter *plan.Filter) plan.Node {
 		return pushBelow(filter, nil, expr.References(expr.Keep(partition, isColumn)...).Covers)
 	case *plan.Union:
 		return pushBelow(filter, nil, func(*expr.Expr) bool { return true })
-	case *plan.Generate, *plan.Repartition, *plan.Sort, *plan.Expand:
+	case *plan.Generate, *plan.Repartition, *plan.Sort, *plan.Expand, *plan.BatchEvalPython:
 		return pushBelow(filter, nil, plan.OutputSet(child.Children()[0]).Covers)
 	default:
 		// No filter passes any other operator. Below a limit, for one, it would let other rows in.

@@ -144,10 +144,14 @@ func (o *optimizer) batches() []batch {
 			{"RemoveNoopOperators", everywhere(transformUp(removeNoopOperators))},
 		}},
 
-		// The next three serve features that the engine lacks, but their general rules run on every plan.
+		// The next two serve features that the engine lacks, but their general rules run on every plan.
 		{"Pushdown Filters from PartitionPruning", fixedPoint, []rule{pushDown}},
 		{"Cleanup filters that cannot be pushed down", once, []rule{simplifyBooleans, removeFilters}},
 		{"Extract Python UDFs", once, []rule{
+			{"ExtractPythonUDFFromJoinCondition", transformUp(o.extractPythonUDFFromJoinCondition)},
+			{"CheckCartesianProducts", transformDown(o.checkCartesianProducts)},
+			{"ExtractPythonUDFFromAggregate", transformUp(o.extractPythonUDFFromAggregate)},
+			{"ExtractPythonUDFs", transformUp(o.extractPythonUDFs)},
 			pruneColumns, pushLimits,
 			{"PushPredicateThroughNonJoin", transformDown(pushPredicateThroughNonJoin)},
 			projectFirst, removeNoops,

@@ -7,6 +7,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
+	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 )
 
@@ -36,18 +37,37 @@ type (
 	}
 	// CreateTable has a Schema or a Query. A Temporary one is a view of a data source.
 	CreateTable struct {
-		Path                             []string
-		Schema                           table.Schema
+		Path   []string
+		Schema table.Schema
+		// Format is empty if none is named. Options has a LOCATION as its path.
 		Format                           string
+		Options                          map[string]string
+		PartitionBy                      []string
+		Buckets                          *table.Buckets
 		Query                            *frame.Frame
 		Temporary, Replaces, IfNotExists bool
 	}
 	// Insert adds rows, for the named Columns or for all.
 	Insert struct {
-		Path, Columns []string
-		Query         *frame.Frame
-		Overwrites    bool
+		Path, Columns      []string
+		Query              *frame.Frame
+		Overwrites, ByName bool
+		// Partition has an alias for each column that the statement itself gives a value.
+		Partition []*expr.Expr
 	}
+	// CacheTable first makes a temporary view, if it has a Query.
+	CacheTable struct {
+		Path   []string
+		Query  *frame.Frame
+		IsLazy bool
+	}
+	// UncacheTable forgets the cache of a table, or without a Path all caches.
+	UncacheTable struct {
+		Path     []string
+		IfExists bool
+	}
+	// Upkeep is a statement such as OPTIMIZE, which has no effect on rows in memory.
+	Upkeep struct{}
 	// Truncate removes a table's rows.
 	Truncate struct{ Path []string }
 	// Drop removes a table or a view.
@@ -82,6 +102,9 @@ func (Reset) isStatement()          {}
 func (CreateView) isStatement()     {}
 func (CreateTable) isStatement()    {}
 func (Insert) isStatement()         {}
+func (CacheTable) isStatement()     {}
+func (UncacheTable) isStatement()   {}
+func (Upkeep) isStatement()         {}
 func (Truncate) isStatement()       {}
 func (Drop) isStatement()           {}
 func (CreateDatabase) isStatement() {}
@@ -101,6 +124,8 @@ func QueryOf(statement Statement) *frame.Frame {
 	case CreateView:
 		return statement.Query
 	case CreateTable:
+		return statement.Query
+	case CacheTable:
 		return statement.Query
 	case Insert:
 		return statement.Query
@@ -123,6 +148,17 @@ func (p *parser) statement() Statement {
 			p.refuseStatement("EXPLAIN")
 		}
 		return Explain{p.query(), mode}
+	case p.seesUpkeep():
+		for p.peek().kind != end && !p.sees(";") {
+			p.next()
+		}
+		return Upkeep{}
+	case p.accept("cache"):
+		return p.cacheTable()
+	case p.accept("uncache", "table"):
+		return UncacheTable{IfExists: p.accept("if", "exists"), Path: p.path()}
+	case p.accept("clear", "cache"):
+		return UncacheTable{}
 	case p.accept("create"):
 		return p.create()
 	case p.accept("drop"):
@@ -179,13 +215,16 @@ func (p *parser) create() Statement {
 	switch {
 	case p.accept("view"):
 		return p.createView(CreateView{Temporary: isTemporary, Replaces: replaces}, isGlobal)
-	case replaces || isTemporary:
-	case p.accept("table"):
-		create := CreateTable{IfNotExists: p.accept("if", "not", "exists"), Path: p.path()}
+	case isTemporary:
+	case p.accept("table"), p.accept("external", "table"):
+		create := CreateTable{Replaces: replaces, IfNotExists: p.accept("if", "not", "exists"), Path: p.path()}
 		return p.tableDefinition(create)
 	case p.acceptAny("database", "schema", "namespace") != "":
-		defer p.refuseClauses(message.Verbatim("CREATE DATABASE"))
-		return CreateDatabase{IfNotExists: p.accept("if", "not", "exists"), Path: p.path()}
+		create := CreateDatabase{IfNotExists: p.accept("if", "not", "exists"), Path: p.path()}
+		for p.accept("with") || p.accept("managed") || p.skipRemark() || p.accept("location") && p.textLiteral() != "" {
+		}
+		p.refuseClauses(message.Verbatim("CREATE DATABASE"))
+		return create
 	}
 	p.refuseStatement("CREATE")
 	return nil
@@ -203,7 +242,7 @@ func (p *parser) createView(view CreateView, isGlobal bool) Statement {
 		view.Path = []string{GlobalDatabase, view.Path[0]}
 	}
 	hasTypes := p.sees("(") && !p.ahead(2).isAny(",", ")", "comment")
-	if view.Temporary && hasTypes {
+	if view.Temporary && (hasTypes || p.sees("using")) {
 		return p.tableDefinition(CreateTable{Path: view.Path, Temporary: true, Replaces: view.Replaces})
 	}
 	if view.Columns = p.columnNames(); !p.accept("as") {
@@ -212,35 +251,6 @@ func (p *parser) createView(view CreateView, isGlobal bool) Statement {
 	}
 	view.Query = p.query()
 	return view
-}
-
-func (p *parser) tableDefinition(create CreateTable) CreateTable {
-	if p.sees("(") && !p.seesEnclosedQuery() {
-		p.next()
-		create.Schema = list(p, (*parser).commentedColumn)
-		p.refuseClauses(message.New("parser.tableColumn"))
-		p.expect(")")
-	}
-	if create.Format = "parquet"; p.accept("using") {
-		create.Format = strings.ToLower(p.name())
-	}
-	p.skipComment()
-	if p.accept("as") || p.seesQuery(0) || p.sees("(") {
-		create.Query = p.query()
-	}
-	p.refuseClauses(message.Verbatim("CREATE TABLE"))
-	return create
-}
-
-func (p *parser) commentedColumn() table.Field {
-	defer p.skipComment()
-	return p.column()
-}
-
-func (p *parser) skipComment() {
-	if p.accept("comment") {
-		p.textLiteral()
-	}
 }
 
 func (p *parser) drop() Statement {
@@ -255,19 +265,4 @@ func (p *parser) drop() Statement {
 	return DropDatabase{
 		IfExists: p.accept("if", "exists"), Path: p.path(), Cascades: p.acceptAny("cascade", "restrict") == "cascade",
 	}
-}
-
-func (p *parser) insert() (insert Insert) {
-	if insert.Overwrites = p.accept("overwrite"); !insert.Overwrites {
-		p.expect("into")
-	}
-	p.accept("table")
-	if insert.Path = p.path(); !p.seesEnclosedQuery() {
-		insert.Columns = p.columnNames()
-	}
-	if !p.seesQuery(0) {
-		p.refuseClauses(message.Verbatim("INSERT"))
-	}
-	insert.Query = p.query()
-	return insert
 }

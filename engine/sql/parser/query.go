@@ -1,9 +1,9 @@
 package parser
 
 import (
+	"strconv"
 	"strings"
 
-	"joinlab/engine/data/fault"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 )
@@ -53,10 +53,16 @@ func (p *parser) query() *frame.Frame {
 	defer p.restore(p.depth)
 	p.deepen()
 	if first := p.peek(); p.accept("with") {
-		if p.accept("recursive") {
-			p.fail(fault.Unsupported("parser.withRecursive"))
-		}
-		return p.clause(first, frame.With{}, append(list(p, (*parser).namedQuery), p.query())...)
+		var with frame.With
+		isRecursive := p.accept("recursive")
+		named := list(p, func(p *parser) *frame.Frame {
+			query, maxLevel := p.namedQuery()
+			if isRecursive {
+				with.MaxLevels = append(with.MaxLevels, maxLevel)
+			}
+			return query
+		})
+		return p.clause(first, with, append(named, p.query())...)
 	}
 	intersection := func(p *parser) *frame.Frame { return p.setOperations((*parser).queryTerm, "intersect") }
 	return p.limits(p.arrangement(p.setOperations(intersection, "union", "except", "minus")))
@@ -100,14 +106,17 @@ func (p *parser) limits(query *frame.Frame) *frame.Frame {
 	return limit
 }
 
-func (p *parser) namedQuery() *frame.Frame {
+func (p *parser) namedQuery() (_ *frame.Frame, maxLevel int) {
 	first, name := p.peek(), p.name()
 	var columns []string
 	if !p.seesEnclosedQuery() {
 		columns = p.columnNames()
 	}
+	if p.accept("max", "recursion", "level") {
+		maxLevel, _ = strconv.Atoi(p.next().text)
+	}
 	p.accept("as")
-	return p.aliased(first, p.enclosedQuery(), name, columns)
+	return p.aliased(first, p.enclosedQuery(), name, columns), maxLevel
 }
 
 func (p *parser) aliased(first token, input *frame.Frame, name string, columns []string) *frame.Frame {

@@ -42,6 +42,7 @@ func (p *Planner) fileSourceStrategy(top plan.Node) Node {
 			return term.Deterministic() && !slices.ContainsFunc(expr.Columns(term), keys.Has)
 		})
 		scan.Partitions = p.filePartitions(leaf, scan.PartitionFilters)
+		p.readByBucket(scan, leaf)
 		node = p.Add(scan, leaf)
 	default:
 		return nil

@@ -98,7 +98,8 @@ func (p *Planner) basicOperator(logical plan.Node, children []Node) Node {
 	}
 	switch l := logical.(type) {
 	case *plan.Scan:
-		return &RDDScan{Rows: allRows(l, l.Table.Source, p.tableBounds(l.Table))}
+		arranged, _ := l.Table.Arrangement.(arrangement)
+		return &RDDScan{Rows: allRows(l, l.Table.Source, p.tableBounds(l.Table)), arranged: arranged}
 	case *plan.OneRowRelation:
 		return &RDDScan{Rows: allRows(l, &table.Source{Held: table.Batch{Rows: 1}}, []int{0, 1}), isOneRow: true}
 	case *plan.LocalRelation:
@@ -115,6 +116,12 @@ func (p *Planner) basicOperator(logical plan.Node, children []Node) Node {
 		return &Generate{Unary: input, Generator: l.Generator, Outer: l.Outer, Required: l.Required(), Columns: l.Columns}
 	case *plan.Expand:
 		return &Expand{Unary: input, Projections: l.Projections, Columns: l.Columns}
+	case *plan.BatchEvalPython:
+		return &BatchEvalPython{Unary: input, Calls: l.Calls, Columns: l.Columns}
+	case *plan.Sample:
+		return &Sample{Unary: input, Sampling: l.Sampling}
+	case *plan.UnionLoop:
+		return &UnionLoop{Columns: l.Columns, Loop: l}
 	case *plan.ZipWithIndex:
 		return &ZipWithIndex{Unary: input, Columns: l.Columns}
 	case *plan.Window:

@@ -9,6 +9,9 @@ import (
 // prepared applies the rules that follow planning, in Spark's order.
 func (p *Planner) prepared(root Node, isAdaptive bool) *Plan {
 	root = p.EnsureRequirements(removeRedundantProjects(root, true))
+	if p.Settings.DropsIdleBucketing {
+		root = disableUnnecessaryBucketedScan(root, bucketUse{})
+	}
 	if root = Up(Up(root, removeRedundantSort), removeRedundantGroupLimit); !isAdaptive {
 		root = p.WithTransitions(root)
 	}

@@ -38,7 +38,7 @@ func particulars(node Node) string {
 		return fmt.Sprint("shuffle ", node.Target.Scheme, node.Target.Count, node.Origin)
 	case *BroadcastExchange:
 		return fmt.Sprint("broadcast ", node.NullAware)
-	case *RDDScan, *FileScan, *LocalTableScan, *InMemoryTableScan:
+	case *RDDScan, *FileScan, *LocalTableScan, *InMemoryTableScan, *UnionLoop:
 		return "scan " + plan.SourceOf(node.Logical())
 	case *Aggregate:
 		modes := expr.Map(node.Calls, func(call Call) Mode { return call.Mode })

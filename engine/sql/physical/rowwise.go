@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
@@ -104,6 +105,31 @@ func (e *Expand) slots(s *expr.Slots) {
 	}
 	s.Own(&e.Columns)
 }
+
+// BatchEvalPython adds a column for each call of a Python UDF.
+type BatchEvalPython struct {
+	Unary
+	Calls, Columns []*expr.Expr
+}
+
+func (b *BatchEvalPython) clone() Node               { return new(*b) }
+func (b *BatchEvalPython) Output() []*expr.Expr      { return slices.Concat(b.Child.Output(), b.Columns) }
+func (b *BatchEvalPython) slots(s *expr.Slots)       { s.List(&b.Calls); s.Own(&b.Columns) }
+func (b *BatchEvalPython) orderings() [][]*expr.Expr { return b.Child.orderings() }
+func (*BatchEvalPython) supportsCodegen() bool       { return false }
+
+func (b *BatchEvalPython) Describe() (name, detail string) {
+	return "BatchEvalPython", spaced(expr.Bracketed(b.Calls), expr.Bracketed(b.Columns))
+}
+
+// Sample keeps rows by chance.
+type Sample struct {
+	Unary
+	frame.Sampling
+}
+
+func (s *Sample) clone() Node                     { return new(*s) }
+func (s *Sample) Describe() (name, detail string) { return "Sample", spaced(s.Arguments()) }
 
 // ColumnarToRow is where Spark turns a file's batches into rows. The engine works on batches throughout.
 type ColumnarToRow struct{ Unary }

@@ -29,6 +29,7 @@ func (r *Rows) slots(s *expr.Slots)  { s.Own(&r.Stored); s.Own(&r.Columns) }
 type RDDScan struct {
 	Rows
 	isOneRow bool
+	arranged arrangement
 }
 
 func (r *RDDScan) clone() Node { return new(*r) }
@@ -44,8 +45,10 @@ func (r *RDDScan) partitionings() []Partitioning {
 	if r.isOneRow {
 		return []Partitioning{single}
 	}
-	return nil
+	return r.arranged.partitioningsOf(r.Columns)
 }
+
+func (r *RDDScan) orderings() [][]*expr.Expr { return r.arranged.orderingsOf(r.Columns) }
 
 func (r *RDDScan) fields() []string {
 	if r.isOneRow {
@@ -78,6 +81,7 @@ type FileScan struct {
 	Rows
 	Table                         *frame.Table
 	PartitionFilters, DataFilters []*expr.Expr
+	bucketing
 }
 
 func (f *FileScan) clone() Node         { return new(*f) }
@@ -87,6 +91,7 @@ func (f *FileScan) slots(s *expr.Slots) {
 	f.Rows.slots(s)
 	s.List(&f.PartitionFilters)
 	s.List(&f.DataFilters)
+	s.Own(&f.keys)
 }
 
 // isBatched tells whether Spark reads the file a column at a time.
@@ -111,24 +116,35 @@ func (f *FileScan) Describe() (name, detail string) {
 	if file.Format == "parquet" {
 		format = "Parquet"
 	}
-	return "FileScan " + file.Format, fmt.Sprintf(" %s[%s] Batched: %t, DataFilters: %s, Format: %s, Location: %s, "+
-		"PartitionFilters: %s, PushedFilters: %s, ReadSchema: %s",
-		f.Table.Identifier, expr.List(f.Columns, ","), f.isBatched(), abbreviated(expr.Bracketed(f.DataFilters)), format,
+	bucketed, selected := f.bucketFields()
+	if bucketed != "" {
+		bucketed = ", " + bucketed
+	}
+	if selected != "" {
+		selected = ", " + selected
+	}
+	return "FileScan " + file.Format, fmt.Sprintf(" %s[%s] Batched: %t%s, DataFilters: %s, Format: %s, Location: %s, "+
+		"PartitionFilters: %s, PushedFilters: %s, ReadSchema: %s%s",
+		f.Table.Identifier, expr.List(f.Columns, ","), f.isBatched(), bucketed,
+		abbreviated(expr.Bracketed(f.DataFilters)), format,
 		abbreviated("InMemoryFileIndex(1 paths)[file:"+file.Name+"]"), abbreviated(expr.Bracketed(f.PartitionFilters)),
-		abbreviated(f.pushedFilters()), abbreviated(f.readSchema()))
+		abbreviated(f.pushedFilters()), abbreviated(f.readSchema()), selected)
 }
 
 func (f *FileScan) title() string { return "Scan " + f.Source.File.Format + " " + f.Table.Identifier }
 
 func (f *FileScan) fields() []string {
+	bucketed, selected := f.bucketFields()
 	return slices.DeleteFunc([]string{
 		listField("Output", f.Columns),
 		fmt.Sprint("Batched: ", f.isBatched()),
+		bucketed,
 		"Location: InMemoryFileIndex [file:" + f.Source.File.Name + "]",
 		"PartitionFilters: " + expr.Bracketed(f.PartitionFilters),
 		"PushedFilters: " + f.pushedFilters(),
 		"ReadSchema: " + f.readSchema(),
-	}, func(field string) bool { return strings.HasSuffix(field, "Filters: []") })
+		selected,
+	}, func(field string) bool { return field == "" || strings.HasSuffix(field, "Filters: []") })
 }
 
 func abbreviated(text string) string {

@@ -34,6 +34,10 @@ func MaxRows(node Node) float64 {
 	case *Project, *Filter, *Sort, *Repartition, *Window, *WindowGroupLimit, *Distinct, *Deduplicate, *SubqueryAlias,
 		*CTERelationRef:
 		return MaxRows(node.Children()[0])
+	case *Sample:
+		if !node.WithReplacement {
+			return MaxRows(node.Child)
+		}
 	case *Union:
 		return sum(expr.Map(node.Inputs, MaxRows))
 	case *SetOperation:

@@ -7,6 +7,7 @@ import (
 
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
 )
 
 // Renumber gives columns and aliases other ids throughout a plan and its subqueries. The columns of an enclosing query
@@ -76,6 +77,10 @@ func Anonymous(e *expr.Expr, ids func(old int) int) *expr.Expr {
 			return expr.Verbatim(part.Key(), part.Type)
 		case expr.Subquery:
 			return expr.Apply("subquery "+part.Query.Signature, part.Args...)
+		case expr.Call:
+			if function.IsPythonUDF(part) {
+				return part.WithID(part.Traits.PythonID)
+			}
 		case expr.RuntimeReplaceable:
 			return part.Args[0]
 		default:
@@ -89,6 +94,8 @@ func SourceOf(node Node) string {
 	switch leaf := node.(type) {
 	case *Scan:
 		return fmt.Sprintf("%p", leaf.Table)
+	case *UnionLoop:
+		return fmt.Sprintf("%p %d", leaf.Previous, leaf.Limit)
 	case *InMemoryRelation:
 		return fmt.Sprintf("%p", leaf.Cache)
 	case *LocalRelation:

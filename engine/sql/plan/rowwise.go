@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/tree"
 )
@@ -119,6 +120,33 @@ func (e *Expand) slots(s *expr.Slots) {
 func ExpandArguments(projections [][]*expr.Expr, columns []*expr.Expr) string {
 	return tree.Arguments("["+expr.Shorten(expr.Map(projections, expr.Bracketed), ", ")+"]", expr.Bracketed(columns))
 }
+
+// BatchEvalPython adds a column for each call of a Python UDF.
+type BatchEvalPython struct {
+	Unary
+	Calls, Columns []*expr.Expr
+}
+
+func (b *BatchEvalPython) clone() Node         { return new(*b) }
+func (b *BatchEvalPython) slots(s *expr.Slots) { s.List(&b.Calls); s.Own(&b.Columns) }
+
+func (b *BatchEvalPython) Output() []*expr.Expr {
+	return b.remembered(func() []*expr.Expr { return slices.Concat(b.Child.Output(), b.Columns) })
+}
+
+func (b *BatchEvalPython) Describe() string {
+	return tree.Words("BatchEvalPython", expr.Bracketed(b.Calls), expr.Bracketed(b.Columns))
+}
+
+// Sample keeps rows by chance.
+type Sample struct {
+	Unary
+	withoutExpressions
+	frame.Sampling
+}
+
+func (s *Sample) clone() Node      { return new(*s) }
+func (s *Sample) Describe() string { return "Sample " + s.Arguments() }
 
 // ZipWithIndex is a trip through an RDD that numbers the rows. Its Columns are new: its child's, and then the index.
 type ZipWithIndex struct {

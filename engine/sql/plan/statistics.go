@@ -36,7 +36,13 @@ func Estimate(node Node) Statistics {
 		return Statistics{Bytes: 1}
 	case *InMemoryRelation:
 		return node.Cache.Statistics()
-	case *ZipWithIndex:
+	case *Sample:
+		input, share := Estimate(node.Child), node.Upper-node.Lower
+		if input.Bytes = max(1, math.Ceil(input.Bytes*share)); input.Rows != nil {
+			input.Rows = new(math.Ceil(*input.Rows * share))
+		}
+		return input
+	case *ZipWithIndex, *UnionLoop:
 		return Statistics{Bytes: UnknownSize}
 	case *GlobalLimit:
 		return ofRows(node, min(float64(node.Count), *cmp.Or(Estimate(node.Child).Rows, new(Unbounded))))

@@ -34,6 +34,7 @@ _CLASSES: dict[type[errors.PySparkException], str] = {
     errors.ArrayIndexOutOfBoundsException: "INVALID_ARRAY_INDEX INVALID_ARRAY_INDEX_IN_ELEMENT_AT",
     errors.DateTimeException: "CANNOT_PARSE_TIMESTAMP DATETIME_FIELD_OUT_OF_BOUNDS",
     errors.IllegalArgumentException: "INVALID_CONF_VALUE ILLEGAL_DAY_OF_WEEK IllegalArgumentException",
+    errors.PythonException: "PythonException",
     errors.SparkNoSuchElementException: "SQL_CONF_NOT_FOUND",
     errors.SparkRuntimeException: """INVALID_INDEX_OF_ZERO INVALID_PARAMETER_VALUE INVALID_REGEXP_REPLACE
         USER_RAISED_EXCEPTION NULL_MAP_KEY DUPLICATED_MAP_KEY SCALAR_SUBQUERY_TOO_MANY_ROWS""",

@@ -11,6 +11,7 @@ from pyspark.errors import PySparkTypeError, PySparkValueError
 from pyspark.rdd import RDD, Partitions
 from pyspark.sql import types as T
 from pyspark.sql._values import receiver
+from pyspark.sql._writer import DataFrameWriter, DataFrameWriterV2
 from pyspark.storagelevel import StorageLevel
 
 if TYPE_CHECKING:
@@ -128,6 +129,13 @@ class Frame(Partial, _engine.Held):
             return [[next(rows) for _ in range(size)] for size in answer["sizes"]]
 
         return RDD(compute, lambda: int(self._ask("partitionCount")))
+
+    @property
+    def write(self) -> DataFrameWriter:
+        return DataFrameWriter(self)
+
+    def writeTo(self, table: str) -> DataFrameWriterV2:
+        return DataFrameWriterV2(self, table)
 
     def cache(self) -> Self:
         return self.persist()

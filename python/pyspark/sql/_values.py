@@ -16,7 +16,7 @@ Converter = Callable[[Any], Any]
 
 _EPOCH = dt.datetime(1970, 1, 1)
 _MICROSECOND = dt.timedelta(microseconds=1)
-_BITS: dict[type, int] = {T.ByteType: 8, T.ShortType: 16, T.IntegerType: 32, T.LongType: 64}
+BITS: dict[type, int] = {T.ByteType: 8, T.ShortType: 16, T.IntegerType: 32, T.LongType: 64}
 
 
 def _micros(moment: dt.datetime) -> int:
@@ -39,7 +39,7 @@ def _java_text(value: object) -> str:
 
 
 # What each type accepts, and how it is sent.
-_SENT: dict[type, tuple[Any, Converter]] = {
+SENT: dict[type, tuple[Any, Converter]] = {
     T.NullType: (type(None), lambda _: None),
     T.StringType: (object, _java_text),
     T.BooleanType: (bool, bool),
@@ -86,9 +86,9 @@ def _conversion(field: T.StructField, verifies: bool) -> tuple[Any, Converter]:
         return dict, lambda items: [entry((key, items[key])) for key in as_unpickled(items)]
     if isinstance(kind, T.StructType):
         return tuple | list | dict, _record_sender(kind, "_WITH_NAME" if field.name else "", verifies)
-    if type(kind) not in _BITS:
-        return _SENT[type(kind)]
-    limit = 1 << _BITS[type(kind)] - 1
+    if type(kind) not in BITS:
+        return SENT[type(kind)]
+    limit = 1 << BITS[type(kind)] - 1
 
     def whole(value: int) -> int | None:
         if -limit <= value < limit:

@@ -1,15 +1,33 @@
+import random
 from collections.abc import Callable
+from itertools import accumulate, pairwise
 from typing import Any
+
+from py4j.protocol import Py4JJavaError
 
 from pyspark import _engine
 from pyspark._missing import NotSupported, refuse
-from pyspark.errors import PySparkAttributeError, PySparkIndexError, PySparkTypeError, PySparkValueError
+from pyspark.errors import (
+    IllegalArgumentException,
+    PySparkAttributeError,
+    PySparkIndexError,
+    PySparkTypeError,
+    PySparkValueError,
+)
 from pyspark.sql._frame import Frame
+from pyspark.sql._statistics import summary
 from pyspark.sql.column import Column, ColumnOrName, checked, column, columns, literal, nodes
 from pyspark.sql.group import GroupedData
 from pyspark.sql.na import NO_VALUE, DataFrameNaFunctions
 
 __all__ = ["DataFrame", "DataFrameNaFunctions"]
+
+# From here on, Spark draws how often a row comes in another way.
+_MOST_REPEATS = 40
+
+
+def _seed(given: int | None) -> int:
+    return random.SystemRandom().getrandbits(63) if given is None else int(given)
 
 
 def _sql(text: str) -> Column:
@@ -255,3 +273,43 @@ class DataFrame(Frame):
 
     def coalesce(self, numPartitions: int) -> "DataFrame":
         return self._then("coalesce", count=numPartitions)
+
+    def sample(self, withReplacement: Any = None, fraction: Any = None, seed: int | None = None) -> "DataFrame":
+        if isinstance(withReplacement, float):
+            withReplacement, fraction, seed = None, withReplacement, seed if fraction is None else fraction
+        if not isinstance(withReplacement, bool | None) or not isinstance(fraction, float):
+            raise PySparkTypeError("sample needs a fraction such as 0.1.", "NOT_BOOL_OR_FLOAT_OR_INT")
+        if not fraction >= 0 or fraction > 1 and not withReplacement:
+            raise IllegalArgumentException(f"requirement failed: a fraction cannot be {fraction}.")
+        if fraction >= _MOST_REPEATS:
+            refuse(f"A fraction of {_MOST_REPEATS} or more")
+        return self._then("sample", upper=fraction, withReplacement=bool(withReplacement), seed=_seed(seed))
+
+    def randomSplit(self, weights: list[float], seed: int | None = None) -> list["DataFrame"]:
+        if any(weight < 0 for weight in weights):
+            raise PySparkValueError("A weight cannot be negative.", "VALUE_NOT_POSITIVE")
+        if not sum(weights):
+            raise IllegalArgumentException("requirement failed: the sum of the weights must be positive.")
+        # Each split reads the rows again, and must find them in the same order.
+        plain = self.toDF(*map(str, range(len(self.columns)))) if len(set(self.columns)) < len(self.columns) else self
+        keys = [plain[f"`{name.replace('`', '``')}`"] for name, kind in plain.dtypes if "map<" not in kind]
+        ordered = plain.sortWithinPartitions(*keys) if keys else plain.cache()
+        ordered = ordered if plain is self else ordered.toDF(*self.columns)
+        total, drawn = list(accumulate(weights))[-1], _seed(seed)
+        bounds = pairwise(accumulate((weight / total for weight in weights), initial=0.0))
+        return [ordered._then("sample", lower=lower, upper=upper, seed=drawn) for lower, upper in bounds]
+
+    def localCheckpoint(self, eager: bool = True, storageLevel: object = None) -> "DataFrame":
+        return self._then("checkpoint")
+
+    def checkpoint(self, eager: bool = True) -> "DataFrame":
+        if self.sparkSession.sparkContext.getCheckpointDir() is None:
+            raise Py4JJavaError("Checkpoint directory has not been set in the SparkContext")
+        return self.localCheckpoint()
+
+    def describe(self, *cols: Any) -> "DataFrame":
+        return summary(self.select(*cols) if cols else self, ["count", "mean", "stddev", "min", "max"])
+
+    def summary(self, *statistics: Any) -> "DataFrame":
+        named = statistics[0] if len(statistics) == 1 and isinstance(statistics[0], list) else statistics
+        return summary(self, list(named) or ["count", "mean", "stddev", "min", "25%", "50%", "75%", "max"])

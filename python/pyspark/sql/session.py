@@ -15,6 +15,7 @@ from pyspark.sql.column import Column, literal, nodes
 from pyspark.sql.conf import RuntimeConfig
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.readwriter import DataFrameReader
+from pyspark.sql.udf import UDFRegistration
 from pyspark.version import __version__
 
 
@@ -59,6 +60,7 @@ class SparkSession(Partial):
     Builder = Builder
     builder = Builder()
     version = __version__
+    udf = UDFRegistration()
     _active: ClassVar["SparkSession | None"] = None
 
     def __init__(self, sparkContext: SparkContext) -> None:
@@ -153,6 +155,7 @@ class SQLContext(Partial):
         session = self.sparkSession = SparkSession.getActiveSession() or SparkSession(sparkContext)
         self.createDataFrame, self.range = session.createDataFrame, session.range
         self.sql, self.table = session.sql, session.table
+        self.udf, self.registerFunction = session.udf, session.udf.register
         self.setConf, self.getConf = session.conf.set, session.conf.get
 
     @property

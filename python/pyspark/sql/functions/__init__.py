@@ -7,7 +7,9 @@ from pyspark.sql.functions._arrays import *
 from pyspark.sql.functions._basic import *
 from pyspark.sql.functions._basic import col
 from pyspark.sql.functions._dates import *
+from pyspark.sql.functions._json import *
 from pyspark.sql.functions._strings import *
+from pyspark.sql.udf import UserDefinedFunction, udf  # noqa: F401
 
 column = col
 
