@@ -29,7 +29,7 @@ type DataFile struct {
 	table.Part
 	Schema table.Schema
 	Held   table.Batch
-	// Text is the content of a CSV or JSON file.
+	// Text is the content of a file that IsText.
 	Text []byte
 }
 
@@ -38,6 +38,9 @@ type DataFile struct {
 func (l Layout) IsTransactional() bool {
 	return slices.Contains([]string{"delta", "iceberg", "hudi"}, l.Format)
 }
+
+// IsText is true of the formats whose files are lines of text.
+func IsText(format string) bool { return format == "csv" || format == "json" || format == "text" }
 
 func (l Layout) fileFormat() string {
 	if l.IsTransactional() {
@@ -69,7 +72,7 @@ func (s *Session) dataPlaces(schema table.Schema, layout Layout) (places []int) 
 
 // checkLayout raises Spark's errors for rows that cannot be stored so. Unknown is the condition for a wrong name.
 func (s *Session) checkLayout(schema table.Schema, layout Layout, unknown string) error {
-	if !layout.IsTransactional() && !slices.Contains([]string{"parquet", "orc", "json", "csv", "avro"}, layout.Format) {
+	if !layout.IsTransactional() && !slices.Contains([]string{"parquet", "orc", "json", "csv", "text", "avro"}, layout.Format) {
 		return fault.Unsupported("session.tableFormat", "format", layout.Format)
 	}
 	if layout.Buckets != nil {
@@ -95,6 +98,8 @@ func (s *Session) checkLayout(schema table.Schema, layout Layout, unknown string
 		return fault.New("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "session.noColumnsToWrite")
 	case len(data) == 0:
 		return fault.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "session.allPartitionColumns")
+	case layout.Format == "text" && len(data) > 1:
+		return fault.New("_LEGACY_ERROR_TEMP_1290", "session.textHasOneColumn")
 	case slices.ContainsFunc(pick(schema, keys).Types(), table.Type.IsNested):
 		return fault.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "session.nestedPartitionColumn")
 	case slices.ContainsFunc(s.placesIn(schema, buckets.Keys), isKey):
@@ -103,12 +108,22 @@ func (s *Session) checkLayout(schema table.Schema, layout Layout, unknown string
 		return fault.New("_LEGACY_ERROR_TEMP_1167", "session.bucketIsPartitionColumn")
 	}
 	for _, field := range data {
-		if layout.Format == "csv" && field.Type.IsNested() || holdsVoid(field.Type) && (layout.Format == "csv" || layout.Format == "orc") {
+		if !layout.holds(field.Type) {
 			return fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "session.columnTypeInFormat",
 				"column", expr.Quote(field.Name), "type", field.Type.SQL(), "format", layout.Format)
 		}
 	}
 	return nil
+}
+
+func (l Layout) holds(t table.Type) bool {
+	switch l.Format {
+	case "text":
+		return t.Kind == table.String
+	case "csv":
+		return !t.IsNested() && t.Kind != table.Null
+	}
+	return l.Format != "orc" || !holdsVoid(t)
 }
 
 func holdsVoid(t table.Type) bool {
@@ -133,6 +148,12 @@ func (s *Session) deal(e *Execution, schema table.Schema, layout Layout) (files 
 		switch layout.Format {
 		case "csv":
 			file.Text, err = sparkcsv.Write(file.Schema, file.Held, layout.Options)
+			file.Bytes = int64(len(file.Text))
+		case "text":
+			for row := range file.Rows {
+				line, _ := file.Held.Columns[0].Value(row).(string)
+				file.Text = append(append(file.Text, line...), '\n')
+			}
 			file.Bytes = int64(len(file.Text))
 		case "json":
 			file.Text = sparkjson.Write(file.Schema, file.Held)

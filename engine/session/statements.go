@@ -10,6 +10,7 @@ import (
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/parser"
+	"joinlab/engine/sql/plan"
 )
 
 // SQL parses and performs a statement that is on a line of a script.
@@ -70,6 +71,8 @@ func (s *Session) perform(statement parser.Statement) (result *frame.Frame, err 
 		err = s.cacheTable(statement)
 	case parser.UncacheTable:
 		err = s.uncacheTable(statement)
+	case parser.Describe:
+		result, err = s.describe(statement.Query)
 	case parser.Upkeep:
 	case parser.Truncate:
 		err = s.truncate(statement.Path)
@@ -90,6 +93,25 @@ func (s *Session) perform(statement parser.Statement) (result *frame.Frame, err 
 		result = commandResult(table.Schema{textField("namespace")}, rows)
 	}
 	return result, err
+}
+
+func (s *Session) describe(relation *frame.Frame) (*frame.Frame, error) {
+	rows, err := s.Analyze(relation)
+	if err != nil {
+		return nil, err
+	}
+	described := expr.Map(rows.Output(), func(column *expr.Expr) []any {
+		return []any{column.Name, column.Type.String(), nil}
+	})
+	if scan, isTable := rows.Children()[0].(*plan.Scan); isTable && len(scan.Table.Source.File.PartitionKeys) > 0 {
+		columns := described
+		described = append(described, []any{"# Partition Information", "", ""}, []any{"# col_name", "data_type", "comment"})
+		for _, place := range s.placesIn(scan.Table.Source.Schema, scan.Table.Source.File.PartitionKeys) {
+			described = append(described, columns[place])
+		}
+	}
+	comment := table.Field{Name: "comment", Type: table.StringType, Nullable: true}
+	return commandResult(table.Schema{textField("col_name"), textField("data_type"), comment}, described), nil
 }
 
 // cacheTable fills the cache at once.

@@ -6,7 +6,7 @@ from typing import Any
 from joinlab import notebook
 from joinlab.values import Values, argument, last_name
 
-_BY_PATH = {"load", "save", "csv", "json", "parquet", "orc", "xml"}
+_BY_PATH = {"load", "save", "csv", "json", "parquet", "orc", "xml", "text"}
 _MAKE_VIEW = {"createTempView", "createOrReplaceTempView", "registerTempTable"}
 _MAKE_GLOBAL_VIEW = {"createGlobalTempView", "createOrReplaceGlobalTempView"}
 
@@ -35,7 +35,7 @@ def seen(tree: ast.AST, values: Values) -> dict[str, list[Any]]:
             given = argument(call, 1, "table")
         if name in ("saveAsTable", "writeTo", *_MAKE_VIEW, *_MAKE_GLOBAL_VIEW):
             found["madeTables"] += ["global_temp." * (name in _MAKE_GLOBAL_VIEW) + text for text in values.texts(given)]
-        elif name in _BY_PATH and side.startswith("write"):
+        elif name in _BY_PATH and side.startswith("write") or name == "saveAsTextFile":
             found["madePaths"] += values.texts(given)
         elif key := _kind_of_read(name, side, bool(before)):
             line = call.func.end_lineno
@@ -51,4 +51,4 @@ def _kind_of_read(name: str, side: str, is_method: bool) -> str:
         return "statements"
     if name in ("table", "insertInto") and is_method or name == "jdbc" and side.startswith("read"):
         return "tables"
-    return "paths" if name in _BY_PATH and side else ""
+    return "paths" if name in _BY_PATH and side or name == "textFile" else ""

@@ -39,12 +39,14 @@ _BLANK = (lambda: None).__code__
 
 
 def _imports(tree: ast.AST) -> dict[str, object]:
-    """What each imported name stands for, of PySpark and of the absent packages. No other module is loaded."""
+    """What each imported name stands for, of PySpark and of the absent packages. No other module is loaded,
+    nor the shell, which would start Spark.
+    """
     found: dict[str, object] = {"dbutils": workspace.dbutils}
     for node in ast.walk(tree):
         for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else []:
             path = getattr(node, "module", None) or alias.name
-            if path.partition(".")[0] not in {"pyspark", *absent.PACKAGES}:
+            if path.partition(".")[0] not in {"pyspark", *absent.PACKAGES} or "shell" in (path[-5:], alias.name):
                 continue
             with suppress(ImportError, AttributeError):
                 module = importlib.import_module(path)

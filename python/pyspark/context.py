@@ -1,10 +1,10 @@
 import re
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from pyspark import _engine
-from pyspark._missing import Partial
+from pyspark._missing import Partial, refuse
 from pyspark.conf import SparkConf
 from pyspark.errors import PySparkValueError
 from pyspark.rdd import RDD, batch_size, slices
@@ -33,9 +33,23 @@ class Broadcast(Partial):
         pass
 
 
+class _JavaContext:
+    """Jobs only reach it to give Hadoop their credentials, and no connection is made."""
+
+    def __init__(self) -> None:
+        self._hadoop = SparkConf()
+
+    def hadoopConfiguration(self) -> SparkConf:
+        return self._hadoop
+
+    def __getattr__(self, name: str) -> NoReturn:
+        refuse(f"SparkContext._jsc.{name}")
+
+
 class SparkContext(Partial):
     _active: ClassVar["SparkContext | None"] = None
     version = __version__
+    applicationId, uiWebUrl = "local-0", None
     _checkpoints: str | None = None
 
     def __init__(self, master: str | None = None, appName: str | None = None, *, conf: SparkConf | None = None):
@@ -44,6 +58,7 @@ class SparkContext(Partial):
         settings = dict(conf.getAll()) if conf else {}
         self.master = settings["spark.master"] = master or settings.get("spark.master", "local[*]")
         self.appName = settings["spark.app.name"] = appName or settings.get("spark.app.name", "pyspark-shell")
+        self._jsc = _JavaContext()
         self._conf = SparkConf().setAll(settings.items())
         self.defaultParallelism = int(settings.get(_PARALLELISM, _cores(self.master)))
         _engine.call("start", settings=settings, parallelism=self.defaultParallelism)
@@ -86,6 +101,12 @@ class SparkContext(Partial):
     def broadcast(self, value: object) -> Broadcast:
         return Broadcast(value)
 
+    def textFile(self, name: str, minPartitions: int | None = None, use_unicode: bool = True) -> RDD:
+        from pyspark.sql import DataFrame
+
+        lines = DataFrame("textFile", path=str(name), minPartitions=minPartitions or min(self.defaultParallelism, 2))
+        return lines.rdd.map(lambda row: row[0])
+
     def union(self, rdds: list[RDD]) -> RDD:
         return reduce(RDD.union, rdds)
 
@@ -98,6 +119,9 @@ class SparkContext(Partial):
     # These bear only on logs and on Spark's own pages.
 
     def setLogLevel(self, logLevel: str) -> None:
+        pass
+
+    def setLocalProperty(self, key: str, value: str) -> None:
         pass
 
     def setJobDescription(self, value: str) -> None:

@@ -12,6 +12,7 @@ from py4j.protocol import Py4JJavaError
 
 from pyspark._missing import Partial, refuse
 from pyspark._pairs import PairFunctions
+from pyspark.errors import AnalysisException
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -175,6 +176,25 @@ class RDD(PairFunctions, Partial):
 
     def foreach(self, f: Callable[[Any], object]) -> None:
         self.map(f).collect()
+
+    def foreachPartition(self, f: Callable[[Iterator[Any]], object]) -> None:
+        self.mapPartitions(lambda items: [f(items)]).collect()
+
+    def toLocalIterator(self, prefetchPartitions: bool = False) -> Iterator[Any]:
+        return iter(self.collect())
+
+    def coalesce(self, numPartitions: int, shuffle: bool = False) -> "RDD":
+        if numPartitions != 1:
+            refuse("Dealing an RDD without keys into several partitions")
+        return RDD(lambda: [self.collect()], lambda: 1)
+
+    repartition = coalesce
+
+    def saveAsTextFile(self, path: str, compressionCodecClass: str | None = None) -> None:
+        try:
+            self.map(lambda item: (str(item),)).toDF("value string").write.text(path)
+        except AnalysisException as error:
+            raise Py4JJavaError(f"FileAlreadyExistsException: {error}") from None
 
     def reduce(self, f: Callable[[Any, Any], Any]) -> Any:
         totals = self.mapPartitions(lambda items: [reduce(f, items, first) for first in items]).collect()

@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
@@ -98,10 +99,17 @@ def afresh(spark: Any) -> Iterator[None]:
     spark.catalog.clearCache()
 
 
+def workspace() -> dict[str, object]:
+    """What a Databricks notebook has, as far as the scripts use it. A widget keeps its default."""
+    values: dict[str, str] = {}
+    widgets = SimpleNamespace(text=lambda name, default, label="": values.setdefault(name, default), get=values.get)
+    return {"dbutils": SimpleNamespace(widgets=widgets), "display": lambda df: df.take(1)}
+
+
 def run(spark: Any, script: str) -> str:
     with afresh(spark), contextlib.redirect_stdout(io.StringIO()) as output:
         try:
-            exec(script, {"__name__": "__main__"})
+            exec(script, {"__name__": "__main__", **workspace()})
         except Exception as error:
             condition = error.getCondition() if hasattr(error, "getCondition") else None
             print("!!", type(error).__name__, condition or type(error).__name__)

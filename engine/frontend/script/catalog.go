@@ -1,10 +1,13 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/session/catalog"
 	"joinlab/engine/sql/analyze"
+	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/parser"
 )
 
@@ -63,3 +66,19 @@ func (t tableExists) answer(r *request) (any, error) {
 type currentDatabase struct{}
 
 func (currentDatabase) answer(r *request) (any, error) { return r.Catalog.CurrentNames(), nil }
+
+// listTables gives the parts of each one's name, and then its kind.
+type listTables struct{ Database []string }
+
+func (l listTables) answer(r *request) (any, error) {
+	relations, err := r.Catalog.Relations(l.Database)
+	return append([][]string{}, expr.Map(relations, func(relation *analyze.Relation) []string {
+		kind := "MANAGED"
+		if catalog.IsTemporary(relation) {
+			kind = "TEMPORARY"
+		} else if relation.Table == nil {
+			kind = "VIEW"
+		}
+		return append(slices.Clip(relation.Path), kind)
+	})...), err
+}

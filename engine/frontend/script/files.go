@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/io/datasource"
@@ -33,6 +34,10 @@ func (s *Session) parse(r read, file *File, name string) (*frame.Frame, error) {
 		return s.readFiles(r, file, name, textReader(r, func(schema table.Schema) (sparkcsv.Table, error) {
 			return sparkjson.Read(file.Payload, file.Parts, schema, r.Options)
 		}))
+	case "text":
+		return s.readFiles(r, file, name, textReader(r, func(table.Schema) (sparkcsv.Table, error) {
+			return readLines(file, r.Options)
+		}))
 	}
 	for _, option := range table.SortedKeys(r.Options) {
 		if !slices.Contains(idleInParquet, option) {
@@ -40,6 +45,54 @@ func (s *Session) parse(r read, file *File, name string) (*frame.Frame, error) {
 		}
 	}
 	return s.readFiles(r, file, name, s.parquetReader(r))
+}
+
+// readLines is the format text, in which each line is a row, even an empty one.
+func readLines(file *File, options map[string]string) (read sparkcsv.Table, _ error) {
+	if len(options) > 0 {
+		return read, fault.Unsupported("script.textOption", "name", table.SortedKeys(options)[0])
+	}
+	read.Schema = table.Schema{{Name: "value", Type: table.StringType, Nullable: true}}
+	for _, part := range file.Parts {
+		text, starts := string(part.Content(file.Payload)), []uint32{}
+		for rest := strings.TrimPrefix(text, datasource.ByteOrderMark); rest != ""; {
+			end := strings.IndexAny(rest, "\r\n")
+			if end < 0 {
+				end = len(rest)
+			}
+			starts = append(starts, uint32(len(text)-len(rest)))
+			read.Rows = append(read.Rows, []any{strings.ToValidUTF8(rest[:end], "\uFFFD")})
+			rest = strings.TrimPrefix(strings.TrimPrefix(rest[end:], "\r"), "\n")
+		}
+		read.Parts = append(read.Parts, part.Part(len(starts), starts))
+	}
+	return read, nil
+}
+
+// textFile is the RDD of that name, which Hadoop cuts by other rules than those of a DataFrame.
+type textFile struct {
+	Path          string
+	MinPartitions int64
+}
+
+func (t textFile) open(r *request) (*frame.Frame, error) {
+	f, err := r.readPath(read{Format: "text", Path: t.Path})
+	if err != nil {
+		return nil, err
+	}
+	file, sizes := f.Table().Source.File, []int{}
+	goal := max(1, file.Bytes()/min(max(1, t.MinPartitions), conf.MaxPartitions))
+	for _, part := range file.Parts {
+		// The last split of a file may be a tenth larger than the others.
+		taken := 0
+		for end := goal; part.Splittable && 10*(part.Bytes-end+goal) > 11*goal; end += goal {
+			before, _ := slices.BinarySearch(part.LineStarts, uint32(end+1))
+			sizes, taken = append(sizes, before-taken), before
+		}
+		sizes = append(sizes, part.Rows-taken)
+	}
+	f.Table().Bounds = table.BoundsOf(sizes)
+	return f, nil
 }
 
 func (s *Session) givenSchema(r read) (table.Schema, error) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -23,9 +24,10 @@ func (p prepare) answer(r *request) (any, error) {
 }
 
 type unsupportedLine struct {
-	Line    int    `json:"line"`
-	What    string `json:"what"`
-	Instead string `json:"instead"`
+	Line int `json:"line"`
+	// What and Instead are text from Python, or messages.
+	What    any `json:"what"`
+	Instead any `json:"instead"`
 }
 
 // survey is what the source shows. It replaces any earlier one.
@@ -101,7 +103,7 @@ func (s *Session) hasMade(wanted *need) bool {
 	return s.Catalog.Has(wanted.parts)
 }
 
-// surveyStatement also notes the parameters of a statement. One that does not parse shows nothing.
+// surveyStatement also notes the parameters of a statement. One that is refused has its line marked.
 func (s *Session) surveyStatement(piece parser.Piece) (read []*need, created []string) {
 	text := s.parameters.substitute(piece.Text, piece.Line, func(string) string { return unknownText })
 	statement, err := parser.SQL(text, func(name string) (*expr.Expr, error) {
@@ -109,6 +111,12 @@ func (s *Session) surveyStatement(piece parser.Piece) (read []*need, created []s
 		return expr.Text(value), nil
 	})
 	if err != nil {
+		isMarked := func(known unsupportedLine) bool { return known.Line == piece.Line }
+		if failure := fault.From(err); failure.Condition == fault.NotSupported && !strings.Contains(text, unknownText) &&
+			!slices.ContainsFunc(s.survey.Unsupported, isMarked) {
+			refused := unsupportedLine{piece.Line, failure.Text.Args["feature"], message.New("script.rewriteSql")}
+			s.survey.Unsupported = append(s.survey.Unsupported, refused)
+		}
 		return nil, nil
 	}
 	if query := parser.QueryOf(statement); query != nil {

@@ -157,11 +157,20 @@ def f(x: pd.Series): return pd.Series(x)
 dbutils.fs.ls("/")
 import no_such_package
 # COMMAND ----------
-# MAGIC %run ./other`)
+# MAGIC %run ./other
+# COMMAND ----------
+%sql
+select 1;
+merge into t using s on t.k = s.k when matched then delete`)
 	if end.Error == nil || end.Error.Line != 5 || !strings.Contains(end.Error.Message, "display(df)") {
 		t.Errorf("%+v", end.Error)
 	}
-	expect(t, needsOf(t, s).Unsupported, func(u unsupportedLine) string { return fmt.Sprint(u.Line, " ", u.What) },
+	expect(t, needsOf(t, s).Unsupported, func(u unsupportedLine) string {
+		if worded, isMessage := u.What.(map[string]any); isMessage {
+			u.What = worded["$message"]
+		}
+		return fmt.Sprint(u.Line, " ", u.What)
+	},
 		"5 DataFrame.toPandas; 7 SparkSession.readStream; 8 pyspark.sql.functions.pandas_udf; 9 pandas.Series; "+
-			"10 dbutils.fs.ls; 11 The package no_such_package; 13 %run")
+			"10 dbutils.fs.ls; 11 The package no_such_package; 13 %run; 17 parser.statement")
 }

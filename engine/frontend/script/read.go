@@ -8,6 +8,7 @@ import (
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/io/datasource"
+	"joinlab/engine/session"
 	"joinlab/engine/sql/frame"
 )
 
@@ -52,17 +53,20 @@ func (s *Session) readPath(w read) (*frame.Frame, error) {
 	if err := s.ignoreVersions(wanted, w.Options); err != nil {
 		return nil, err
 	}
-	if s.samples.Read != nil && slices.Contains([]string{"csv", "json", "parquet"}, w.Format) {
+	if s.samples.Read != nil && (w.Format == "parquet" || session.IsText(w.Format)) {
 		file := s.samples.Read(wanted.File)
 		if file.Failure != nil {
 			return nil, file.Failure
 		}
-		if namesItsFile(w.Path, wanted.File) && file.Format == "" || ownFormat(file, wanted.File) == w.Format {
+		isNamed := namesItsFile(w.Path, wanted.File) && file.Format == ""
+		if isNamed || w.Format == "text" || ownFormat(file, wanted.File) == w.Format {
 			_, within := splitPattern(w.Path)
 			return s.readFile(w, file, wanted.File, within)
 		}
 	}
-	if w.Schema.Name != "" {
+	if w.Format == "text" {
+		return nil, fault.Unsupported("script.otherFormat", "name", wanted.File, "format", "TEXT")
+	} else if w.Schema.Name != "" {
 		wanted.ignore("schema")
 	}
 	sample, err := s.loaded(wanted.File)

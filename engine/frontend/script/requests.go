@@ -8,6 +8,7 @@ var requests = map[string]func() any{
 	"range":           of[series],
 	"table":           of[namedTable],
 	"sql":             of[statement],
+	"textFile":        of[textFile],
 	"read":            of[read],
 
 	"alias":          of[alias],
@@ -60,6 +61,7 @@ var requests = map[string]func() any{
 	"get":             of[get],
 	"clearCache":      of[clearCache],
 	"dropView":        of[dropView],
+	"listTables":      of[listTables],
 	"tableExists":     of[tableExists],
 	"currentDatabase": of[currentDatabase],
 	"parseType":       of[parseType],

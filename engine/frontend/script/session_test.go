@@ -25,7 +25,7 @@ b.createOrReplaceTempView("b")
 func TestWhatIsLackingIsRefusedByName(t *testing.T) {
 	for code, named := range map[string]string{
 		`a.toPandas()`:             "DataFrame.toPandas",
-		`a.write.text("x")`:        "DataFrameWriter.text",
+		`a.write.xml("x")`:         "DataFrameWriter.xml",
 		`a.rdd.sample(False, 0.5)`: "RDD.sample",
 		`F.pandas_udf(len)`:        "functions.pandas_udf",
 		`a.selectExpr("exp(k)")`:   "exp",

@@ -86,17 +86,16 @@ func (s *Session) readWritten(w read, stored *session.Stored) (*frame.Frame, err
 	if err := s.ignoreVersions(&need{Name: w.Path}, w.Options); err != nil {
 		return nil, err
 	}
-	switch isText := func(format string) bool { return format == "csv" || format == "json" }; {
-	case stored.IsTransactional() && w.Format == stored.Format,
-		!stored.IsPath && w.Format == stored.Format && !isText(w.Format):
+	switch isText := session.IsText(w.Format); {
+	case w.Format == stored.Format && (stored.IsTransactional() || !stored.IsPath && !isText):
 		return frame.New(frame.Read{Table: stored.Table}), checkWholeFolder(w.Path, stored.PartitionBy)
-	case w.Format != stored.Format || !stored.IsPath:
+	case w.Format != stored.Format && (!isText || !session.IsText(stored.Format)) || !stored.IsPath:
 		return nil, fault.Unsupported("script.otherFormat", "name", w.Path, "format", strings.ToUpper(w.Format))
 	}
 	file := &File{held: map[int]session.DataFile{}}
 	for _, written := range stored.Files {
 		part := datasource.Stored{Path: written.Path, Bytes: written.Bytes, Offset: len(file.Payload), Length: len(written.Text)}
-		if file.Payload = append(file.Payload, written.Text...); w.Format != "csv" && w.Format != "json" {
+		if file.Payload = append(file.Payload, written.Text...); !session.IsText(w.Format) {
 			// It has no content, so its offset only has to tell it from the others.
 			file.held[part.Offset], file.Payload = written, append(file.Payload, 0)
 		}

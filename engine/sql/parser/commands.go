@@ -66,6 +66,8 @@ type (
 		Path     []string
 		IfExists bool
 	}
+	// Describe lists the columns of a table or a view.
+	Describe struct{ Query *frame.Frame }
 	// Upkeep is a statement such as OPTIMIZE, which has no effect on rows in memory.
 	Upkeep struct{}
 	// Truncate removes a table's rows.
@@ -104,6 +106,7 @@ func (CreateTable) isStatement()    {}
 func (Insert) isStatement()         {}
 func (CacheTable) isStatement()     {}
 func (UncacheTable) isStatement()   {}
+func (Describe) isStatement()       {}
 func (Upkeep) isStatement()         {}
 func (Truncate) isStatement()       {}
 func (Drop) isStatement()           {}
@@ -119,6 +122,8 @@ func QueryOf(statement Statement) *frame.Frame {
 	switch statement := statement.(type) {
 	case Query:
 		return statement.Frame
+	case Describe:
+		return statement.Query
 	case Explain:
 		return statement.Query
 	case CreateView:
@@ -140,6 +145,9 @@ const GlobalDatabase = "global_temp"
 var otherStatements = strings.Fields(`add alter analyze begin cache call clear comment commit declare delete desc
 	describe execute grant list load merge msck refresh repair replace revoke set show uncache update`)
 
+var otherDescriptions = strings.Fields(`catalog database detail extended formatted function history namespace
+	procedure query schema select values with`)
+
 func (p *parser) statement() Statement {
 	switch {
 	case p.accept("explain"):
@@ -153,6 +161,11 @@ func (p *parser) statement() Statement {
 			p.next()
 		}
 		return Upkeep{}
+	case !p.ahead(1).isAny(otherDescriptions...) && p.acceptAny("describe", "desc") != "":
+		first := p.peek()
+		p.accept("table")
+		defer p.refuseClauses(message.Verbatim("DESCRIBE"))
+		return Describe{p.clause(first, frame.Relation{Path: p.path()})}
 	case p.accept("cache"):
 		return p.cacheTable()
 	case p.accept("uncache", "table"):

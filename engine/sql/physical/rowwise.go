@@ -37,10 +37,12 @@ type Filter struct {
 	Condition *expr.Expr
 }
 
-func (f *Filter) clone() Node                     { return new(*f) }
-func (f *Filter) Describe() (name, detail string) { return "Filter", spaced(f.Condition.String()) }
-func (f *Filter) slots(s *expr.Slots)             { s.One(&f.Condition) }
-func (f *Filter) orderings() [][]*expr.Expr       { return f.Child.orderings() }
+func (f *Filter) clone() Node { return new(*f) }
+func (f *Filter) Describe() (name, detail string) {
+	return "Filter", spaced(plan.FilterArgument(f.Condition))
+}
+func (f *Filter) slots(s *expr.Slots)       { s.One(&f.Condition) }
+func (f *Filter) orderings() [][]*expr.Expr { return f.Child.orderings() }
 
 func (f *Filter) fields() []string {
 	return []string{listField("Input", f.Child.Output()), "Condition : " + f.Condition.String()}

@@ -55,8 +55,16 @@ func Filtered(child Node, terms ...*expr.Expr) Node {
 }
 
 func (f *Filter) clone() Node         { return new(*f) }
-func (f *Filter) Describe() string    { return "Filter " + f.Condition.String() }
+func (f *Filter) Describe() string    { return "Filter " + FilterArgument(f.Condition) }
 func (f *Filter) slots(s *expr.Slots) { s.One(&f.Condition) }
+
+// FilterArgument is what follows the name, in the physical plan too. Spark gives a bare column its type there.
+func FilterArgument(condition *expr.Expr) string {
+	if condition.Kind == expr.Column {
+		return condition.String() + ": boolean"
+	}
+	return condition.String()
+}
 
 // Generate gives a row for each row of a generator, such as explode.
 type Generate struct {

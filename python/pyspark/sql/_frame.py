@@ -1,7 +1,7 @@
 """What a DataFrame is, and the calls on it that give something other than a DataFrame."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -129,6 +129,12 @@ class Frame(Partial, _engine.Held):
             return [[next(rows) for _ in range(size)] for size in answer["sizes"]]
 
         return RDD(compute, lambda: int(self._ask("partitionCount")))
+
+    def foreach(self, f: Callable[[T.Row], object]) -> None:
+        self.rdd.foreach(f)
+
+    def foreachPartition(self, f: Callable[[Iterator[T.Row]], object]) -> None:
+        self.rdd.foreachPartition(f)
 
     @property
     def write(self) -> DataFrameWriter:

@@ -133,6 +133,9 @@ class DataFrameWriter(WithOptions):
     def csv(self, path: str, mode: str | None = None, compression: Any = None, sep: Any = None, **options: Any) -> None:
         self.save(path, "csv", mode, sep=sep, **options)
 
+    def text(self, path: str, compression: Any = None) -> None:
+        self.save(path, "text")
+
     def jdbc(self, url: str, table: str, mode: str | None = None, properties: object = None) -> None:
         self.save(None, "jdbc", mode, dbtable=table)
 

@@ -14,6 +14,7 @@ from pyspark.errors import (
     PySparkTypeError,
     PySparkValueError,
 )
+from pyspark.rdd import RDD
 from pyspark.sql._frame import Frame
 from pyspark.sql._statistics import summary
 from pyspark.sql.column import Column, ColumnOrName, checked, column, columns, literal, nodes
@@ -313,3 +314,6 @@ class DataFrame(Frame):
     def summary(self, *statistics: Any) -> "DataFrame":
         named = statistics[0] if len(statistics) == 1 and isinstance(statistics[0], list) else statistics
         return summary(self, list(named) or ["count", "mean", "stddev", "min", "25%", "50%", "75%", "max"])
+
+    def toJSON(self, use_unicode: bool = True) -> RDD:
+        return self.selectExpr("to_json(struct(*))").rdd.map(lambda row: row[0])

@@ -35,7 +35,7 @@ class DataFrameReader(WithOptions):
             return self.table(table)
         if len(paths) != 1 or not isinstance(paths[0], str | PathLike):
             refuse("Reading anything but one file or folder by its path")
-        if self._format in ("text", "binaryfile", "image", "kafka"):
+        if self._format in ("binaryfile", "image", "kafka"):
             refuse(f"Reading the format {self._format}")
         if self._format in ("iceberg", "bigquery") and "/" not in str(paths[0]):
             return self.load(table=paths[0])
@@ -55,6 +55,9 @@ class DataFrameReader(WithOptions):
 
     def table(self, tableName: str) -> DataFrame:
         return DataFrame("table", name=tableName, options=self._options)
+
+    def text(self, paths: Any, wholetext: bool = False, **options: object) -> DataFrame:
+        return self.load(paths, "text", None, wholetext=wholetext or None, **options)
 
     def orc(self, path: Any, **options: object) -> DataFrame:
         return self.load(path, "orc", None, **options)

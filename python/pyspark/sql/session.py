@@ -81,6 +81,10 @@ class SparkSession(Partial):
     def _sc(self) -> SparkContext:
         return self.sparkContext
 
+    @property
+    def _jsc(self) -> object:
+        return self.sparkContext._jsc
+
     def __enter__(self) -> "SparkSession":
         return self
 
