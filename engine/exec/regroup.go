@@ -14,11 +14,12 @@ import (
 // The operators here change which tasks there are, or need to know of the other tasks, without a shuffle.
 
 func (r *run) union(node *physical.Union) ([]task, error) {
-	isAligned := node.IsAligned()
+	isAligned, tasksOf := node.IsAligned(), r.tasks
 	if isAligned {
 		r.layOutUnder(node)
+		tasksOf = func(input physical.Node) ([]task, error) { return r.alignedTasks(node, input) }
 	}
-	branches, err := expr.TryMap(node.Inputs, r.tasks)
+	branches, err := expr.TryMap(node.Inputs, tasksOf)
 	if err != nil || !isAligned {
 		return slices.Concat(branches...), err
 	}

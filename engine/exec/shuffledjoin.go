@@ -49,6 +49,19 @@ func (r *run) layOutUnder(node physical.Node) {
 	}
 }
 
+// alignedTasks gives those of one of a node's children, which it reads side by side. A table's own partitions follow
+// no layout, so then each child runs first, and its partitions go whole to the same workers.
+func (r *run) alignedTasks(node, child physical.Node) ([]task, error) {
+	if !physical.ReadsHashedTable(node) {
+		return r.tasks(child)
+	}
+	held, err := r.hold(child)
+	if err != nil {
+		return nil, err
+	}
+	return r.merged(held, len(held.maps))
+}
+
 // shuffledJoin pairs each partition of one side with the same partition of the other.
 func (r *run) shuffledJoin(node *physical.Join) ([]task, error) {
 	r.layOutUnder(node)
@@ -60,7 +73,7 @@ func (r *run) shuffledJoin(node *physical.Join) ([]task, error) {
 			child, unsorted[side] = sort.Child, true
 		}
 		var err error
-		if sides[side], err = r.tasks(child); err != nil {
+		if sides[side], err = r.alignedTasks(node, child); err != nil {
 			return nil, err
 		}
 	}

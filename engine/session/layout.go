@@ -136,9 +136,9 @@ func (s *Session) deal(e *Execution, schema table.Schema, layout Layout) (files 
 	for task := range len(bounds) - 1 {
 		files = append(files, s.cut(e.Rows.Slice(bounds[task], bounds[task+1]), schema, layout)...)
 	}
-	// Even with no rows, Spark writes one file that tells the columns.
-	if files == nil && layout.PartitionBy == nil && layout.Buckets == nil {
-		files = []DataFile{{Held: e.Rows}}
+	// Even with no rows, the first task writes a file, which tells the columns.
+	if isFirstEmpty := len(bounds) < 2 || bounds[1] == 0; isFirstEmpty && layout.PartitionBy == nil && layout.Buckets == nil {
+		files = slices.Insert(files, 0, DataFile{Held: e.Rows.Slice(0, 0)})
 	}
 	return expr.TryMap(files, func(file DataFile) (_ DataFile, err error) {
 		file.Schema, file.Held = pick(schema, data), file.Held.Pick(data)

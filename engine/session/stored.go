@@ -20,8 +20,10 @@ type Stored struct {
 	IsPath bool
 	Line   int
 	Schema table.Schema
-	// Table is what plans scan. Its Source follows the contents only when it is settled.
-	Table *frame.Table
+	// Table is what plans scan. Its Source has the settled contents in one batch, which is only made when they are
+	// read, so that many inserts in a row stay linear.
+	Table   *frame.Table
+	settled *contents
 	*contents
 	// IsDeleted is set once its files are gone, so that a DataFrame which still reads them fails.
 	IsDeleted bool
@@ -33,8 +35,6 @@ type contents struct {
 	sample *table.Source
 	Files  []DataFile
 	rows   int
-	// source has all rows in one batch. It is only made when they are read, so that many inserts in a row stay linear.
-	source *table.Source
 }
 
 func (s *Session) newStored(name string, schema table.Schema, layout Layout) *Stored {
@@ -53,7 +53,7 @@ func (s *Session) storedOf(input *frame.Table) *Stored {
 	stored := &Stored{
 		Layout: Layout{Format: "parquet", PartitionBy: sample.File.PartitionKeys},
 		Name:   input.Identifier, Schema: sample.Schema, Table: input,
-		contents: &contents{sample: sample, rows: sample.Rows(), source: sample},
+		contents: &contents{sample: sample, rows: sample.Rows()},
 	}
 	s.Stored, s.originals[stored] = append(s.Stored, stored), stored.contents
 	return stored
@@ -62,14 +62,13 @@ func (s *Session) storedOf(input *frame.Table) *Stored {
 // Rows has all that is stored, in the order of the files.
 func (s *Session) Rows(stored *Stored) table.Batch {
 	s.settle(stored)
-	return stored.source.Held
+	return stored.Table.Source.Held
 }
 
 func (s *Session) settle(stored *Stored) {
-	if stored.source == nil {
-		stored.source = s.gather(stored)
+	if stored.settled != stored.contents {
+		stored.Table.Source, stored.settled = s.gather(stored), stored.contents
 	}
-	stored.Table.Source = stored.source
 }
 
 // Settle brings every table up to date, for queries that run outside the session.
@@ -80,6 +79,9 @@ func (s *Session) Settle() {
 }
 
 func (s *Session) gather(stored *Stored) *table.Source {
+	if stored.sample != nil && stored.Files == nil {
+		return stored.sample
+	}
 	keys := s.placesIn(stored.Schema, stored.PartitionBy)
 	file := &table.File{
 		Name: stored.Name, Format: stored.fileFormat(), IsEstimated: true, Buckets: stored.Buckets,

@@ -127,6 +127,8 @@ def record(spark: Any, path: Path) -> None:
 if __name__ == "__main__":
     paths = [Path(name).resolve() for name in sys.argv[1:]] or sorted((HERE / "testdata").glob("*.py"))
     (HERE.parent / "pyspark/spark_names.json").write_text(json.dumps(spark_names(), indent=2) + "\n")
+    # The playground has no pandas, which pyspark.testing would otherwise load.
+    sys.modules["pandas"] = None  # type: ignore[assignment]
     # The scripts read files from here.
     os.chdir(HERE / "testdata")
     real_spark = start()

@@ -31,6 +31,9 @@ func coalesceGroups(node physical.Node) (groups [][]physical.Node) {
 	}
 	join, isJoin := node.(*physical.Join)
 	if union, isUnion := node.(*physical.Union); isJoin && join.IsShuffled() || isUnion && union.IsAligned() {
+		if physical.ReadsHashedTable(node) {
+			return nil // The shuffles must keep as many partitions as the table has.
+		}
 		return [][]physical.Node{slices.Concat(groups...)}
 	}
 	return groups

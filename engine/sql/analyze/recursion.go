@@ -45,7 +45,10 @@ func (a *Analyzer) recursive(definition *frame.Frame, maxLevel int, seeing func(
 	if err != nil {
 		return nil, err
 	}
-	schema := table.Type{Fields: expr.Schema(anchor.Output())}.AsNullable().Fields
+	schema := expr.Schema(anchor.Output())
+	for i := range schema {
+		schema[i].Nullable = true
+	}
 	loop := &plan.UnionLoop{
 		ID: a.ctes, Anchor: anchor, Previous: &frame.Table{Source: &table.Source{Schema: schema}},
 		MaxLevel: cmp.Or(maxLevel, a.Settings.MaxRecursion),
@@ -55,14 +58,21 @@ func (a *Analyzer) recursive(definition *frame.Frame, maxLevel int, seeing func(
 		return nil, err
 	}
 	itself := &plan.CTERelationDef{Unary: plan.Over(plan.Claim(previous, definition)), ID: a.ctes}
-	if loop.Step, err = a.within(func(c *context) { seeing(c); c.named = append(c.named, itself) }, union.Inputs[1]); err != nil {
+	step, err := a.within(func(c *context) { seeing(c); c.named = append(c.named, itself) }, union.Inputs[1])
+	if err != nil {
 		return nil, err
 	}
+	sides, err := a.widened(anchor, step, false)
+	if err != nil {
+		return nil, err
+	}
+	loop.Step = plan.Claim(sides[1], union)
 	if err := checkLoop(loop); err != nil {
 		return nil, err
 	}
 	for i, column := range loop.Step.Output() {
-		field := table.Field{Name: schema[i].Name, Type: anchor.Output()[i].Type, Nullable: column.MayBeNull || anchor.Output()[i].MayBeNull}
+		field := anchor.Output()[i].Field()
+		field.Nullable = field.Nullable || column.MayBeNull
 		if field.Type.IsNested() {
 			field.Type = mergedNullability(field.Type, column.Type)
 		}
@@ -86,9 +96,6 @@ func mergedNullability(a, b table.Type) table.Type {
 
 func checkLoop(loop *plan.UnionLoop) error {
 	first, later := loop.Anchor.Output(), loop.Step.Output()
-	if len(first) != len(later) {
-		return fault.New("NUM_COLUMNS_MISMATCH", "analyze.otherNumberOfColumns", "first", len(first), "second", len(later))
-	}
 	for i, column := range first {
 		if !column.Type.Equal(later[i].Type) {
 			return fault.New("Py4JJavaError", "analyze.recursionChangesType",

@@ -49,7 +49,7 @@ func inferForSides(join *plan.Join) plan.Node {
 //	                               +- Filter (size(items) > 0 AND isnotnull(items))
 func inferFiltersFromGenerate(generate *plan.Generate) plan.Node {
 	input := generate.Generator.Args[0]
-	if generate.Outer || generate.Generator.Is(function.ReplicateRows) || !isColumn(input) {
+	if generate.Outer || generate.Generator.Is(function.ReplicateRows, "json_tuple") || !isColumn(input) {
 		return generate
 	}
 	hasRows := function.Call(">", function.Call("size", input), expr.Integer(0))

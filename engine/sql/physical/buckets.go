@@ -122,3 +122,16 @@ func disableUnnecessaryBucketedScan(node Node, above bucketUse) Node {
 	}
 	return MapChildren(node, func(child Node) Node { return disableUnnecessaryBucketedScan(child, above) })
 }
+
+// ReadsHashedTable tells whether the tasks of a node get their rows, with no exchange between, from a table that is
+// partitioned already: by its buckets, or as a checkpoint.
+func ReadsHashedTable(node Node) bool {
+	switch node.(type) {
+	case *FileScan, *RDDScan:
+		return slices.ContainsFunc(node.partitionings(), func(p Partitioning) bool { return p.Scheme != Single })
+	case *ShuffleExchange, *BroadcastExchange:
+		return false
+	default:
+		return slices.ContainsFunc(node.Children(), ReadsHashedTable)
+	}
+}

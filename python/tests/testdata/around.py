@@ -43,7 +43,9 @@ drawn = spark.range(50).select(F.rand()).localCheckpoint()
 print(drawn.intersect(drawn).count())
 attempt(a.checkpoint)
 spark.conf.set("spark.sql.adaptive.enabled", False)
-a.repartition(4, "k").localCheckpoint().join(b, "k").explain()
+hashed = a.repartition(4, "k").localCheckpoint().join(b, "k")
+hashed.explain()
+ids(hashed)
 
 # %% grouping by partition
 sizes = spark.range(20).repartition(3, "id").groupBy(F.spark_partition_id()).count()
