@@ -73,7 +73,8 @@ func (a *Analyzer) Analyzed(f *frame.Frame) plan.Node { return a.done[f] }
 
 // Analyze resolves a frame. The same frame always gives the same plan, unless it depends on a query around it.
 func (a *Analyzer) Analyze(f *frame.Frame) (plan.Node, error) {
-	if node, ok := a.done[f]; ok {
+	// The query of a view is analysed afresh at each use, even if it has once been analysed by itself.
+	if node, ok := a.done[f]; ok && (a.context == nil || a.context.views == nil) {
 		return node, nil
 	}
 	around := a.current

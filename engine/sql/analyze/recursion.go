@@ -62,7 +62,7 @@ func (a *Analyzer) recursive(definition *frame.Frame, maxLevel int, seeing func(
 	if err != nil {
 		return nil, err
 	}
-	sides, err := a.widened(anchor, step, false)
+	sides, err := a.widened(anchor, step, true)
 	if err != nil {
 		return nil, err
 	}

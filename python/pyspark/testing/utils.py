@@ -6,8 +6,9 @@ from itertools import zip_longest
 from typing import Any
 
 from pyspark.errors import PySparkAssertionError, PySparkTypeError
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import types as T
+from pyspark.sql.functions import when
 
 
 def _same_type(a: T.DataType, b: T.DataType) -> bool:
@@ -55,6 +56,12 @@ def _is_close(a: Any, b: Any, rtol: float, atol: float) -> bool:
     return bool(a == b)
 
 
+def _as_text(values: Column) -> Column:
+    """A whole number loses its fraction. As in Spark, that test fails on text with ANSI on."""
+    is_whole = values.cast("float").isNotNull() & (values.cast("float") == values.cast("int"))
+    return when(is_whole, values.cast("int").cast("string")).otherwise(values.cast("string"))
+
+
 def assertDataFrameEqual(
     actual: Any,
     expected: Any,
@@ -80,7 +87,7 @@ def assertDataFrameEqual(
         if ignoreColumnName:
             df = df.toDF(*map(str, range(len(df.columns))))
         if ignoreColumnType:
-            df = df.withColumns({name: df[name].cast("string") for name in df.columns})
+            df = df.withColumns({name: _as_text(df[name]) for name in df.columns})
         return df
 
     sides = [prepared(actual), prepared(expected)]
