@@ -14,6 +14,7 @@ from joinlab import absent, arguments, notebook, tables, unsupported, workspace
 from joinlab.values import Values
 from pyspark import _engine, _output, _source
 from pyspark._missing import NotSupported
+from pyspark.errors import PySparkException
 from pyspark.sql import functions, utils  # noqa: F401  Loaded once, before any script.
 from pyspark.sql.udf import compute
 
@@ -45,9 +46,12 @@ class _Survey:
 
 
 def _cause(error: BaseException) -> BaseException:
-    """A refusal is not hidden by what fails after it, in a `finally` or in a test runner."""
+    """A refusal is not hidden by what fails after it, in a `finally` or in a test runner. Nor is an error of
+    Spark's by a handler that exits.
+    """
     if isinstance(error, SystemExit):
-        return NotSupported.first or error
+        handled = error.__context__
+        return NotSupported.first or (handled if isinstance(handled, PySparkException) else error)
     chain = [error]
     while (earlier := chain[-1].__context__) and earlier not in chain:
         chain.append(earlier)

@@ -72,7 +72,8 @@ func (s *Session) dataPlaces(schema table.Schema, layout Layout) (places []int) 
 
 // checkLayout raises Spark's errors for rows that cannot be stored so. Unknown is the condition for a wrong name.
 func (s *Session) checkLayout(schema table.Schema, layout Layout, unknown string) error {
-	if !layout.IsTransactional() && !slices.Contains([]string{"parquet", "orc", "json", "csv", "text", "avro"}, layout.Format) {
+	isBinary := slices.Contains([]string{"parquet", "orc", "avro"}, layout.Format)
+	if !isBinary && !IsText(layout.Format) && !layout.IsTransactional() {
 		return fault.Unsupported("session.tableFormat", "format", layout.Format)
 	}
 	if layout.Buckets != nil {
@@ -137,7 +138,8 @@ func (s *Session) deal(e *Execution, schema table.Schema, layout Layout) (files 
 		files = append(files, s.cut(e.Rows.Slice(bounds[task], bounds[task+1]), schema, layout)...)
 	}
 	// Even with no rows, the first task writes a file, which tells the columns.
-	if isFirstEmpty := len(bounds) < 2 || bounds[1] == 0; isFirstEmpty && layout.PartitionBy == nil && layout.Buckets == nil {
+	isFirstEmpty := len(bounds) < 2 || bounds[1] == 0
+	if isFirstEmpty && layout.PartitionBy == nil && layout.Buckets == nil {
 		files = slices.Insert(files, 0, DataFile{Held: e.Rows.Slice(0, 0)})
 	}
 	return expr.TryMap(files, func(file DataFile) (_ DataFile, err error) {
@@ -178,7 +180,8 @@ func (s *Session) cut(rows table.Batch, schema table.Schema, layout Layout) (fil
 		return []DataFile{{Held: rows}}
 	}
 	order = slices.Concat(grouping, order)
-	ranked, compare := table.Ranked(rows.Rows, table.NewRowComparer(order, order)), table.NewRowComparer(grouping, grouping)
+	ranked := table.Ranked(rows.Rows, table.NewRowComparer(order, order))
+	compare := table.NewRowComparer(grouping, grouping)
 	for from, to := 0, 1; from < len(ranked); to++ {
 		if first := ranked[from]; to == len(ranked) || compare(first, ranked[to]) != 0 {
 			file := DataFile{Part: table.Part{Bucket: int(buckets[first])}, Held: rows.Take(ranked[from:to])}

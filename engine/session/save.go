@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/plan"
 )
 
@@ -31,9 +33,9 @@ func (l Layout) forFiles() (Layout, error) {
 		}
 	}
 	l.Options = maps.Clone(l.Options)
-	maps.DeleteFunc(l.Options, func(key, _ string) bool {
-		return slices.Contains([]string{"path", "compression", "codec", "partitionoverwritemode", "mergeschema", "overwriteschema"}, key)
-	})
+	for option := range strings.FieldsSeq("path compression codec partitionoverwritemode mergeschema overwriteschema") {
+		delete(l.Options, option)
+	}
 	return l, nil
 }
 
@@ -55,6 +57,13 @@ func (s *Session) KeepAt(key string, path []string) {
 	}
 }
 
+// KeepSample makes a sample the content of the path that it stands for, so that the script can write there.
+func (s *Session) KeepSample(key, path, format string, sample *table.Source) *Stored {
+	stored := s.storedOf(&frame.Table{Source: sample})
+	stored.Name, stored.IsPath, stored.Format, s.folders[key] = path, true, format, stored
+	return stored
+}
+
 // Save writes to a path. The key is the same for all its spellings.
 func (s *Session) Save(key, path string, rows plan.Node, given Layout, mode SaveMode) error {
 	schema := expr.Schema(rows.Output())
@@ -74,11 +83,14 @@ func (s *Session) Save(key, path string, rows plan.Node, given Layout, mode Save
 		return nil
 	case mode != Append && mode != Overwrite:
 		return fault.New("PATH_ALREADY_EXISTS", "session.pathExists", "path", path)
-	case old.IsTransactional() && old.Format == layout.Format && mode == Append:
+	case mode == Append && (old.HasSample() || old.IsTransactional() && old.Format == layout.Format):
 		return s.appendByName(old, rows)
 	case old.IsTransactional() && s.hasSameColumns(old, target):
 		return s.write(old, rows, s.overwriting(old, given.Options))
 	case mode == Append || s.isDynamic(given.Options) && layout.PartitionBy != nil:
+		if old.HasSample() {
+			return fault.Unsupported("session.overwritePartOfSample")
+		}
 		if old.Format != layout.Format || !s.sameNames(old.PartitionBy, layout.PartitionBy) {
 			return fault.Unsupported("session.mixedFolder", "path", path)
 		}
@@ -138,7 +150,8 @@ func (s *Session) checkAppend(target *Stored, layout Layout, columns int) error 
 		return fault.New("_LEGACY_ERROR_TEMP_1161", "analyze.insertArity", "columns", len(target.Schema), "given", columns)
 	case !s.sameNames(target.PartitionBy, layout.PartitionBy):
 		return fault.New("_LEGACY_ERROR_TEMP_1163", "session.otherLayout", "table", target.Name, "call", "partitionBy")
-	case ours.Count != theirs.Count || !s.sameNames(ours.Keys, theirs.Keys) || !s.sameNames(ours.SortKeys, theirs.SortKeys):
+	case ours.Count != theirs.Count || !s.sameNames(ours.Keys, theirs.Keys) ||
+		!s.sameNames(ours.SortKeys, theirs.SortKeys):
 		return fault.New("_LEGACY_ERROR_TEMP_1164", "session.otherLayout", "table", target.Name, "call", "bucketBy")
 	}
 	return nil

@@ -59,6 +59,9 @@ func (s *Session) storedOf(input *frame.Table) *Stored {
 	return stored
 }
 
+// HasSample tells whether the first rows are those of a sample.
+func (stored *Stored) HasSample() bool { return stored.sample != nil }
+
 // Rows has all that is stored, in the order of the files.
 func (s *Session) Rows(stored *Stored) table.Batch {
 	s.settle(stored)
@@ -158,9 +161,9 @@ func errFilesGone(name string) error {
 // ReadsFiles notes that a table is the files of a path as they are now.
 func (s *Session) ReadsFiles(input *frame.Table, stored *Stored) { s.filesOf[input] = stored }
 
-// Delete removes files. Those of a transactional table outlast it.
+// Delete removes files. Those of a transactional table outlast it, and those of a sample may.
 func (s *Session) Delete(stored *Stored) {
-	if stored.IsDeleted = true; !stored.IsTransactional() {
+	if stored.IsDeleted = true; !stored.IsTransactional() && s.originals[stored] == nil {
 		s.filesOf[stored.Table] = stored
 	}
 }

@@ -90,7 +90,7 @@ class Values:
         return found or [UNKNOWN]
 
     def _each(self, nodes: list[Any], depth: int) -> Iterator[tuple[Any, ...]]:
-        return product(*(self.of(node, depth) for node in nodes))
+        return islice(product(*(self.of(node, depth) for node in nodes)), _MOST_VALUES)
 
     def _evaluate(self, node: ast.expr, depth: int) -> Iterator[Any]:
         match node:

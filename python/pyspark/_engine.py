@@ -60,7 +60,7 @@ def _new_variables(frame: FrameType | None) -> list[dict[str, object]]:
     """Finds the DataFrames that have got a name. A caller's name comes before that of a function's parameter."""
     scopes = []
     while frame:
-        if frame.f_code.co_filename == SCRIPT_FILE:
+        if frame.f_code.co_filename == SCRIPT_FILE and frame.f_locals is not frame.f_globals:
             scopes.append(frame.f_locals)
         frame = frame.f_back
     found: list[dict[str, object]] = []

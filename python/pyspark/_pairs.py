@@ -67,8 +67,12 @@ class PairFunctions:
         self, createCombiner: Function, mergeValue: Function, mergeCombiners: Function, numPartitions: int | None = None
     ) -> "RDD":
         # Spark's functions get copies, which they may change.
-        local = self._rdd.mapPartitions(lambda pairs: _combined(pairs, lambda v: createCombiner(copy.copy(v)), mergeValue), True)
-        return local.partitionBy(numPartitions).mapPartitions(lambda pairs: _combined(pairs, _same, mergeCombiners), True)
+        local = self._rdd.mapPartitions(
+            lambda pairs: _combined(pairs, lambda v: createCombiner(copy.copy(v)), mergeValue), True
+        )
+        return local.partitionBy(numPartitions).mapPartitions(
+            lambda pairs: _combined(pairs, _same, mergeCombiners), True
+        )
 
     def reduceByKey(self, func: Function, numPartitions: int | None = None) -> "RDD":
         return self.combineByKey(_same, func, func, numPartitions)
@@ -76,7 +80,9 @@ class PairFunctions:
     def aggregateByKey(
         self, zeroValue: Any, seqFunc: Function, combFunc: Function, numPartitions: int | None = None
     ) -> "RDD":
-        return self.combineByKey(lambda value: seqFunc(copy.deepcopy(zeroValue), value), seqFunc, combFunc, numPartitions)
+        return self.combineByKey(
+            lambda value: seqFunc(copy.deepcopy(zeroValue), value), seqFunc, combFunc, numPartitions
+        )
 
     def foldByKey(self, zeroValue: Any, func: Function, numPartitions: int | None = None) -> "RDD":
         return self.aggregateByKey(zeroValue, func, func, numPartitions)

@@ -107,7 +107,9 @@ class RDD(PairFunctions, Partial):
             rdd = RDD(lambda: list(map(add, self._compute(), other._compute())), self.getNumPartitions)
             rdd._partitioner = self._partitioner
             return rdd
-        return RDD(lambda: self._compute() + other._compute(), lambda: self.getNumPartitions() + other.getNumPartitions())
+        return RDD(
+            lambda: self._compute() + other._compute(), lambda: self.getNumPartitions() + other.getNumPartitions()
+        )
 
     __add__ = union
 

@@ -88,8 +88,9 @@ func (s *Session) foreseen() []*need {
 	trial.needs = slices.Clone(trial.needs)
 	for _, wanted := range table.Sorted(seen, func(a, b *need) int { return a.Line - b.Line }) {
 		isMet := func(known *need) bool { return known.Name == wanted.Name }
-		if !made[wanted.key] && !strings.Contains(wanted.Name, unknownText) && !slices.ContainsFunc(trial.needs, isMet) &&
-			!s.hasMade(wanted) {
+		folder, _ := splitPattern(wanted.Name)
+		isMade := made[wanted.key] || wanted.Kind == byPath && made[pathKey(strings.Join(folder, "/"))] || s.hasMade(wanted)
+		if !isMade && !strings.Contains(wanted.Name, unknownText) && !slices.ContainsFunc(trial.needs, isMet) {
 			trial.bind(wanted)
 		}
 	}
@@ -184,11 +185,11 @@ func (s *Session) bindAll(query *frame.Frame) error {
 
 // ignoreVersion notes that a sample has only one. A table that the script made has a history, which is not kept.
 func (s *Session) ignoreVersion(of *need, option string) error {
-	at := slices.IndexFunc(s.samples.needs, func(known *need) bool { return known.key == of.key && known.File != "" })
-	if at < 0 {
+	bound := s.samples.bound(of.key)
+	if bound == nil {
 		return fault.Unsupported("script.earlierVersion", "name", of.Name)
 	}
-	s.samples.needs[at].ignore(option)
+	bound.ignore(option)
 	return nil
 }
 

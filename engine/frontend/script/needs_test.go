@@ -17,7 +17,8 @@ import (
 func runJob(t *testing.T, prepared, source string) (*Session, ending) {
 	t.Helper()
 	folder := t.TempDir()
-	for name, text := range map[string]string{"orders.csv": "id,store\n1,a\n2,b\n", "Stores.csv": "store,town\na,Leeds\n"} {
+	samples := map[string]string{"orders.csv": "id,store\n1,a\n2,b\n", "Stores.csv": "store,town\na,Leeds\n"}
+	for name, text := range samples {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -116,8 +117,8 @@ select 1`)
 		}
 	}
 	expect(t, steps, strings.TrimSpace, "16; 17; 21towns")
-	expect(t, needsOf(t, s).Parameters, func(p parameter) string { return fmt.Sprint(p.Name, p.Choices, p.Default != nil) },
-		"town[Leeds York] true; least[] false")
+	describe := func(p parameter) string { return fmt.Sprint(p.Name, p.Choices, p.Default != nil) }
+	expect(t, needsOf(t, s).Parameters, describe, "town[Leeds York] true; least[] false")
 }
 
 func TestParametersReachTheCommandLine(t *testing.T) {
@@ -129,7 +130,8 @@ parser.add_argument("--dry", action="store_true")
 parser.add_argument("--top", type=int, default=5)
 if __name__ == "__main__":
     print(*vars(parser.parse_args()).values())`
-	if _, end := runJob(t, `"parameters": {"run-date": "a b", "dry": "true", "source": "x"}`, job); end.Stdout != "x a b True 5\n" {
+	const given = `"parameters": {"run-date": "a b", "dry": "true", "source": "x"}`
+	if _, end := runJob(t, given, job); end.Stdout != "x a b True 5\n" {
 		t.Errorf("printed %q, %+v", end.Stdout, end.Error)
 	}
 	s, end := runJob(t, "", job)

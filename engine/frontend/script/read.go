@@ -50,6 +50,14 @@ func (s *Session) readPath(w read) (*frame.Frame, error) {
 		return nil, wanted.failure("PATH_NOT_FOUND")
 	}
 	s.Catalog.Open()
+	f, err := s.readSample(w, wanted)
+	if err == nil {
+		wanted.reads = append(wanted.reads, f.Table())
+	}
+	return f, err
+}
+
+func (s *Session) readSample(w read, wanted *need) (*frame.Frame, error) {
 	if err := s.ignoreVersions(wanted, w.Options); err != nil {
 		return nil, err
 	}

@@ -53,6 +53,8 @@ type need struct {
 	// key is the same for two spellings of one name or path.
 	key   string
 	parts []string
+	// reads has the table of each time that a path was read.
+	reads []*frame.Table
 }
 
 // The kinds of need.
@@ -119,6 +121,14 @@ func (s *samples) bind(wanted *need) *need {
 		wanted.File, wanted.Candidates = wanted.Candidates[0], nil
 	}
 	return wanted
+}
+
+// bound finds the need of a key, if it has a sample.
+func (s *samples) bound(key string) *need {
+	if at := slices.IndexFunc(s.needs, func(known *need) bool { return known.key == key && known.File != "" }); at >= 0 {
+		return s.needs[at]
+	}
+	return nil
 }
 
 // failure says why there is no sample, under the condition that Spark would raise.

@@ -34,6 +34,7 @@ func (w write) answer(r *request) (any, error) {
 	}
 	if w.Table == "" {
 		w.Format = cmp.Or(w.Format, r.DefaultFormat(nil))
+		r.keepSample(w)
 		return nil, r.Save(pathKey(w.Path), w.Path, r.input(), w.Layout, w.Mode)
 	}
 	path, err := namePath(w.Table)
@@ -54,6 +55,19 @@ func (w write) answer(r *request) (any, error) {
 		r.KeepAt(pathKey(w.Path), path)
 	}
 	return nil, err
+}
+
+// keepSample lets a write find, at a path that the script has read, the rows that it read there.
+func (s *Session) keepSample(w write) {
+	bound := s.samples.bound(pathKey(w.Path))
+	if bound == nil || bound.reads == nil {
+		return
+	}
+	stored := s.KeepSample(bound.key, w.Path, w.Format, bound.reads[len(bound.reads)-1].Source)
+	for i := 0; i < len(bound.reads) && !stored.IsTransactional(); i++ {
+		s.ReadsFiles(bound.reads[i], stored)
+	}
+	bound.reads = nil
 }
 
 // removePath deletes what the script has written there.
@@ -87,14 +101,15 @@ func (s *Session) readWritten(w read, stored *session.Stored) (*frame.Frame, err
 		return nil, err
 	}
 	switch isText := session.IsText(w.Format); {
-	case w.Format == stored.Format && (stored.IsTransactional() || !stored.IsPath && !isText):
+	case stored.HasSample(), w.Format == stored.Format && (stored.IsTransactional() || !stored.IsPath && !isText):
 		return frame.New(frame.Read{Table: stored.Table}), checkWholeFolder(w.Path, stored.PartitionBy)
 	case w.Format != stored.Format && (!isText || !session.IsText(stored.Format)) || !stored.IsPath:
 		return nil, fault.Unsupported("script.otherFormat", "name", w.Path, "format", strings.ToUpper(w.Format))
 	}
 	file := &File{held: map[int]session.DataFile{}}
 	for _, written := range stored.Files {
-		part := datasource.Stored{Path: written.Path, Bytes: written.Bytes, Offset: len(file.Payload), Length: len(written.Text)}
+		part := datasource.Stored{Path: written.Path, Bytes: written.Bytes}
+		part.Offset, part.Length = len(file.Payload), len(written.Text)
 		if file.Payload = append(file.Payload, written.Text...); !session.IsText(w.Format) {
 			// It has no content, so its offset only has to tell it from the others.
 			file.held[part.Offset], file.Payload = written, append(file.Payload, 0)
@@ -151,7 +166,8 @@ func (listWritten) answer(r *request) (any, error) {
 			kind, name = byPath, stored.Name
 		}
 		if !stored.IsDeleted && stored.Line > 0 {
-			listed = append(listed, writtenTable{index, name, kind, stored.Format, stored.Line, stored.Schema, r.Rows(stored).Rows})
+			rows := r.Rows(stored).Rows
+			listed = append(listed, writtenTable{index, name, kind, stored.Format, stored.Line, stored.Schema, rows})
 		}
 	}
 	return listed, nil

@@ -70,3 +70,21 @@ func TestInsertsDoNotCopyTheirTable(t *testing.T) {
 		t.Errorf("inserting took %d bytes into a small table, and %d into a large one", small, large)
 	}
 }
+
+func TestAPathThatHasASampleExists(t *testing.T) {
+	const read = "orders = spark.read.parquet('/lake/orders')\n"
+	for code, want := range map[string]string{
+		"orders.limit(1).write.parquet('/lake/orders/', 'append')\n" + read + "print(orders.count())": "3\n",
+		"orders.write.parquet('/lake/orders')":                                                        "PATH_ALREADY_EXISTS",
+		"orders.write.parquet('/lake/orders', 'overwrite')":                                           "Py4JJavaError",
+		"import sys\ntry: spark.table('b')\nexcept Exception: sys.exit(1)":                            "TABLE_OR_VIEW_NOT_FOUND",
+	} {
+		_, end := runJob(t, "", read+code)
+		if end.Error != nil {
+			end.Stdout += end.Error.Condition
+		}
+		if end.Stdout != want {
+			t.Errorf("%s gave %q, %+v", code, end.Stdout, end.Error)
+		}
+	}
+}

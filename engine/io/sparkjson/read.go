@@ -45,7 +45,8 @@ func Read(
 		t, _ := inference.Type()
 		read.Schema = t.Fields
 	}
-	t, converter := table.Type{Kind: table.Struct, Fields: read.Schema}, jackson.Converter{Temporal: parse, KeepsSource: true}
+	t := table.Type{Kind: table.Struct, Fields: read.Schema}
+	converter := jackson.Converter{Temporal: parse, KeepsSource: true}
 	read.Rows = expr.Map(records, func(record jackson.Value) []any { return converter.Convert(record, t).([]any) })
 	return read, converter.Err
 }

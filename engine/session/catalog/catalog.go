@@ -119,7 +119,8 @@ func IsTemporary(relation *analyze.Relation) bool {
 func (c *Catalog) AddTemporary(view *analyze.Relation, replaces bool) error {
 	at := c.temporarySlot(view.Path)
 	if at.relation() != nil && !replaces {
-		return fault.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "session.temporaryViewExists", "name", expr.QuotePath(view.Path))
+		return fault.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "session.temporaryViewExists",
+			"name", expr.QuotePath(view.Path))
 	}
 	at.namespace[at.key] = view
 	return nil

@@ -45,7 +45,8 @@ func (p *Planner) readByBucket(scan *FileScan, logical *plan.Scan) {
 		return
 	}
 	keys := expr.Map(file.Buckets.Keys, func(key string) *expr.Expr {
-		return scan.Stored[slices.IndexFunc(scan.Source.Schema, func(f table.Field) bool { return p.Settings.SameName(f.Name, key) })]
+		isKey := func(field table.Field) bool { return p.Settings.SameName(field.Name, key) }
+		return scan.Stored[slices.IndexFunc(scan.Source.Schema, isKey)]
 	})
 	switch {
 	case !p.Settings.Bucketing:

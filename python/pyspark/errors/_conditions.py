@@ -16,7 +16,7 @@ class PlaygroundFailure(NotSupported):
         return "INTERNAL_ERROR"
 
 
-_OURS = {
+_OURS: dict[str, type[BaseException]] = {
     "NOT_SUPPORTED_IN_PLAYGROUND": NotSupported,
     "LIMIT_EXCEEDED": PlaygroundLimit,
     "INTERNAL_ERROR": PlaygroundFailure,

@@ -94,7 +94,12 @@ class DataFrameWriter(WithOptions):
         self._df._ask("write", mode=self._mode, options=self._options, **(layout | target))
 
     def save(
-        self, path: Any = None, format: str | None = None, mode: str | None = None, partitionBy: Any = None, **options: Any
+        self,
+        path: Any = None,
+        format: str | None = None,
+        mode: str | None = None,
+        partitionBy: Any = None,
+        **options: Any,
     ) -> None:
         self._given(format, mode, partitionBy, options)
         self._check_unbucketed("save")
