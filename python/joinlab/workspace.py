@@ -82,7 +82,7 @@ dbutils = _Utilities(
     notebook=_Utilities("dbutils.notebook", exit=_exit),
     library=_Utilities("dbutils.library", restartPython=_idle),
     # A secret only opens a connection, and none is made.
-    secrets=_Utilities("dbutils.secrets", get=lambda scope, key: "[REDACTED]"),
+    secrets=_Utilities("dbutils.secrets", get=lambda *place, **named: "[REDACTED]"),
     fs=_Utilities("dbutils.fs", mkdirs=_idle, mount=_idle, unmount=_idle, refreshMounts=_idle, mounts=list, rm=_remove),
     jobs=_Utilities("dbutils.jobs", taskValues=_Utilities("dbutils.jobs.taskValues", set=_idle)),
 )
