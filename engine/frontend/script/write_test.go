@@ -73,11 +73,12 @@ func TestInsertsDoNotCopyTheirTable(t *testing.T) {
 
 func TestAPathThatHasASampleExists(t *testing.T) {
 	const read = "orders = spark.read.parquet('/lake/orders')\n"
+	const appends = "orders.limit(1).write.parquet('/lake/orders/', 'append')\n"
 	for code, want := range map[string]string{
-		"orders.limit(1).write.parquet('/lake/orders/', 'append')\n" + read + "print(orders.count())": "3\n",
-		"orders.write.parquet('/lake/orders')":                                                        "PATH_ALREADY_EXISTS",
-		"orders.write.parquet('/lake/orders', 'overwrite')":                                           "Py4JJavaError",
-		"import sys\ntry: spark.table('b')\nexcept Exception: sys.exit(1)":                            "TABLE_OR_VIEW_NOT_FOUND",
+		appends + read + "print(orders.count())":                           "3\n",
+		"orders.write.parquet('/lake/orders')":                             "PATH_ALREADY_EXISTS",
+		"orders.write.parquet('/lake/orders', 'overwrite')":                "Py4JJavaError",
+		"import sys\ntry: spark.table('b')\nexcept Exception: sys.exit(1)": "TABLE_OR_VIEW_NOT_FOUND",
 	} {
 		_, end := runJob(t, "", read+code)
 		if end.Error != nil {
