@@ -12,6 +12,9 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
+// MaxStored is the most cells that a table or a folder may have. They stay in the engine, unlike those of a collect.
+const MaxStored = 25_000_000
+
 // Stored is a table or a folder that the script has written to.
 type Stored struct {
 	Layout
@@ -199,7 +202,7 @@ func (s *Session) overwriting(target *Stored, options map[string]string) replace
 
 // write runs a plan whose columns are those of the target, and adds its files.
 func (s *Session) write(target *Stored, rows plan.Node, replaces replacement) error {
-	e, err := s.Act(rows, MaxCollected)
+	e, err := s.Act(rows, MaxStored)
 	if err != nil {
 		return err
 	}
@@ -222,8 +225,8 @@ func (s *Session) write(target *Stored, rows plan.Node, replaces replacement) er
 			}
 		}
 	}
-	if next.rows += e.Rows.Rows; next.rows*len(target.Schema) > MaxCollected {
-		return fault.New(fault.LimitExceeded, "session.tableTooLarge", "limit", MaxCollected)
+	if next.rows += e.Rows.Rows; next.rows*len(target.Schema) > MaxStored {
+		return fault.New(fault.LimitExceeded, "session.tableTooLarge", "limit", MaxStored)
 	}
 	next.Files = append(next.Files, files...)
 	target.contents, target.Line = next, s.Line

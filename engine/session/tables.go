@@ -253,7 +253,7 @@ func (s *Session) insertRows(target *Stored, rows plan.Node, names []string, rep
 	err = s.write(target, plan.ClaimAll(assigned, rows.Origin()), replaces)
 	if err != nil && fault.From(err).Condition == "CAST_OVERFLOW" {
 		// If the query runs well by itself, the cast that overflowed was one into a column of the table.
-		if _, own := s.Execute(rows, s.Settings, MaxCollected); own == nil {
+		if _, own := s.Execute(rows, s.Settings, MaxStored); own == nil {
 			return fault.Of("CAST_OVERFLOW_IN_TABLE_INSERT", fault.From(err).Text)
 		}
 	}

@@ -1,12 +1,15 @@
 """Finds the tables that a script can be seen to read and to make."""
 
 import ast
+import re
 from typing import Any
 
 from joinlab import notebook
-from joinlab.values import Values, argument, last_name
+from joinlab.values import UNKNOWN, Values, argument, last_name
 
 _BY_PATH = {"load", "save", "csv", "json", "parquet", "orc", "xml", "text"}
+# A parameter or a field of a query, which the call itself fills if it has more arguments.
+_OWN_FIELD = re.compile(r"(?<!:):\w+|\{\w+\}")
 _MAKE_VIEW = {"createTempView", "createOrReplaceTempView", "registerTempTable"}
 _MAKE_GLOBAL_VIEW = {"createGlobalTempView", "createOrReplaceGlobalTempView"}
 
@@ -42,7 +45,10 @@ def seen(tree: ast.AST, values: Values) -> dict[str, list[Any]]:
             # A statement's own lines count from where its text begins.
             if key == "statements" and isinstance(given, ast.Constant | ast.JoinedStr):
                 line = given.lineno
-            found[key] += [{"text": text, "line": line} for text in values.texts(given)]
+            texts = values.texts(given)
+            if name == "sql" and len(call.args) + len(call.keywords) > 1:
+                texts = [_OWN_FIELD.sub(UNKNOWN, text) for text in texts]
+            found[key] += [{"text": text, "line": line} for text in texts]
     return found
 
 

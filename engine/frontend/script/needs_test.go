@@ -176,3 +176,11 @@ merge into t using s on t.k = s.k when matched then delete`)
 		"5 DataFrame.toPandas; 7 SparkSession.readStream; 8 pyspark.sql.functions.pandas_udf; 9 pandas.Series; "+
 			"10 dbutils.fs.ls; 11 The package no_such_package; 13 %run; 17 parser.statement")
 }
+
+func TestWhatAQueryIsGivenIsNotAskedOfTheUser(t *testing.T) {
+	s, _ := runJob(t, "", `df = spark.table("first")
+spark.sql("select * from {df} join second using (id) where id > :least", {"least": 1}, df=df)
+spark.sql("select :wanted")`)
+	expect(t, needsOf(t, s).Tables, describeNeed, "1 first; 2 second")
+	expect(t, needsOf(t, s).Parameters, func(p parameter) string { return p.Name }, "wanted")
+}

@@ -29,7 +29,7 @@ func (w write) answer(r *request) (any, error) {
 		return nil, errStopped
 	}
 	if w.Table == "" && w.Path == "" {
-		_, err := r.act(r.input(), 5*session.MaxCollected)
+		_, err := r.act(r.input(), session.MaxStored)
 		return nil, err
 	}
 	if w.Table == "" {
