@@ -121,8 +121,9 @@ export class Job {
     if (run.inputs.language !== "sql") this.show(own);
     onProgress({ label: run.inputs.language === "sql" ? "Running" : "Loading Python", done: 0 });
 
+    // A UDF that prints does so again when the steps are counted.
     const onOutput: ScriptOptions["onOutput"] = (text, stream) =>
-      change({ printed: withText(run.printed, text, stream) });
+      own.result ?? change({ printed: withText(run.printed, text, stream) });
     const result: ScriptResult = await this.lab.engine
       .then((engine) => engine.runScript(run.code, { ...run.inputs, inspect: true, signal, onProgress, onOutput }))
       .catch((reason) => ({ stdout: "", stderr: "", error: asEngineError(reason) }));

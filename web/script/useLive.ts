@@ -1,4 +1,5 @@
-import { useEffect } from "preact/hooks";
+import { useContext, useEffect } from "preact/hooks";
+import { WorkspaceContext } from "../io/workspace.ts";
 import { useLab } from "../lab/lab.ts";
 import { TYPING_PAUSE } from "../lab/useQuery.ts";
 import { areSame, inputsOf, type Job } from "./job.ts";
@@ -12,6 +13,8 @@ export function useLive(job: Job): void {
   const scenario = lab.scenario.value;
   const isOwn = job.isOwn.value;
   const startedWith = job.run.value?.inputs;
+  // On someone else's page, only Run fetches Python.
+  const mayFetchPython = useContext(WorkspaceContext) ? isOwn : startedWith !== undefined;
 
   useEffect(() => {
     const [code, inputs, run] = [scenario.script?.code ?? "", inputsOf(scenario), job.run.peek()];
@@ -20,7 +23,7 @@ export function useLive(job: Job): void {
     if (hasRun && run.result?.needs) job.needs.value = { ...run.result.needs, code };
     if (hasRun && !job.pending.peek()) job.typo.value = undefined;
     if (hasRun && !(isSql && job.pending.peek())) return;
-    if (!isSql && (!isOwn || !/spark|import|%sql/i.test(code))) {
+    if (!isSql && (!mayFetchPython || !/spark|import|%sql/i.test(code))) {
       job.needs.value = undefined;
       return;
     }

@@ -37,7 +37,6 @@ func Over(request cluster.Link, subject Subject, path []plan.Node, input AtHand)
 	if err := s.Match(); err != nil {
 		return nil, err
 	}
-	s.total = s.Ledger().Joined
 	return s, nil
 }
 
@@ -74,8 +73,28 @@ func (s *Study) Until(operators int) *Study {
 	return &shorter
 }
 
-// JoinedRows lists each side's row for each row of the join, or NoRow. The matches of a row of the base are adjacent.
-func (s *Study) JoinedRows() [2][]int32 { return s.joinedRows() }
+// JoinedRows lists each side's row for each of the join's count of rows, or NoRow. The matches of a row of the base are
+// adjacent.
+func (s *Study) JoinedRows(count int) (rows [2][]int32) {
+	base, other := s.Base(), s.Base().Other()
+	if s.passed != nil || s.Type.IsExistence() || s.KeepsUnmatched(other) {
+		return s.joinedRows()
+	}
+	// This is the usual join of a job, so its loop has no calls.
+	members, keeps := bucketsOf(s.Groups[other], len(s.Sizes[other])), s.KeepsUnmatched(base)
+	own, partners, at := make([]int32, count), make([]int32, count), 0
+	for row, matches := range s.Matches[base] {
+		if matches == 0 && keeps {
+			own[at], partners[at], at = int32(row), table.NoRow, at+1
+		}
+		first := members.starts[s.Groups[base][row]]
+		for _, partner := range members.places[first : first+matches] {
+			own[at], partners[at], at = int32(row), partner, at+1
+		}
+	}
+	rows[base], rows[other] = own, partners
+	return rows
+}
 
 // Forgiving makes an operator give NULL where it would fail.
 func Forgiving(node plan.Node) plan.Node { return plan.MapExpressions(node, forgiving) }

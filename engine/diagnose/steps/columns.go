@@ -20,11 +20,13 @@ type column struct {
 
 // source computes columns when one of them is first read.
 type source struct {
-	compute  func() (table.Batch, error)
-	isDone   bool
-	rows     table.Batch
-	err      error
-	forgiven error
+	compute func() (table.Batch, error)
+	// computeSome, if set, gives a few rows without the others.
+	computeSome func(rows []int32) (table.Batch, error)
+	isDone      bool
+	rows        table.Batch
+	err         error
+	forgiven    error
 }
 
 // route picks the rows of a source, hop by hop. The columns of one table share theirs, and nil picks all.
@@ -43,6 +45,20 @@ func (r *route) rows() []int32 {
 	}
 	return r.whole
 }
+
+// lookUp gives the source's rows for some. For a few, it does not put the whole route together.
+func (r *route) lookUp(rows []int32) []int32 {
+	switch {
+	case r == nil:
+		return rows
+	case r.whole == nil && len(rows) < len(r.hop)/fewOutOf:
+		return r.before.lookUp(through(r.hop, rows))
+	}
+	return through(r.rows(), rows)
+}
+
+// fewOutOf says how small a share of all rows is worth computing by itself.
+const fewOutOf = 8
 
 // through looks up each of some rows in a list.
 func through(list, rows []int32) []int32 {
@@ -65,7 +81,11 @@ func lazily(count int, compute func() (table.Batch, error)) []column {
 }
 
 func held(rows table.Batch) []column {
-	return lazily(len(rows.Columns), func() (table.Batch, error) { return rows, nil })
+	columns := lazily(len(rows.Columns), nil)
+	for _, c := range columns {
+		c.source.isDone, c.source.rows = true, rows
+	}
+	return columns
 }
 
 // routed takes some rows of each column. A nil hop takes all.
@@ -87,6 +107,16 @@ func routed(columns []column, hop []int32) []column {
 // values gives some rows of a column, or with nil all.
 func (g *Graph) values(c column, rows []int32) (*table.Column, error) {
 	made := c.source
+	if rows != nil {
+		rows = c.route.lookUp(rows)
+	} else if c.route != nil {
+		rows = c.route.rows()
+	}
+	if !made.isDone && made.computeSome != nil && rows != nil && !slices.Contains(rows, table.NoRow) {
+		if some, err := made.computeSome(rows); err == nil && some.Columns != nil {
+			return some.Columns[c.place], nil
+		}
+	}
 	if !made.isDone {
 		earlier := g.takeForgiven()
 		made.rows, made.err = made.compute()
@@ -95,12 +125,7 @@ func (g *Graph) values(c column, rows []int32) (*table.Column, error) {
 	if g.forgiven = cmp.Or(g.forgiven, made.forgiven); made.err != nil {
 		return nil, made.err
 	}
-	switch {
-	case c.route != nil && rows != nil:
-		rows = through(c.route.rows(), rows)
-	case c.route != nil:
-		rows = c.route.rows()
-	case rows == nil:
+	if rows == nil {
 		return made.rows.Columns[c.place], nil
 	}
 	return made.rows.Columns[c.place].Take(rows), nil
@@ -159,6 +184,20 @@ func forgivingly[T any](g *Graph, operator plan.Node, try func(plan.Node) (T, er
 func (g *Graph) alone(n *node, operator plan.Node) (table.Batch, error) {
 	defer g.session.Return(n.root.Snapshot)()
 	return lineage.RunAlone(g.Worker.Link, g.session.Analyzer, operator)
+}
+
+// evalSome computes an expression for a few rows, if the columns that it reads are at hand. Otherwise it gives none.
+func (g *Graph) evalSome(n *node, e *expr.Expr, rows []int32) (table.Batch, error) {
+	isWaiting := func(place int) bool { return !n.inputs[0].columns[place].source.isDone }
+	read := placesWhere(n.Children()[0].Output(), expr.References(e).Has)
+	if len(rows) > n.rows/fewOutOf || e.Has(expr.Subquery) || slices.ContainsFunc(read, isWaiting) {
+		return table.Batch{}, nil
+	}
+	in, err := g.input(n, []*expr.Expr{e}, rows)
+	if err != nil {
+		return table.Batch{}, err
+	}
+	return in.Eval(e)
 }
 
 // eval computes expressions for each row of a node's only input.

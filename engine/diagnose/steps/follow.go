@@ -191,7 +191,7 @@ func (g *Graph) why(n *node, input int, sources, reached []bool) (message.Messag
 		}
 	case *plan.Deduplicate:
 		if at >= 0 {
-			return message.New("steps.why.otherKept", "keys", expr.Map(operator.Keys, lineage.Text)), nil
+			return message.New("steps.why.otherKept", "keys", expr.Map(operator.Keys, Text)), nil
 		}
 	default:
 	}
@@ -219,8 +219,8 @@ func (g *Graph) whyFiltered(n *node, filter *plan.Filter, row int32) message.Mes
 		for place, ref := range in.Refs {
 			values[place] = ref.Name + " = " + lineage.Quote(in.Columns[place], 0)
 		}
-		return message.New("steps.why.term", "term", lineage.Text(term), "isNull", verdicts.Columns[0].IsNull(0),
+		return message.New("steps.why.term", "term", Text(term), "isNull", verdicts.Columns[0].IsNull(0),
 			"values", values)
 	}
-	return message.New("steps.why.condition", "condition", lineage.Text(filter.Condition))
+	return message.New("steps.why.condition", "condition", Text(filter.Condition))
 }

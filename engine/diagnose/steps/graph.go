@@ -91,7 +91,9 @@ func New(w *cluster.Worker, s *session.Session, roots []*Root, names func(*plan.
 		byPlan: map[plan.Node]*node{}, byMeaning: map[string]*node{}, byCall: map[call]*Step{},
 	}
 	for _, root := range roots {
-		if len(g.Steps) < MaxSteps {
+		if root.top = g.byPlan[root.Plan]; root.top != nil {
+			g.roots = append(g.roots, root)
+		} else if len(g.Steps) < MaxSteps {
 			resume := s.Return(root.Snapshot)
 			root.top, g.roots = g.add(root.Plan, root), append(g.roots, root)
 			resume()
@@ -109,11 +111,20 @@ func New(w *cluster.Worker, s *session.Session, roots []*Root, names func(*plan.
 	for id, step := range g.Steps {
 		step.ID = id
 	}
-	for _, n := range g.nodes {
-		cluster.Checkpoint(w.Link)
-		g.count(n)
+	for waiting := g.nodes; len(waiting) > 0; {
+		waiting = g.countUnder(waiting[0].root, waiting)
 	}
 	return g
+}
+
+// countUnder counts the first nodes for as long as they are of one root, and gives the rest.
+func (g *Graph) countUnder(root *Root, nodes []*node) []*node {
+	defer g.session.Return(root.Snapshot)()
+	for ; len(nodes) > 0 && nodes[0].root == root; nodes = nodes[1:] {
+		cluster.Checkpoint(g.Worker.Link)
+		g.count(nodes[0])
+	}
+	return nodes
 }
 
 // add gives the same node for the copies of an operator that a self-join, a view or a WITH clause makes.
@@ -165,6 +176,10 @@ func (g *Graph) children(operator plan.Node) []plan.Node {
 	switch operator := operator.(type) {
 	case *plan.WithCTE:
 		return []plan.Node{operator.Query()}
+	case *plan.Scan:
+		if isCheckpoint(operator) {
+			return []plan.Node{g.session.Analyzed(operator.Origin().Inputs[0])}
+		}
 	case *plan.Union:
 		// The analyzer makes one union of a chain.
 		if origin := operator.Origin(); len(operator.Inputs) > 2 && origin != nil {
@@ -183,11 +198,16 @@ func (g *Graph) children(operator plan.Node) []plan.Node {
 	return operator.Children()
 }
 
-// downstream marks, by id, a node and all that its rows can reach.
+func isCheckpoint(operator plan.Node) bool {
+	return plan.Is[*plan.Scan](operator) && operator.Origin() != nil && frame.Is[frame.Checkpoint](operator.Origin())
+}
+
+// downstream marks, by id, a node and all whose plans have it.
 func (g *Graph) downstream(first *node) []bool {
 	marks := make([]bool, len(g.nodes))
 	for _, n := range g.nodes[first.id:] {
-		marks[n.id] = n == first || slices.ContainsFunc(n.inputs, func(input *node) bool { return marks[input.id] })
+		marks[n.id] = n == first ||
+			!isCheckpoint(n.Node) && slices.ContainsFunc(n.inputs, func(input *node) bool { return marks[input.id] })
 	}
 	return marks
 }

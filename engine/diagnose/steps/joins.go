@@ -92,6 +92,7 @@ func (g *Graph) join(n *node) error {
 		return g.countWhole(n)
 	}
 	ledger := study.Ledger()
+	ledger.Total = ledger.Joined
 	if n.step.main == n {
 		forgiven := g.forgiven
 		n.step.Ledger = &ledger
@@ -102,7 +103,7 @@ func (g *Graph) join(n *node) error {
 		return nil
 	}
 	n.columns = []column{}
-	for side, rows := range study.JoinedRows() {
+	for side, rows := range study.JoinedRows(n.rows) {
 		if isWhole(rows, n.inputs[side].rows) {
 			rows = nil
 		}

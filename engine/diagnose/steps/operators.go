@@ -21,7 +21,6 @@ func (n *node) isKept() bool { return n.columns != nil }
 
 // count computes a node, once its inputs have been.
 func (g *Graph) count(n *node) {
-	defer g.session.Return(n.root.Snapshot)()
 	if passesRowsOn(n.Node) {
 		n.rows, n.columns, n.failure = n.inputs[0].rows, n.inputs[0].columns, n.inputs[0].failure
 		return
@@ -125,6 +124,7 @@ func (g *Graph) project(n *node, project *plan.Project) {
 			n.columns[i] = input.columns[places[copied.ID]]
 		} else if item.Deterministic() {
 			n.columns[i] = lazily(1, func() (table.Batch, error) { return g.eval(n, item) })[0]
+			n.columns[i].source.computeSome = func(rows []int32) (table.Batch, error) { return g.evalSome(n, item, rows) }
 		}
 	}
 	g.fillAsSparkWould(n)

@@ -80,9 +80,6 @@ func (g *Graph) countWhole(n *node) (err error) {
 	n.isCut = true
 	largest, product := 0, 1.0
 	for _, input := range n.inputs {
-		if input.failure != nil && fault.From(input.failure).Condition != fault.LimitExceeded {
-			return input.failure
-		}
 		largest, product = max(largest, input.rows), product*float64(input.rows)
 	}
 	isUnknown := slices.ContainsFunc(n.inputs, func(input *node) bool { return input.failure != nil })
@@ -96,7 +93,7 @@ func (g *Graph) countWhole(n *node) (err error) {
 	case isJoin && join.Condition == nil && join.Type.IsInner() && !isUnknown && product < 1<<53:
 		n.rows = int(product)
 	default:
-		// The optimiser may spare a join that explodes as it is written. If it does not, the count is given up.
+		// The optimiser may spare what explodes or fails as it is written. If it does not, the count is given up.
 		if n.rows, err = g.countRows(n, isUnknown || largest > exec.MaxRows); err != nil {
 			return err
 		}

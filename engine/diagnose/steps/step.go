@@ -9,6 +9,7 @@ import (
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
@@ -115,7 +116,7 @@ func passesRowsOn(operator plan.Node) bool {
 		*plan.Repartition, *plan.LocalLimit:
 		return true
 	default:
-		return false
+		return isCheckpoint(operator)
 	}
 }
 
@@ -204,3 +205,16 @@ func forgivenNote(err error) message.Message {
 	}
 	return message.New("steps.forgiven", "cause", fault.From(err).Text)
 }
+
+// WithUDFNames has each call of a Python function under the name that the script gave it, to be printed.
+func WithUDFNames(e *expr.Expr) *expr.Expr {
+	return e.Up(func(part *expr.Expr) *expr.Expr {
+		if function.IsPythonUDF(part) {
+			return expr.Apply(part.Value.(*function.PythonUDF).Name, part.Args...)
+		}
+		return part
+	})
+}
+
+// Text is an expression as it was written, as far as that is known.
+func Text(e *expr.Expr) string { return lineage.Text(WithUDFNames(e)) }

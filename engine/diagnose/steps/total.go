@@ -79,7 +79,7 @@ func (n *node) kinship(input, earlier, own int) int {
 	if !output.Type.IsNumeric() {
 		return unrelated
 	}
-	if plan.Is[*plan.Union](n.Node) || plan.Is[*plan.WithCTE](n.Node) || plan.Is[*plan.ZipWithIndex](n.Node) {
+	if plan.Is[*plan.Union](n.Node) || passesRowsOn(n.Node) || plan.Is[*plan.ZipWithIndex](n.Node) {
 		return copied * int(table.Bit(own == earlier))
 	}
 	source, definition := n.Children()[input].Output()[earlier], output

@@ -7,7 +7,6 @@ import (
 
 	"joinlab/engine/codegen/sparksql"
 	"joinlab/engine/data/table"
-	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/diagnose/steps"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -86,7 +85,7 @@ func stepNames(all []*steps.Step) []string {
 
 // stepDetail is the keys or the condition of a step, as far as possible as they were written.
 func stepDetail(step *steps.Step, names func(*plan.Join) [2]string) string {
-	listed := func(list []*expr.Expr) string { return strings.Join(expr.Map(list, lineage.Text), ", ") }
+	listed := func(list []*expr.Expr) string { return strings.Join(expr.Map(list, steps.Text), ", ") }
 	switch call := step.Origin.Call.(type) {
 	case frame.Join:
 		if call.Using != nil {
@@ -103,13 +102,15 @@ func stepDetail(step *steps.Step, names func(*plan.Join) [2]string) string {
 	case *plan.Join:
 		return cmp.Or(writtenCondition(step.Origin), joinCondition(operator, names))
 	case *plan.Filter:
-		return cmp.Or(writtenCondition(step.Origin), lineage.Text(operator.Condition))
+		return cmp.Or(writtenCondition(step.Origin), steps.Text(operator.Condition))
 	case *plan.Aggregate:
 		return listed(operator.Keys)
 	case *plan.Deduplicate:
 		if len(operator.Keys) < len(operator.Output()) {
 			return listed(operator.Keys)
 		}
+	case *plan.UnionLoop:
+		return "WITH RECURSIVE"
 	case *plan.Generate:
 		return listed(operator.Generator.Args)
 	default:
@@ -129,7 +130,7 @@ func joinCondition(join *plan.Join, names func(*plan.Join) [2]string) string {
 	if join.Condition == nil {
 		return ""
 	}
-	return sparksql.Expression(join.Condition, func(column *expr.Expr) string {
+	return sparksql.Expression(steps.WithUDFNames(join.Condition), func(column *expr.Expr) string {
 		if len(expr.Keep(plan.Inputs(join), func(other *expr.Expr) bool { return other.Name == column.Name })) == 1 {
 			return column.Name
 		}

@@ -130,6 +130,7 @@ var randomCalls = []string{
 	`selectExpr("k", "explode(array(v, v + 1)) v")`,
 	`selectExpr("k", "v + row_number() over (partition by k order by v % 2) v")`,
 	`selectExpr("k", "sum(v) over (partition by k) v")`,
+	`sample(0.8, 3)`, `localCheckpoint()`, `withColumn("v", F.udf(lambda v: v and v % 5, "long")("v"))`,
 }
 
 func TestStepsHaveTheRowsThatActionsGive(t *testing.T) {

@@ -105,7 +105,7 @@ export function StepRows({ inspector, step, steps, searchField }: StepRowsProps)
   );
 }
 
-const DROPPING = ["filter", "distinct", "limit", "intersect", "except"];
+const DROPPING = ["filter", "distinct", "limit", "intersect", "except", "other"];
 
 /** The ledger of a step that is no join. */
 function Balance(props: { step: JobStep; showsDropped: boolean; onChange(showsDropped: boolean): void }): VNode {
