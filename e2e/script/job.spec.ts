@@ -55,11 +55,11 @@ test("a notebook is given its samples, runs, is followed, and is mended", async 
   await page.keyboard.type("id = 3");
   await expectRows(page, "Rows of the step").toEqual(["3|x|30"]);
   await grid(page, "Rows of the step").getByText("x").click();
-  await expect(card(page, "The followed row")).toContainText("dropped: city <> 'Bern' is NULL, with city = NULL");
+  await expect(card(page, "The followed row")).toContainText("dropped: city != 'Bern' is NULL, with city = NULL");
   await button(page, "Back to the findings").click();
 
   await step(page, "filter city").click();
-  await expect(page.locator(".diff del").last()).toContainText("sales = sales.where(\"city <> 'Bern'\")");
+  await expect(page.locator(".diff").first()).toContainText("sales = sales.where(\"city <> 'Bern'\")");
   await page.getByRole("button", { name: "Apply" }).first().dblclick();
   await expect(counts(page)).toHaveText(["4", "3", "2", "5", "3"], PYTHON_STARTS);
   await button(page, "Undo the fix").click();

@@ -15,8 +15,10 @@ export interface ScriptOptions extends CallOptions {
   onOutput?: (text: string, stream: "stdout" | "stderr") => void;
   /** The only loaded files that it may read, each under `name` or else its own. Default: all. */
   files?: { ref: string; name?: string }[];
-  /** Further tables, each with `schema` and `rows`, or `generate`. */
+  /** Further samples, each with `schema` and `rows`. */
   tables?: TableSpec[];
+  /** For SQL: a scenario's tables as temporary views, before their steps. */
+  views?: TableSpec[];
   /** The name of the file or table that stands for a table's name or a path, where matching would not find it. */
   bindings?: Record<string, string>;
   /** Keeps the script's tables, so that its steps can be explained. The caller must close the `inspector`. */

@@ -11,7 +11,7 @@ import type { LoadedFile } from "./loaded-files.ts";
 
 type FileOf = (ref: string) => (LoadedFile & { hasSheets?: boolean }) | undefined;
 
-/** The file of one of the form's tables, which a script can read too. SQL can also read a table that has none. */
+/** The file of one of the form's tables, which a script can read too. SQL can also read the table itself. */
 export interface FormFile {
   ref?: string;
   table?: TableSpec;
@@ -25,10 +25,10 @@ export function formFiles(scenario: Scenario, fileOf: FileOf): FormFile[] {
   const words = new Set([...code.toLowerCase().split(/[^\p{L}\p{N}_]+/u), ...Object.values(bindings)]);
   const isWord = (name = ""): boolean => words.has(name) || (name !== "" && words.has(name.toLowerCase()));
   return SIDES.flatMap((side): FormFile[] => {
-    const { ref, name, schema, rows, generate } = scenario[side];
+    const { steps, hint, orderBy, ...own } = scenario[side];
+    const { ref, name } = own;
     const alias = fileOf(ref ?? "")?.options.alias;
-    const table = ref ? undefined : generate ? { name, generate } : { name, schema, rows };
-    const asTable = language === "sql" && (ref || table) ? [{ ref, name, table, isNamed: isWord(name) }] : [];
+    const asTable = language === "sql" ? [{ name, table: own, isNamed: isWord(name) }] : [];
     if (!alias?.stem || asTable[0]?.isNamed) return asTable;
     const isNamed = fileNamedIn(code, alias) !== undefined || isWord(alias.stem) || isWord(alias.name);
     return [{ ref, name: alias.name ?? alias.stem, isNamed }];

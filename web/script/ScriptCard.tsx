@@ -16,7 +16,7 @@ import { ErrorNotice } from "../ui/states.tsx";
 import { useLasting } from "../ui/useLasting.ts";
 import { once } from "./clicks.ts";
 import { Editor } from "./Editor.tsx";
-import { changeScript, type Job, leaveScript } from "./job.ts";
+import { changeScript, type Job, leaveScript, withSettings } from "./job.ts";
 import type { Count, Mark } from "./marks.ts";
 import { bound, type TypedTable, withTyped } from "./samples/edits.ts";
 import { GridDialog } from "./samples/GridDialog.tsx";
@@ -59,7 +59,7 @@ export function ScriptCard({ job, script, fix, ...beside }: ScriptCardProps): VN
             );
       if (!code) throw Object.assign(new Error("The form’s join has no SQL form."), { condition: "" });
       setProblem(undefined);
-      changeScript(lab, { code });
+      changeScript(lab, { code: language === "sql" ? withSettings(code, scenario) : code });
       job.isOwn.value = true;
     } catch (reason) {
       setProblem(asEngineError(reason));

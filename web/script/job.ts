@@ -25,7 +25,7 @@ export interface Run {
 }
 
 /** All that a run depends on besides its code. */
-export type Inputs = Pick<ScriptOptions, "language" | "files" | "tables" | "parameters" | "bindings">;
+export type Inputs = Pick<ScriptOptions, "language" | "files" | "tables" | "views" | "parameters" | "bindings">;
 
 /** The engine may hold more files, such as those of another embed. SQL also has the form's tables, by their names. */
 export function inputsOf(scenario: Scenario): Inputs {
@@ -39,10 +39,8 @@ export function inputsOf(scenario: Scenario): Inputs {
       ...named.flatMap(({ ref, name }) => (ref ? { ref, name } : [])),
       ...files,
     ],
-    tables: [
-      ...named.flatMap(({ ref, name, schema, rows, generate }) => (ref ? [] : { name, schema, rows, generate })),
-      ...tables,
-    ],
+    tables: [...named.flatMap(({ name, schema, rows }) => (rows ? { name, schema, rows } : [])), ...tables],
+    views: named.map(({ steps, hint, orderBy, ...table }) => table),
   };
 }
 
@@ -171,6 +169,10 @@ export function jobOf(lab: Lab): Job {
   lab.onUpdate(({ script }, { opens }) => (opens || !script) && job.close());
   return job;
 }
+
+/** The form's SQL leaves out the form's settings, which a script must set for itself. */
+export const withSettings = (sql: string, { conf = {} }: Scenario): string =>
+  [...Object.entries(conf).map(([key, value]) => `SET ${key} = ${value};`), sql].join("\n");
 
 /** Shows code in the editor. If there is other code, that stays behind as the earlier work. */
 export function openCode(lab: Lab, { code, language }: Script, title: string): void {

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { Language } from "../engine/scenario.ts";
 import { shownScript, useLab } from "../lab/lab.ts";
-import { changeScript, jobOf, leaveScript, openCode } from "../script/job.ts";
+import { changeScript, jobOf, leaveScript, openCode, withSettings } from "../script/job.ts";
 import { Button } from "../ui/Button.tsx";
 import { Choice } from "../ui/choices.tsx";
 
@@ -29,7 +29,8 @@ export function EditCode({ language, code }: { language: Language; code?: string
   const { script } = lab.scenario.value;
   const hasScript = Boolean(script?.code.trim()) && (script?.language ?? "python") === language;
   function open(): void {
-    openCode(lab, { code: code ?? "", language }, "the form’s code");
+    const whole = language === "sql" ? withSettings(code ?? "", lab.scenario.peek()) : (code ?? "");
+    openCode(lab, { code: whole, language }, "the form’s code");
     jobOf(lab).isOwn.value = language === "sql";
   }
   return (

@@ -11,23 +11,29 @@ import (
 	"joinlab/engine/sql/frame"
 )
 
-// addTables takes tables as a scenario has them. One with rows is a sample, and a generated one a temporary view.
-type addTables struct{ Tables []json.RawMessage }
+// addTables takes tables as a scenario has them. Tables are samples. Views are temporary views, with the partitions and
+// the plans that they have in the form. One with a ref reads the sample of its own name.
+type addTables struct{ Tables, Views []json.RawMessage }
 
 func (a addTables) answer(r *request) (any, error) {
-	for _, text := range a.Tables {
+	for i, text := range slices.Concat(a.Tables, a.Views) {
 		written, err := scenario.DecodeTable(text)
 		if err != nil {
 			return nil, err
 		}
+		read := r.samples.Table
 		made := func() (*frame.Frame, error) {
-			return written.Frame("left", func(ref string) (*table.Source, error) {
-				return nil, fault.New("TABLE_OR_VIEW_NOT_FOUND", "load.notLoaded", "ref", ref)
-			}, r.Settings)
+			return written.Frame("left", func(string) (*table.Source, error) { return read(written.Name) }, r.Settings)
 		}
-		if written.Generate == nil {
+		switch {
+		case i >= len(a.Tables):
+			err = r.addView(written.Name, made)
+		case written.Rows == nil:
+			err = fault.New(fault.MalformedInput, "steps.tableWithoutRows", "table", written.Name)
+		default:
 			r.samples.addTyped(written.Name, made)
-		} else if err := r.addGenerated(written.Name, made); err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -62,11 +68,12 @@ func (s *samples) addTyped(own string, made func() (*frame.Frame, error)) {
 	}
 }
 
-func (s *Session) addGenerated(name string, made func() (*frame.Frame, error)) error {
+func (s *Session) addView(name string, made func() (*frame.Frame, error)) error {
 	f, err := made()
 	if err != nil {
 		return err
 	}
+	f.Variable = name
 	rows, err := s.Analyze(f)
 	if err != nil {
 		return err

@@ -24,17 +24,21 @@ function otherCells(code: string): Needs["unsupported"] {
   });
 }
 
-function toJob(host: Host, code: string, { files, tables, parameters, bindings }: ScriptOptions) {
+function toJob(host: Host, code: string, { files, tables, views = [], parameters, bindings }: ScriptOptions) {
   const named = allowedFiles(host, files).flatMap(({ name, ref }) => (name ? [[name, ref] as const] : []));
+  // A view is made before any statement runs, so one that is not named is left out.
+  const used = views.filter(({ name }) => code.toLowerCase().includes(name.toLowerCase()));
+  const ofViews = used.flatMap(({ name, ref }) => (ref ? [[name, ref] as const] : []));
   return {
-    ...{ code: code.replace(CELL_START, ";"), files: Object.fromEntries(named), tables, parameters, bindings },
-    ...{ now: Date.now(), seed: Math.floor(Math.random() * 2 ** 32) },
+    ...{ code: code.replace(CELL_START, ";"), files: Object.fromEntries([...named, ...ofViews]), views: used },
+    ...{ tables, parameters, bindings, now: Date.now(), seed: Math.floor(Math.random() * 2 ** 32) },
   };
 }
 
 export async function surveySql(host: Host, code: string, options: ScriptOptions): Promise<Needs> {
-  const request = { op: "surveySql", job: toJob(host, code, options) };
-  return { ...(await host.answer<Needs>({ request, signal: options.signal })), unsupported: otherCells(code) };
+  const job = toJob(host, code, options);
+  const call = { request: { op: "surveySql", job }, refs: job.views.map(({ ref }) => ref), signal: options.signal };
+  return { ...(await host.answer<Needs>(call)), unsupported: otherCells(code) };
 }
 
 export async function runSql(host: Host, code: string, options: ScriptOptions, result: ScriptResult): Promise<void> {
@@ -48,7 +52,7 @@ export async function runSql(host: Host, code: string, options: ScriptOptions, r
     return;
   }
   // Only the files that it reads are loaded.
-  const refs = result.needs.tables.map(({ file = "" }) => job.files[file]);
+  const refs = [...result.needs.tables.map(({ file = "" }) => job.files[file]), ...job.views.map(({ ref }) => ref)];
   const ending = await host.answer<Ending>({ request: { op: "runSql", job }, refs, signal, onProgress });
   Object.assign(result, { stdout: ending.stdout, needs: ending.needs, displays: [] });
   if (ending.stdout) options.onOutput?.(ending.stdout, "stdout");

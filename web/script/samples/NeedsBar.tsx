@@ -82,7 +82,9 @@ function Binding({ need, script, onType }: Pick<NeedsBarProps, "script" | "onTyp
   const workspace = useContext(WorkspaceContext);
   const scenario = lab.scenario.value;
   const { name, stem, candidates = [] } = need;
-  const samples = [...new Set([...candidates, ...ownSamples(script), ...formSamples(scenario, lab.slots.fileOf)])];
+  const samples = [
+    ...new Set([...candidates, ...ownSamples(script), ...formSamples(scenario, lab.slots.fileOf)]),
+  ].filter((sample) => !SIDES.some((side) => scenario[side].generate && scenario[side].name === sample));
   const chosen = Object.hasOwn(script.bindings ?? {}, name) ? script.bindings?.[name] : undefined;
   // The next survey takes a moment.
   const file = [chosen, need.file].find((sample) => sample && samples.includes(sample));
