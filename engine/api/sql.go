@@ -48,7 +48,7 @@ func (s *Service) openSQL(c *call, request aboutSQL) (run *sqlRun, job sqlJob, _
 	}
 	run, worker := &sqlRun{job: request.Job}, c.Worker
 	opened := map[string]*table.Source{}
-	run.session = script.New(script.Files{Names: table.SortedKeys(job.Files), Table: func(name string) (*table.Source, error) {
+	open := func(name string) (*table.Source, error) {
 		if opened[name] != nil {
 			return opened[name], nil
 		}
@@ -66,7 +66,8 @@ func (s *Service) openSQL(c *call, request aboutSQL) (run *sqlRun, job sqlJob, _
 		}
 		opened[name] = &own
 		return &own, err
-	}})
+	}
+	run.session = script.New(script.Files{Names: table.SortedKeys(job.Files), Table: open})
 	run.session.Link = c.Link
 	run.session.Moment = &analyze.Moment{Time: time.UnixMilli(job.Now), Seed: rand.New(rand.NewPCG(job.Seed, 0)).Int64}
 	return run, job, nil

@@ -78,7 +78,8 @@ func TestAViewHasThePartitionsOfItsTableInTheForm(t *testing.T) {
 		Stdout string
 		Error  *fault.Error
 	}
-	_, err := NewLocal(2).Call(`{"op": "runSql", "job": {"code": "select max(p) last from (select spark_partition_id() p from t)",
+	_, err := NewLocal(2).Call(`{"op": "runSql", "job": {
+		"code": "select max(p) last from (select spark_partition_id() p from t)",
 		"views": [{"name": "t", "schema": "k int", "rows": [[1], [2], [3], [4]], "partitions": 3}]}}`, nil, &ending)
 	if err != nil || !strings.Contains(ending.Stdout, "|   2|") {
 		t.Error(ending, err)

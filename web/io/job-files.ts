@@ -102,7 +102,6 @@ export class JobFiles {
       script = { ...script, ...(standsFor && bound(script, standsFor, name)), files: [...script.files, { ref, name }] };
     }
     changeScript(lab, script);
-    const advice = "Click a name to change it, for example to 2024/sales.csv.";
-    if (news.length > 0 && !standsFor) toast.value = { tone: "warning", text: [...news, advice].join(" ") };
+    if (news.length > 0 && !standsFor) toast.value = { tone: "info", text: news.join(" ") };
   }
 }

@@ -211,7 +211,7 @@ func (g *Graph) eval(n *node, list ...*expr.Expr) (table.Batch, error) {
 		if !expr.AnyIn(list, expr.OfKind(expr.Subquery)) {
 			return in.Eval(list...)
 		}
-		tagged, tag := in.Tagged(table.Sequence(0, in.Batch.Rows))
+		tagged, tag := in.Tagged(table.Sequence(0, in.Rows))
 		named := expr.Map(list, func(e *expr.Expr) *expr.Expr { return e.Unaliased().As("value", g.session.NewID()) })
 		return g.inOrderOfTags(n, plan.NewProject(tagged, append(named, tag)))
 	})

@@ -19,6 +19,7 @@ import (
 	"joinlab/engine/session/query"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
+	"joinlab/engine/sql/function"
 	"joinlab/engine/sql/plan"
 )
 
@@ -51,6 +52,8 @@ type Graph struct {
 	byPlan    map[plan.Node]*node
 	byMeaning map[string]*node
 	byCall    map[call]*Step
+	// unions has the inputs of each, as they were written.
+	unions map[*plan.Union][]plan.Node
 	// kept counts the rows that all nodes keep.
 	kept int
 	// forgiven is an error that was taken for NULL, since takeForgiven was last called.
@@ -87,7 +90,7 @@ const MaxSteps = 300
 // New counts the steps of some DataFrames, and examines their joins. Names gives those of a join's two tables.
 func New(w *cluster.Worker, s *session.Session, roots []*Root, names func(*plan.Join) [2]string) *Graph {
 	g := &Graph{
-		Worker: w, session: s, names: names,
+		Worker: w, session: s, names: names, unions: map[*plan.Union][]plan.Node{},
 		byPlan: map[plan.Node]*node{}, byMeaning: map[string]*node{}, byCall: map[call]*Step{},
 	}
 	for _, root := range roots {
@@ -181,21 +184,45 @@ func (g *Graph) children(operator plan.Node) []plan.Node {
 			return []plan.Node{g.session.Analyzed(operator.Origin().Inputs[0])}
 		}
 	case *plan.Union:
-		// The analyzer makes one union of a chain.
-		if origin := operator.Origin(); len(operator.Inputs) > 2 && origin != nil {
-			written := expr.Map(origin.Inputs, g.session.Analyzed)
-			differs := func(input plan.Node) bool {
-				return input == nil || !slices.EqualFunc(input.Output(), operator.Output(), func(a, b *expr.Expr) bool {
-					return a.Type.Equal(b.Type) && (a.Name == b.Name || frame.Is[frame.SetOperation](origin))
-				})
-			}
-			if !slices.ContainsFunc(written, differs) {
-				return written
-			}
+		if g.unions[operator] == nil {
+			g.unions[operator] = g.writtenInputs(operator)
 		}
+		return g.unions[operator]
 	default:
 	}
 	return operator.Children()
+}
+
+// writtenInputs undoes the analyzer's making one union of a chain.
+func (g *Graph) writtenInputs(union *plan.Union) (inputs []plan.Node) {
+	origin := union.Origin()
+	if len(union.Inputs) == 2 || origin == nil {
+		return union.Inputs
+	}
+	for _, written := range expr.Map(origin.Inputs, g.session.Analyzed) {
+		if written == nil {
+			return union.Inputs
+		}
+		var list []*expr.Expr
+		for place, wanted := range union.Output() {
+			if frame.Is[frame.UnionByName](origin) {
+				place = slices.IndexFunc(written.Output(), func(column *expr.Expr) bool {
+					return g.session.Settings.SameName(column.Name, wanted.Name)
+				})
+			}
+			value := expr.Null(wanted.Type)
+			if place >= 0 {
+				value = written.Output()[place]
+			}
+			if !value.Type.Equal(wanted.Type) && wanted.Type.IsNested() {
+				return union.Inputs
+			}
+			value = function.Coerce(value, wanted.Type, expr.ModeOf(g.session.Settings))
+			list = append(list, value.As(wanted.Name, g.session.NewID()))
+		}
+		inputs = append(inputs, plan.NewProject(written, list))
+	}
+	return inputs
 }
 
 func isCheckpoint(operator plan.Node) bool {

@@ -57,12 +57,12 @@ func (g *Graph) subject(join *plan.Join, root *Root) diagnose.Subject {
 func (g *Graph) study(n *node, p path) (*lineage.Study, error) {
 	join := p.operators[0].(*plan.Join)
 	subject := lineage.Subject{Subject: g.subject(join, p.root)}
-	return lineage.Over(g.Worker.Link, subject, p.operators, func(side plan.Side, some []int32, needed expr.Set) (lineage.Rows, error) {
+	atHand := func(side plan.Side, some []int32, needed expr.Set) (lineage.Rows, error) {
 		input, refs := n.inputs[side], join.Sides[side].Output()
 		isWhole := input.rows*len(refs) <= fewCells || input.rows <= n.inputs[side.Other()].rows && side == plan.Right
 		rows, condition := lineage.Rows{Batch: table.Batch{Rows: input.rows}}, expr.References(join.Condition)
 		if some != nil {
-			isWhole, rows.Batch.Rows = true, len(some)
+			isWhole, rows.Rows = true, len(some)
 		}
 		for place, ref := range refs {
 			if !isWhole && !needed.Has(ref) && !join.Condition.Has(expr.Subquery) {
@@ -80,7 +80,8 @@ func (g *Graph) study(n *node, p path) (*lineage.Study, error) {
 			}
 		}
 		return rows, nil
-	})
+	}
+	return lineage.Over(g.Worker.Link, subject, p.operators, atHand)
 }
 
 // join counts the rows by their keys, and builds the pairs only if there is room for them.

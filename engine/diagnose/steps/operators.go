@@ -157,7 +157,7 @@ func (g *Graph) carry(n *node) error {
 	if err != nil {
 		return err
 	}
-	tagged, tag := in.Tagged(table.Sequence(0, in.Batch.Rows))
+	tagged, tag := in.Tagged(table.Sequence(0, in.Rows))
 	carrier := plan.WithChildren(n.Node, tagged)
 	if expand, isExpand := carrier.(*plan.Expand); isExpand {
 		withTag := func(list []*expr.Expr) []*expr.Expr { return append(slices.Clip(list), tag) }
@@ -202,14 +202,14 @@ func (g *Graph) window(n *node, window *plan.Window) {
 		if err != nil {
 			return keys, err
 		}
-		tagged, tag := in.Tagged(table.Sequence(0, in.Batch.Rows))
+		tagged, tag := in.Tagged(table.Sequence(0, in.Rows))
 		return forgivingly(g, plan.WithChildren(window, tagged), func(operator plan.Node) (table.Batch, error) {
 			return g.inOrderOfTags(n, plan.NewProject(operator, append(expr.Outputs(window.Functions), tag)))
 		})
 	}))
 }
 
-// dependsOnOrder is true of a part of an aggregate or a window function that may give another value if rows are swapped.
+// dependsOnOrder is true of a part of an aggregate or a window whose value may change if rows are swapped.
 func dependsOnOrder(part *expr.Expr) bool {
 	isFunction := part.Plays(expr.Aggregate) || part.Plays(expr.Ranking)
 	return part.Frame != nil || !part.Deterministic() || part.Is("lag", "lead") ||

@@ -33,7 +33,7 @@ type Row struct {
 	Cells []*string `json:"cells"`
 }
 
-// Rows is a window of RowCount rows. They belong to Step, which for rows that are dropped is the one that they come from.
+// Rows is a window of RowCount rows. Those that are dropped belong to the Step that they come from.
 type Rows struct {
 	Step     int             `json:"step"`
 	Schema   table.Schema    `json:"schema"`

@@ -16,7 +16,7 @@ import (
 // Op is a kind of step.
 type Op string
 
-// The kinds. A Subquery is a select that looks values up, and a Result the last select of a DataFrame that nothing reads.
+// The kinds. A Subquery is a select that looks values up, and a Result the last select of a job.
 const (
 	Read      Op = "read"
 	Join      Op = "join"

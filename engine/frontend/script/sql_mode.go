@@ -30,7 +30,8 @@ type SQLEnding struct {
 // Survey gives the session a job's parameters and tables, and lists what the job needs.
 func (s *Session) Survey(job SQLJob) (any, error) {
 	r := &request{Session: s}
-	for _, step := range []action{job.prepare, job.addTables, survey{Statements: []parser.Piece{{Text: job.Code, Line: 1}}}} {
+	seen := survey{Statements: []parser.Piece{{Text: job.Code, Line: 1}}}
+	for _, step := range []action{job.prepare, job.addTables, seen} {
 		if _, err := step.answer(r); err != nil {
 			return nil, err
 		}

@@ -60,7 +60,7 @@ func stepNames(all []*steps.Step) []string {
 	for id, step := range all {
 		switch origin := step.Origin; {
 		case step.Op == steps.Read:
-			names[id], tables[id] = cmp.Or(origin.Variable, tableName(origin), step.Variable), tableName(origin)
+			names[id], tables[id] = cmp.Or(step.Variable, tableName(origin)), tableName(origin)
 		case step.Op == steps.Result:
 			names[id] = step.Variable
 		case len(origin.Inputs) == len(plan.Sides):

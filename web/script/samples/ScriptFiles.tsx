@@ -73,7 +73,7 @@ export function ScriptFiles({ script, onEdit }: { script: Script; onEdit(table: 
             <TextInput
               class="file-name"
               label={`Name of file ${index + 1}`}
-              title="The name or path by which the script reads it"
+              title="The name or path by which the script reads it, such as 2024/sales.csv"
               dir="auto"
               size={Math.max(4, name.length)}
               readOnly={!editable}

@@ -41,10 +41,12 @@ interface StepViewProps extends StepProps, Fixing {
 export function StepView({ inspector, step, steps, searchField, lineNow, onTry, ...fixing }: StepViewProps): VNode {
   const tab = useKept<StepTab>("step tab", "rows");
   const { trail } = steps;
+  // A plan takes the room that no finding needs.
+  const isAlone = tab.value !== "rows" && !trail && step.findings.length === 0;
   const [line, join] = [lineNow(step.line), step.joins[0]];
   return (
     <TableNames.Provider value={join ?? { left: "left", right: "right" }}>
-      <section class="card answer-card step-card" aria-label="Step">
+      <section class={classes("card answer-card step-card", isAlone && "alone")} aria-label="Step">
         <div class="card-head">
           <h2>
             <bdi>{titleOf(step)}</bdi> {line ? <small>line {line}</small> : ""}
@@ -74,7 +76,11 @@ export function StepView({ inspector, step, steps, searchField, lineNow, onTry, 
           )}
         </div>
       </section>
-      <section class="card step-findings" aria-label={trail ? "The followed row" : "Findings of the step"}>
+      <section
+        class="card step-findings"
+        hidden={isAlone}
+        aria-label={trail ? "The followed row" : "Findings of the step"}
+      >
         <div class="card-head">
           <h2>{trail ? "The followed row" : "Findings"}</h2>
           {trail && <Button icon="close" label="Back to the findings" onClick={() => steps.followRow()} />}
