@@ -53,11 +53,11 @@ async function scale(page: Page): Promise<string> {
 
 async function steps(page: Page): Promise<string> {
   const lines = [];
-  for (const language of ["python", "sql"] as const) {
-    const times = await page.evaluate((work) => bench.steps(...work), [language, rounds] as const);
+  for (const name of ["Python, sums", "Python, count", "SQL, sums"] as const) {
+    const times = await page.evaluate((work) => bench.steps(...work), [name, rounds] as const);
     const ratios = times.steps.map((time, round) => time / (times.run[round] ?? Number.NaN));
     lines.push(
-      `${language.padEnd(9)} run ${spread(times.run)} ms, steps ${spread(times.steps)} ms, ratio ${spread(ratios, 2)}`,
+      `${name.padEnd(14)} run ${spread(times.run)} ms, steps ${spread(times.steps)} ms, ratio ${spread(ratios, 2)}`,
     );
   }
   return lines.join("\n  ");

@@ -1,5 +1,4 @@
 /** Counting the steps of a job with 10 joins on a million rows, against running that job. */
-import type { Language } from "../web/joinlab.ts";
 import { startJoinlab } from "./contenders.ts";
 import { below, csv, seeded } from "./data.ts";
 
@@ -8,18 +7,25 @@ const ROWS = 1_000_000;
 const LOOKUPS = Array.from({ length: 10 }, (_, i) => ({ i, keys: 1000 * (i + 1), how: i % 3 ? "left" : "inner" }));
 const SUMS = LOOKUPS.map(({ i }) => `sum(v${i})`).join(", ");
 
-const JOBS: Record<Language, string> = {
-  python: [
+const inPython = (action: string): string =>
+  [
     'sales = spark.table("facts")',
     ...LOOKUPS.map(({ i, how }) => `sales = sales.join(spark.table("lookup${i}"), "k${i}", "${how}")`),
-    `sales.where("amount > 100").selectExpr(*"${SUMS}, sum(amount)".split(",")).show()`,
-  ].join("\n"),
-  sql: [
+    `sales.where("amount > 100").${action}`,
+  ].join("\n");
+
+/** A count lets the run drop every column but the keys, so that is the hardest to keep up with. */
+const JOBS = {
+  "Python, sums": inPython(`selectExpr(*"${SUMS}, sum(amount)".split(",")).show()`),
+  "Python, count": inPython("count()"),
+  "SQL, sums": [
     `SELECT ${SUMS}, sum(amount) FROM facts`,
     ...LOOKUPS.map(({ i, how }) => `${how} JOIN lookup${i} USING (k${i})`),
     "WHERE amount > 100",
   ].join("\n"),
 };
+
+type JobName = keyof typeof JOBS;
 
 /** Each lookup lacks one key in a hundred, and has as many twice. So no join leaves the rows as they were. */
 function tables(round: number): [name: string, file: Blob][] {
@@ -35,11 +41,12 @@ function tables(round: number): [name: string, file: Blob][] {
 const timingLastLine = (code: string): string =>
   code.replace(/.*$/, "import time; began = time.time(); $&; print(1000 * (time.time() - began))");
 
-export async function steps(language: Language, rounds: number): Promise<{ run: number[]; steps: number[] }> {
+export async function steps(name: JobName, rounds: number): Promise<{ run: number[]; steps: number[] }> {
   const engine = await startJoinlab(2);
   const times = { run: [] as number[], steps: [] as number[] };
-  for (const [name, file] of tables(rounds)) await engine.load(file, { filename: `${name}.csv`, limit: 0 });
-  const code = language === "sql" ? JOBS.sql : timingLastLine(JOBS.python);
+  for (const [table, file] of tables(rounds)) await engine.load(file, { filename: `${table}.csv`, limit: 0 });
+  const language = name.startsWith("SQL") ? "sql" : "python";
+  const code = language === "sql" ? JOBS[name] : timingLastLine(JOBS[name]);
   for (let round = 0; round <= rounds; round++) {
     const began = performance.now();
     const { stdout, error, inspector } = await engine.runScript(code, { language, inspect: true });
