@@ -86,7 +86,8 @@ export function LedgerSum({ ledger, overdue, only, onOnly, after, children }: Le
   const dropped = entries.filter((entry) => !entry.kept);
 
   return (
-    <fieldset class={classes("ledger", overdue && "overdue")} aria-label="Ledger">
+    <div class={classes("ledger", overdue && "overdue")}>
+    <fieldset aria-label="Ledger">
       {kept.flatMap((entry, index) => [
         figure(entry),
         <span key={index} class="muted">
@@ -109,7 +110,8 @@ export function LedgerSum({ ledger, overdue, only, onOnly, after, children }: Le
           {dropped.map(figure)}
         </span>
       )}
-      {children}
     </fieldset>
+      {children}
+    </div>
   );
 }
