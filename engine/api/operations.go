@@ -18,6 +18,7 @@ var operations = map[string]operation{
 	"whatIf":       taking((*Service).whatIf),
 	"diagnose":     taking((*Service).diagnose),
 	"suggestKeys":  taking((*Service).suggestKeys),
+	"readPlan":     taking((*Service).readPlan),
 	"lineage":      taking((*Service).lineage),
 	"fates":        taking((*Service).fates),
 	"surveySql":    taking((*Service).surveySQL),

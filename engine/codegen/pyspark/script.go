@@ -62,12 +62,30 @@ type printer struct {
 	hasIndexedInSQL bool
 }
 
+func newPrinter(options Options) *printer {
+	return &printer{
+		Options: options, imports: map[string][]string{}, identifiers: map[string]string{}, taken: map[string]bool{},
+		assigned: map[*frame.Frame]bool{},
+	}
+}
+
+// Snippet writes just the statements that compute a result from tables which the reader has in their variables.
+func Snippet(result *frame.Frame, tables []*frame.Frame) string {
+	p := newPrinter(Options{})
+	for _, input := range tables {
+		p.assigned[input] = true
+	}
+	p.add(result.Comment, join(raw("result = "), p.calls(result)))
+	p.resultAt = len(p.statements) - 1
+	out := &page{places: map[*frame.Frame]frame.Lines{}}
+	p.writeStatements(out)
+	return strings.TrimSpace(strings.Join(out.lines, "\n"))
+}
+
 // Print writes the script that computes and shows a frame.
 func Print(result *frame.Frame, options Options) Script {
-	p := &printer{
-		Options: options, imports: map[string][]string{"pyspark.sql": {"SparkSession"}},
-		identifiers: map[string]string{}, taken: map[string]bool{}, assigned: map[*frame.Frame]bool{},
-	}
+	p := newPrinter(options)
+	p.use("pyspark.sql", "SparkSession")
 	// The tables come first, in the order of the page, whichever the join puts first.
 	for _, side := range []string{"left", "right"} {
 		result.Walk(func(f *frame.Frame) {

@@ -146,7 +146,7 @@ func set(field any, key, value string) (err error) {
 			return fault.New("INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS", "conf.overwriteMode", "key", key)
 		}
 	case *int64:
-		*field, err = parseBytes(value)
+		*field, err = ParseBytes(value)
 		wanted = "size"
 	case *float64:
 		*field, err = strconv.ParseFloat(value, 64)
@@ -182,7 +182,8 @@ func CheckPartitions(count int, what any) error {
 	return nil
 }
 
-func parseBytes(value string) (int64, error) {
+// ParseBytes reads a size such as "10m" or "-1".
+func ParseBytes(value string) (int64, error) {
 	digits := strings.TrimSuffix(strings.ToLower(value), "b")
 	shift := 0
 	if digits != "" {

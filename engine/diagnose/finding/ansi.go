@@ -26,7 +26,7 @@ func (x *exam) ansiDiffers() {
 	}
 	others, err := rerun(!isOn)
 	if err != nil && !isOwnFailure(err) && !x.has("cast-fails") {
-		x.report("ansi-differs", tip, "ansiDiffers.failsTitle", "isOn", isOn)
+		x.report("ansi-differs", Tip, "ansiDiffers.failsTitle", "isOn", isOn)
 		x.say("ansiDiffers.fails", "isOn", isOn, "condition", fault.From(err).Condition, "problem", fault.From(err).Text)
 	}
 	if err != nil || others.Refs == nil {
@@ -41,7 +41,7 @@ func (x *exam) ansiDiffers() {
 	if only[0] == nil && only[1] == nil {
 		return
 	}
-	x.report("ansi-differs", warning, "ansiDiffers.title")
+	x.report("ansi-differs", Warning, "ansiDiffers.title")
 	x.say("ansiDiffers.rows", "isOn", isOn, "rows", own.Batch.Rows, "otherRows", others.Batch.Rows,
 		"here", len(only[0]), "there", len(only[1]))
 	samples := &Samples{Schema: table.Schema{{Name: "ansi.enabled", Type: table.BooleanType}}}

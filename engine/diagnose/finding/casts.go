@@ -57,7 +57,7 @@ func (x *exam) castFails(c keyCast) bool {
 	if rows == nil || !fails && (!c.Implicit || x.Failure != nil) {
 		return false
 	}
-	x.report("cast-fails", either(fails, failure, warning), "castFails.title")
+	x.report("cast-fails", either(fails, Failure, Warning), "castFails.title")
 	x.say("castFails.value", "key", c.name, "type", c.Type, "rows", len(rows), "table", x.Name(c.side),
 		"value", lineage.Quote(c.raw, int(rows[0])), "fails", fails)
 	x.show(c.side, rows)
@@ -108,7 +108,7 @@ func (x *exam) castMerges(c keyCast) bool {
 	if merged == nil && falselyMatched == nil {
 		return false
 	}
-	x.report("cast-merges", warning, "castMerges.title")
+	x.report("cast-merges", Warning, "castMerges.title")
 	x.say("castMerges.cast", "key", c.name, "table", x.Name(c.side), "from", c.raw.Type, "to", c.Type)
 	if falselyMatched != nil {
 		row := falselyMatched[0]
@@ -162,7 +162,7 @@ func (x *exam) hiddenCast(c keyCast) {
 		from.Kind != table.String && theirs.Type.Kind == table.String {
 		return
 	}
-	x.report("hidden-cast", tip, "hiddenCast.title")
+	x.report("hidden-cast", Tip, "hiddenCast.title")
 	x.say("hiddenCast.types", "key", c.name, "type", from, "table", x.Name(c.side),
 		"otherKey", lineage.Text(theirs), "otherType", theirs.Type, "otherTable", x.Name(other))
 	x.say("hiddenCast.count", "type", c.Type, "values", x.Size(c.side))
@@ -186,7 +186,7 @@ func (x *exam) timesOfDay(c keyCast) {
 		return !instants.IsNull(row) && table.Values[int64](instants)[row]%day != 0
 	})
 	if rows != nil {
-		x.latest().Severity, x.latest().Title = warning, message.New("hiddenCast.midnightTitle")
+		x.latest().Severity, x.latest().Title = Warning, message.New("hiddenCast.midnightTitle")
 		x.say("hiddenCast.timeOfDay", "rows", len(rows), "table", x.Name(other))
 		x.show(other, rows)
 	}

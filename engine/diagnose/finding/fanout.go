@@ -30,7 +30,7 @@ func (x *exam) fanOut() {
 	case worst >= 0:
 		x.reportManyToMany(worst, both[x.LookedUp()])
 	case r != nil && x.KeepsUnmatched(base) && x.Residual == nil:
-		x.report("fan-out", tip, "fanOut.growsTitle")
+		x.report("fan-out", Tip, "fanOut.growsTitle")
 		x.sayGrowth(r)
 		x.say("fanOut.oneToMany", "table", x.Name(base))
 	}
@@ -65,7 +65,7 @@ func (x *exam) sayGrowth(r *repeats) {
 
 func (x *exam) reportAccident(r *repeats) {
 	name := x.Name(r.side)
-	x.report("fan-out", warning, "fanOut.repeatsTitle", "table", name)
+	x.report("fan-out", Warning, "fanOut.repeatsTitle", "table", name)
 	x.sayGrowth(r)
 	switch {
 	case r.areAllCopies() || r.order == nil && r.areMostlyCopies():
@@ -97,7 +97,7 @@ func (x *exam) reportManyToMany(worst int, lookedUp *repeats) {
 	for _, row := range rows {
 		pairs += int(x.Matches[plan.Left][row])
 	}
-	x.report("fan-out", warning, "fanOut.title")
+	x.report("fan-out", Warning, "fanOut.title")
 	x.say("fanOut.worst", "key", x.Describe(plan.Left, worst, plan.Left), "rows", pairs,
 		"leftRows", len(rows), "left", x.Name(plan.Left),
 		"rightRows", x.Sizes[plan.Right][group], "right", x.Name(plan.Right))

@@ -81,7 +81,7 @@ func (x *exam) undoneOuterJoin() {
 		f, rows := filters[at], x.unmatched(kept)
 		call, _ := f.written()
 		narrower := either(x.Type == plan.FullOuter, side.String(), "inner")
-		x.report("filter-undoes-outer", warning, "undoneOuter.title")
+		x.report("filter-undoes-outer", Warning, "undoneOuter.title")
 		x.say("undoneOuter.rows", "rows", len(rows), "table", x.Name(kept),
 			"condition", lineage.FilterText(call, f.Filter), "how", narrower)
 		x.show(kept, rows)
@@ -97,7 +97,7 @@ func (x *exam) undoneOuterJoin() {
 func (x *exam) couldBeAnti() {
 	base, other := x.Base(), x.Base().Other()
 	report := func() {
-		x.report("could-be-anti", tip, "couldBeAnti.title")
+		x.report("could-be-anti", Tip, "couldBeAnti.title")
 		x.say("couldBeAnti.rows", "built", x.Pairs+x.Unmatched(base), "kept", x.Unmatched(base), "table", x.Name(base))
 	}
 	if x.Type == plan.LeftAnti && x.Join.Type != x.Type {

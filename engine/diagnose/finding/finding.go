@@ -21,9 +21,9 @@ type Severity string
 
 // The query fails, its rows are probably not the ones wanted, or it could be clearer or faster.
 const (
-	failure Severity = "error"
-	warning Severity = "warning"
-	tip     Severity = "tip"
+	Failure Severity = "error"
+	Warning Severity = "warning"
+	Tip     Severity = "tip"
 )
 
 // Finding is one thing that is wrong.
@@ -77,7 +77,7 @@ func Find(subject Subject) (ranked []*Finding) {
 		cluster.Checkpoint(x.Request)
 		check(x)
 	}
-	for _, severity := range []Severity{failure, warning, tip} {
+	for _, severity := range []Severity{Failure, Warning, Tip} {
 		for _, f := range x.found {
 			if f.Severity == severity {
 				ranked = append(ranked, f)

@@ -27,14 +27,14 @@ func (x *exam) nullKeys() {
 	if rows[side] == nil || !x.Returns(side) {
 		return
 	}
-	severity, outcome := warning, "dropped"
+	severity, outcome := Warning, "dropped"
 	switch {
 	case x.Type == plan.LeftAnti:
 		outcome = "anti"
 	case x.Type == plan.Existence:
 		return // The subquery's answer is one term of a condition, which may well allow for a NULL.
 	case x.KeepsUnmatched(side):
-		severity, outcome = either(others == nil, tip, warning), "padded"
+		severity, outcome = either(others == nil, Tip, Warning), "padded"
 	}
 	x.report("null-keys", severity, "nullKeys.title")
 	x.say("nullKeys.rows", "rows", len(rows[side]), "table", x.Name(side), "outcome", outcome)
@@ -58,7 +58,7 @@ func (x *exam) notInNull() {
 	if nulls == nil {
 		side, nulls = base, lost
 	}
-	x.report("not-in-null", warning, "notInNull.title", "isEmpty", len(lost) == x.Unmatched(base) && side != base)
+	x.report("not-in-null", Warning, "notInNull.title", "isEmpty", len(lost) == x.Unmatched(base) && side != base)
 	x.say("notInNull.nulls", "rows", len(nulls), "table", x.Name(side))
 	x.say("notInNull.lost", "rows", len(lost), "table", x.Name(base))
 	x.show(side, nulls)
@@ -78,7 +78,7 @@ func (x *exam) textbookSalt() {
 	if err != nil || count <= 0 {
 		return
 	}
-	x.report("textbook-salt", warning, "textbookSalt.title")
+	x.report("textbook-salt", Warning, "textbookSalt.title")
 	x.say("textbookSalt.rows", "invented", count, "rows", x.Run.RowCount, "table", x.Name(x.Salted.Other()))
 	x.showRows("", invented)
 	x.offer(remedy.SafeSalt{}, "textbookSalt.useSafe")

@@ -62,7 +62,7 @@ func (x *inquiry) nameCase() {
 	if x.Analyzer.Settings.CaseSensitive = true; err != nil {
 		return
 	}
-	x.report("name-case", failure, "nameCase.title")
+	x.report("name-case", Failure, "nameCase.title")
 	x.say("nameCase.setting", "key", conf.CaseKey)
 	var renames [2]frame.Rename
 	for _, key := range x.Using {
@@ -107,7 +107,7 @@ func (x *inquiry) ambiguity() {
 		return
 	}
 	preferred := either(x.Type == plan.RightOuter, plan.Right, plan.Left)
-	x.report("ambiguous-name", failure, "ambiguousName.title")
+	x.report("ambiguous-name", Failure, "ambiguousName.title")
 	x.say("ambiguousName.both", "left", x.Names[plan.Left], "right", x.Names[plan.Right],
 		"names", diagnose.InWords(unclear), "example", sparksql.Qualified(x.Names[preferred], unclear[0]))
 	x.offer(remedy.Qualify{Names: shared, Preferred: preferred}, "ambiguousName.qualify")

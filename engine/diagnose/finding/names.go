@@ -30,7 +30,7 @@ func (x *exam) duplicateColumns() {
 	if repeated == nil {
 		return
 	}
-	x.report("duplicate-columns", tip, "duplicateColumns.title")
+	x.report("duplicate-columns", Tip, "duplicateColumns.title")
 	x.say("duplicateColumns.names", "names", diagnose.InWords(repeated))
 	if x.IsPositional() {
 		x.offer(remedy.RenameClashes{}, "duplicateColumns.rename", "table", x.Name(plan.Right))
@@ -91,7 +91,7 @@ func (x *exam) paddedKey() {
 				continue
 			}
 			better := sparksql.Qualified(x.Name(kept), twin.Name)
-			x.report("padded-key", warning, "paddedKey.title")
+			x.report("padded-key", Warning, "paddedKey.title")
 			x.say("paddedKey.rows", "column", x.Output()[place].Name, "padded", x.Name(side),
 				"rows", len(rows), "table", x.Name(kept), "better", better)
 			x.show(kept, rows)

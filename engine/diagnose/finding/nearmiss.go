@@ -25,7 +25,7 @@ func (x *exam) nearMisses() {
 			"otherTable", x.Name(side.Other()), "otherKey", account.Quote(side.Other(), int(account.Twin(side, int(rows[0])))))
 		x.show(side, rows)
 	}
-	x.report("near-miss", warning, "nearMiss.title")
+	x.report("near-miss", Warning, "nearMiss.title")
 	if rows != nil {
 		x.say("nearMiss.gain", "rows", len(rows), "table", x.Name(side), "keysSuffice", x.Residual == nil,
 			"differences", unmatched.Words(account.Cleanings()))

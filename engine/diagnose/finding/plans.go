@@ -39,7 +39,7 @@ func (x *exam) everyPair() {
 	// A later filter may have become the condition.
 	isProduct := x.Join.Condition == nil && (x.Run == nil || join != nil && join.Plan().Condition == nil)
 	if isProduct && !x.Type.IsExistence() && (x.Type != plan.Cross || pairs >= manyPairs) {
-		x.report("cross-product", warning, "crossProduct.title")
+		x.report("cross-product", Warning, "crossProduct.title")
 		x.say("crossProduct.rows", "left", left, "right", right, "rows", pairs)
 		x.offerKey()
 		return
@@ -52,7 +52,7 @@ func (x *exam) everyPair() {
 		left, right = x.Run.RowsOf(join.Sides[x.JoinSide(plan.Left)]), x.Run.RowsOf(join.Sides[x.JoinSide(plan.Right)])
 		pairs = left * right
 	}
-	x.report("nested-loop", either(pairs < manyPairs, tip, warning), "nestedLoop.title")
+	x.report("nested-loop", either(pairs < manyPairs, Tip, Warning), "nestedLoop.title")
 	x.say("nestedLoop.pairs", "strategy", join.Strategy, "left", left, "right", right, "pairs", pairs)
 	switch {
 	case x.IsNotIn():
@@ -116,7 +116,7 @@ func (x *exam) ignoredHints() {
 	if len(choice.IgnoredHints) == 0 {
 		return
 	}
-	x.report("ignored-hint", warning, "ignoredHint.title")
+	x.report("ignored-hint", Warning, "ignoredHint.title")
 	x.say("ignoredHint.plan", "reasons", message.Sentences(choice.IgnoredHints...), "strategy", choice.Strategy)
 	hints := x.bySide(x.Run.Planned().Plan().Hints)
 	for _, side := range plan.Sides {
@@ -147,7 +147,7 @@ func (x *exam) couldBroadcast() {
 		if !isSmall || !join.Type.CanBroadcast(x.JoinSide(side)) {
 			continue
 		}
-		x.report("could-broadcast", tip, "couldBroadcast.title")
+		x.report("could-broadcast", Tip, "couldBroadcast.title")
 		x.say("couldBroadcast.sizes", "table", x.Name(side), "rows", edge.Rows,
 			"size", physical.Bytes(float64(edge.Bytes)), "otherRows", large, "otherTable", x.Name(side.Other()))
 		var hints [2]string

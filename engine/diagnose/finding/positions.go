@@ -25,7 +25,7 @@ func (x *exam) unequalCounts() {
 	if surplus == 0 || fails && x.Failure.Condition != unequalLengths || !fails && x.KeepsUnmatched(long) {
 		return
 	}
-	x.report("unequal-counts", either(fails, failure, warning), "unequalCounts.title")
+	x.report("unequal-counts", either(fails, Failure, Warning), "unequalCounts.title")
 	x.say("unequalCounts.rows", "long", x.Name(long), "longRows", x.Size(long),
 		"short", x.Name(long.Other()), "shortRows", x.Size(long.Other()), "fails", fails, "rows", x.Unmatched(long))
 	x.show(long, x.unmatched(long))
@@ -52,7 +52,7 @@ func (x *exam) unequalLayouts() {
 	if wrong == nil {
 		return
 	}
-	x.report("unequal-layouts", warning, "unequalLayouts.title")
+	x.report("unequal-layouts", Warning, "unequalLayouts.title")
 	x.say("unequalLayouts.partitions", "left", x.Name(plan.Left), "leftSizes", x.layout(plan.Left),
 		"right", x.Name(plan.Right), "rightSizes", x.layout(plan.Right))
 	x.say("unequalLayouts.rows", "shifted", shifted, "table", x.Name(plan.Left), "lost", lost)
@@ -103,7 +103,7 @@ func (x *exam) ties() {
 		if tied == nil {
 			continue
 		}
-		x.report("order-ties", warning, "orderTies.title")
+		x.report("order-ties", Warning, "orderTies.title")
 		x.say("orderTies.rows", "rows", len(tied), "table", x.Name(side), "columns", order)
 		x.showRows(side.String(), rows.Only(firstFew(tied)))
 		// The rows reach the join in the order of their numbers.
@@ -119,7 +119,7 @@ func (x *exam) unpromisedOrder() {
 		if x.isOrdered(side) || !x.Sides[side].IsShuffled || x.Size(side) < 2 {
 			continue
 		}
-		x.report("unpromised-order", warning, "unpromisedOrder.title")
+		x.report("unpromised-order", Warning, "unpromisedOrder.title")
 		x.say("unpromisedOrder.rows", "table", x.Name(side), "rows", x.Size(side))
 		x.show(side, table.Sequence(0, min(x.Size(side), sampleRows)))
 		sources := x.SourceRows(side)
@@ -137,7 +137,7 @@ func (x *exam) oneTask() {
 	if x.method() != frame.RowNumber || isOrdered && rows < manyRows {
 		return
 	}
-	x.report("one-task", either(rows < manyRows, tip, warning), "oneTask.title")
+	x.report("one-task", either(rows < manyRows, Tip, Warning), "oneTask.title")
 	x.say("oneTask.rows", "leftRows", x.Size(plan.Left), "left", x.Name(plan.Left),
 		"rightRows", x.Size(plan.Right), "right", x.Name(plan.Right))
 	if !isOrdered {

@@ -58,7 +58,7 @@ func (x *exam) skew() {
 	}
 	hot := common[side][0]
 	isNull, count := !x.Comparable[side].Has(int(hot)), x.rowsWithKey(side, hot)
-	x.report(either(isNull, "null-hot-key", "skew"), warning, "hotKey.title", "isNull", isNull)
+	x.report(either(isNull, "null-hot-key", "skew"), Warning, "hotKey.title", "isNull", isNull)
 	x.say("hotKey.rows", "rows", count, "table", x.Name(side), "percent", 100*count/x.Size(side),
 		"isNull", isNull, "key", x.Describe(side, int(hot), side), "largest", largest,
 		"ratio", x.Run.Load().LargestOverMedian())
