@@ -14,16 +14,20 @@ import type { Host } from "./script/host.ts";
 import { runScript, surveyScript } from "./script/run.ts";
 
 const MAX_FILE_MB = 512;
+const MAX_LOG_MB = 16_384;
 
-function checkData(data: unknown): Blob | Bytes {
+const areFiles = (data: unknown): data is File[] =>
+  Array.isArray(data) && data.length > 0 && data.every((part) => part instanceof File);
+
+function checkData(data: unknown, megabytes = MAX_FILE_MB): Blob | Bytes {
   let file = typeof data === "string" ? new TextEncoder().encode(data) : data;
   if (file instanceof ArrayBuffer) file = new Uint8Array(file);
   if (ArrayBuffer.isView(file)) file = new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
   if (!(file instanceof Blob || file instanceof Uint8Array)) {
-    throw engineError("MALFORMED_INPUT", "A table is loaded from text, bytes, a Blob or a list of Files.");
+    throw engineError("MALFORMED_INPUT", "The data must be text, bytes, a Blob or a list of Files.");
   }
-  if ((file instanceof Blob ? file.size : file.length) > MAX_FILE_MB * 2 ** 20) {
-    throw engineError("LIMIT_EXCEEDED", `The file is larger than the limit of ${MAX_FILE_MB} MB.`);
+  if ((file instanceof Blob ? file.size : file.length) > megabytes * 2 ** 20) {
+    throw engineError("LIMIT_EXCEEDED", `The file is larger than the limit of ${megabytes} MB.`);
   }
   return file as Blob | Bytes;
 }
@@ -64,7 +68,7 @@ export function createClient(pool: Pool, workers: number, scriptFile: Assets["sc
   }
 
   async function load(data: unknown, loadOptions: LoadOptions = {}): Promise<LoadedTable> {
-    if (Array.isArray(data) && data.length > 0 && data.every((part) => part instanceof File)) {
+    if (areFiles(data)) {
       const { source, options } = joinParts(data);
       return load(source, { ...options, ...loadOptions });
     }
@@ -152,6 +156,10 @@ export function createClient(pool: Pool, workers: number, scriptFile: Assets["sc
     fates: query("fates"),
     runScript: (code, options) => runScript(scriptHost, code, options),
     surveyScript: (code, options) => surveyScript(scriptHost, code, options),
+    async readPlan(input, options) {
+      const { source, options: { parts } = {} } = areFiles(input) ? joinParts(input) : { source: input };
+      return answer({ ...about("readPlan", { parts }, [], options), file: checkData(source, MAX_LOG_MB) });
+    },
     close() {
       closing.abort();
       pool.close();

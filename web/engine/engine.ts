@@ -2,6 +2,7 @@
 import type { AssumedSizes, Cell, Comparison, Flow, Place, Plan, Rows, RunResult, Window } from "./answers.ts";
 import type { ExportedFile, ExportOptions, LoadedTable, PasteTarget, ReadOptions, TableOrigin } from "./files.ts";
 import type { Diagnosis, DiagnosisQuery, Fate, FateQuery, KeySuggestion, Lineage, LineageQuery } from "./insights.ts";
+import type { PlanReading } from "./plans.ts";
 import type { Pairing, PairingQuery } from "./positions.ts";
 import type { Scenario, Side, TableSpec } from "./scenario.ts";
 import type { Needs, ScriptOptions, ScriptResult, SurveyOptions } from "./scripts.ts";
@@ -72,6 +73,8 @@ export interface Engine {
   runScript(code: string, options?: ScriptOptions): Promise<ScriptResult>;
   /** The tables, parameters and unsupported lines that can be seen in a script. None of it runs. */
   surveyScript(code: string, options?: SurveyOptions): Promise<Needs>;
+  /** Diagnoses the text of a plan, or an event log. Several files are one rolling log. */
+  readPlan(input: string | Uint8Array | ArrayBuffer | Blob | File[], options?: CallOptions): Promise<PlanReading>;
   /** Ends the workers. */
   close(): void;
 }

@@ -44,4 +44,6 @@ export const encoders: Record<"parquet" | "arrow" | "xlsx", () => Promise<Encode
 
 export const gunzip = async () => (await import("./gunzip.ts")).gunzip;
 
+export const eventLogReader = async () => (await import("./event-log.ts")).readEventLog;
+
 export const parquetMeasurer = async () => (await import("./write-parquet.ts")).measureParquet;

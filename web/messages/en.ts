@@ -8,6 +8,7 @@ import exec from "./en/exec.json";
 import expr from "./en/expr.json";
 import finding from "./en/finding.json";
 import functions from "./en/function.json";
+import graph from "./en/graph.json";
 import inspect from "./en/inspect.json";
 import io from "./en/io.json";
 import optimize from "./en/optimize.json";
@@ -34,6 +35,7 @@ export const english: Catalogue = {
     ...expr,
     ...finding,
     ...functions,
+    ...graph,
     ...inspect,
     ...io,
     ...optimize,

@@ -2,13 +2,17 @@
 
 import { engineError } from "../engine/errors.ts";
 import type { ExportFormat, ReadOptions } from "../engine/files.ts";
+import { mayBeLog } from "../engine/plan-inputs.ts";
 import type { Bytes } from "../engine/protocol.ts";
 import { type BlockField, MAX_UNPACKED_BYTES, tooLarge } from "../formats/block.ts";
 import type { BinaryFormat, Decoded } from "../formats/formats.ts";
 import { checkFormats, decode, isGzip, joinPayloads, type Payload, unpack } from "./decode.ts";
-import { splitParts } from "./parts.ts";
+import { locateParts, splitParts } from "./parts.ts";
 
 type Formats = typeof import("../formats/formats.ts");
+
+/** In bytes of UTF-16. engine/frontend/plantext has the limit. */
+const LONGEST_PLAN = 40 * 2 ** 20;
 
 const MEDIA_TYPES: Record<ExportFormat, string> = {
   csv: "text/csv",
@@ -28,11 +32,14 @@ async function library<T>(formatsUrl: string, pick: (formats: Formats) => Promis
   }
 }
 
+const fileUnavailable = (): Error =>
+  engineError("FILE_UNAVAILABLE", "The file has been changed or moved since it was chosen. Choose it again.");
+
 async function readBlob(file: Blob): Promise<Bytes> {
   try {
     return new Uint8Array(await file.arrayBuffer());
   } catch {
-    throw engineError("FILE_UNAVAILABLE", "The file has been changed or moved since it was chosen. Choose it again.");
+    throw fileUnavailable();
   }
 }
 
@@ -58,6 +65,28 @@ export async function decodeFile(
   }
   const joined = joinPayloads(unpacked, decoded);
   return { ...joined, notes: [...notes, ...(joined.notes ?? [])] };
+}
+
+/** Reads a plan's text as any text is read, and an event log as a stream. */
+export async function decodePlan(
+  file: Blob | Bytes,
+  { parts }: ReadOptions,
+  formatsUrl: string,
+  onProgress: (done: number) => void,
+): Promise<{ payload: Bytes; log?: object }> {
+  const blob = new Blob([file]);
+  try {
+    if (!parts && !(await mayBeLog(blob))) {
+      // The engine refuses a longer text, and needs no more than this to see that it is one.
+      return await decodeFile(blob.slice(0, LONGEST_PLAN + 2), {}, formatsUrl, onProgress);
+    }
+    const readEventLog = await library(formatsUrl, (formats) => formats.eventLogReader());
+    const places = locateParts(parts ?? [{ path: "", bytes: blob.size }]);
+    const files = places.map(({ path, start, end }) => ({ path, content: blob.slice(start, end) }));
+    return await readEventLog(files, onProgress);
+  } catch (cause) {
+    throw cause instanceof DOMException ? fileUnavailable() : cause;
+  }
 }
 
 /** The size and the row groups of the Parquet file that `encodeFile` would make of a block. */

@@ -1,6 +1,6 @@
 /** One worker of the pool: it starts the Go program and hands it jobs, one at a time. */
 import "wasm_exec";
-import { toFailure } from "../engine/errors.ts";
+import { cancelled, toFailure } from "../engine/errors.ts";
 import {
   type Bytes,
   type FromWorker,
@@ -11,7 +11,7 @@ import {
   type ToWorker,
 } from "../engine/protocol.ts";
 import { type Answer, Host } from "./host.ts";
-import { decodeFile, encodeFile, measureParquet } from "./payload.ts";
+import { decodeFile, decodePlan, encodeFile, measureParquet } from "./payload.ts";
 
 let formatsUrl: string;
 let lastPosted: FromWorker["kind"] | undefined;
@@ -48,11 +48,19 @@ async function start({ module, ports, formats }: Start): Promise<Host> {
 const encode = (text: string): Bytes => new TextEncoder().encode(text);
 
 /** The request and its payload. If the file cannot be decoded, the request is to fail, since the peers wait. */
-async function prepare(host: Host, { json, file }: Job): Promise<[Bytes, Bytes]> {
+async function prepare(host: Host, { op, json, file }: Job): Promise<[Bytes, Bytes]> {
   if (!file) return [encode(json), new Uint8Array()];
   try {
     const request = JSON.parse(json);
-    const { payload, ...decoded } = await decodeFile(file, request, formatsUrl, (done) => host.report("Reading", done));
+    const { payload, ...decoded } = await (op === "readPlan" ? decodePlan : decodeFile)(
+      file,
+      request,
+      formatsUrl,
+      (done) => {
+        if (host.cancelled && op === "readPlan") throw cancelled();
+        host.report("Reading", done);
+      },
+    );
     return [encode(JSON.stringify({ ...request, decoded })), payload];
   } catch (cause) {
     return [encode(JSON.stringify({ op: "fail", ...toFailure(cause, "INTERNAL_ERROR") })), new Uint8Array()];

@@ -13,17 +13,16 @@ type Metric string
 
 // The metrics that are read.
 const (
-	OutputRows       Metric = "number of output rows"
-	RecordsWritten   Metric = "shuffle records written"
-	BytesWritten     Metric = "shuffle bytes written"
-	RecordsRead      Metric = "records read"
-	LocalBytesRead   Metric = "local bytes read"
-	RemoteBytesRead  Metric = "remote bytes read"
-	DataSize         Metric = "data size"
-	TimeToCollect    Metric = "time to collect"
-	TimeToBuild      Metric = "time to build"
-	TimeToBroadcast  Metric = "time to broadcast"
-	SkewedPartitions Metric = "number of skewed partitions"
+	OutputRows      Metric = "number of output rows"
+	RecordsWritten  Metric = "shuffle records written"
+	BytesWritten    Metric = "shuffle bytes written"
+	RecordsRead     Metric = "records read"
+	LocalBytesRead  Metric = "local bytes read"
+	RemoteBytesRead Metric = "remote bytes read"
+	DataSize        Metric = "data size"
+	TimeToCollect   Metric = "time to collect"
+	TimeToBuild     Metric = "time to build"
+	TimeToBroadcast Metric = "time to broadcast"
 )
 
 // Count is one metric of one operator.

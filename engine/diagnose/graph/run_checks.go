@@ -40,7 +40,7 @@ func severityIf(isGrave bool) finding.Severity {
 
 // bytesOf reads a setting that is a size.
 func (x *exam) bytesOf(name string, fallback int64) int64 {
-	if bytes, ok := conf.ParseBytes(x.run.Settings[name]); ok {
+	if bytes, err := conf.ParseBytes(x.run.Settings[name]); err == nil {
 		return bytes
 	}
 	return fallback

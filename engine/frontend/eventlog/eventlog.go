@@ -47,11 +47,10 @@ type Operator struct {
 type Query struct {
 	graph.Query
 	ID           int    `json:"id"`
-	Description  string `json:"description"`
-	Start        int64  `json:"start"`
-	Milliseconds int64  `json:"milliseconds"`
+	Description  string `json:"description,omitempty"`
+	Milliseconds int64  `json:"milliseconds,omitempty"`
 	// Status is "finished", "failed" or "running".
-	Status string `json:"status"`
+	Status string `json:"status,omitempty"`
 }
 
 // Diagnose takes the records of the tasks that succeeded, and lists the queries, the slowest first.
@@ -60,7 +59,7 @@ func Diagnose(log Log, records []byte) []Query {
 	queries := make([]Query, len(log.Executions))
 	for i, e := range log.Executions {
 		q := &queries[i]
-		*q = Query{ID: e.ID, Description: e.Description, Start: e.Start, Milliseconds: max(0, cmp.Or(e.End, log.End)-e.Start)}
+		*q = Query{ID: e.ID, Description: e.Description, Milliseconds: max(0, cmp.Or(e.End, log.End)-e.Start)}
 		switch {
 		case e.Failure != "":
 			q.Status = "failed"

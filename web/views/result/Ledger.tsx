@@ -87,30 +87,30 @@ export function LedgerSum({ ledger, overdue, only, onOnly, after, children }: Le
 
   return (
     <div class={classes("ledger", overdue && "overdue")}>
-    <fieldset aria-label="Ledger">
-      {kept.flatMap((entry, index) => [
-        figure(entry),
-        <span key={index} class="muted">
-          {index < kept.length - 1 ? " + " : " = "}
-        </span>,
-      ])}
-      <strong class="ledger-total">{plural(ledger.joined, "row")}</strong>
-      {ledger.total !== ledger.joined && (
-        <span>
-          <span class="muted"> → </span>
-          <strong class="ledger-total">{formatCount(ledger.total)}</strong> <span class="muted">{after}</span>
-        </span>
-      )}{" "}
-      <span class="badge" title={CARDINALITIES[ledger.cardinality]}>
-        {ledger.cardinality}
-      </span>{" "}
-      {dropped.length > 0 && (
-        <span class="ledger-dropped">
-          <span class="muted">Dropped: </span>
-          {dropped.map(figure)}
-        </span>
-      )}
-    </fieldset>
+      <fieldset aria-label="Ledger">
+        {kept.flatMap((entry, index) => [
+          figure(entry),
+          <span key={index} class="muted">
+            {index < kept.length - 1 ? " + " : " = "}
+          </span>,
+        ])}
+        <strong class="ledger-total">{plural(ledger.joined, "row")}</strong>
+        {ledger.total !== ledger.joined && (
+          <span>
+            <span class="muted"> → </span>
+            <strong class="ledger-total">{formatCount(ledger.total)}</strong> <span class="muted">{after}</span>
+          </span>
+        )}{" "}
+        <span class="badge" title={CARDINALITIES[ledger.cardinality]}>
+          {ledger.cardinality}
+        </span>{" "}
+        {dropped.length > 0 && (
+          <span class="ledger-dropped">
+            <span class="muted">Dropped: </span>
+            {dropped.map(figure)}
+          </span>
+        )}
+      </fieldset>
       {children}
     </div>
   );
