@@ -100,6 +100,11 @@ Object.assign(parts, {
     const ratios = times.map(({ search, join }) => search / join);
     return `suggestKeys ${spread(times.map(({ search }) => search))} ms, over the join's time ${spread(ratios, 2)}`;
   }),
+  "event log": inPage(async (page) => {
+    const { size, times } = await page.evaluate((rounds) => bench.readLog(rounds), rounds);
+    const speeds = times.map((time) => size / 1000 / time);
+    return `${megabytes(size)} at ${spread(speeds)} MB/s, engine memory ${megabytes(await engineMemory(page))}`;
+  }),
   steps: inPage(steps),
   scale: inPage(scale),
   edits: inPage(edits),

@@ -2,6 +2,7 @@
 import type { Engine, Scenario } from "../web/joinlab.ts";
 import { arquero, type Contender, duckdb, joinlab, scenarioFor, startJoinlab } from "./contenders.ts";
 import { seeded } from "./data.ts";
+import { readLog } from "./event-log.ts";
 import { steps } from "./steps.ts";
 import { fileToLoad, overlapping, WORKLOADS, type WorkloadName, wideExports } from "./workloads.ts";
 
@@ -125,7 +126,7 @@ async function edit(first: number, count: number): Promise<void> {
   }
 }
 
-const rounds = { joins, loads, scale, keySearch, steps, edit };
+const rounds = { joins, loads, scale, keySearch, steps, readLog, edit };
 
 declare global {
   var bench: typeof rounds;

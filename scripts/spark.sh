@@ -14,6 +14,7 @@ case "${1:-}" in
   check)
     "$python" scripts/spark/check_scripts.py "${@:2}"
     if [[ $# -eq 1 ]]; then
+      "$python" scripts/spark/check_cluster.py
       go test ./engine/api -run SparkReadsFiles -spark-files 50 -spark-python "$python"
       go test ./engine/codegen/sparksql -run Spark -spark-python "$python"
     fi

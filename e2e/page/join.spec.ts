@@ -98,7 +98,7 @@ test("an exploding join gives its exact size and its guilty key", async ({ lab, 
   await expect(lab.answer).toContainText("Key 0: 100,000 left × 100,000 right");
   await expect(lab.cell("result", 0, 0)).toHaveText("0");
   await lab.tab("Partitions");
-  await expect(page.getByRole("list", { name: "Largest tasks" })).toContainText("key 0 has 100,000 rows");
+  await expect(page.getByRole("list", { name: "Largest tasks" })).toContainText("Task 0: 125,000 rows");
 });
 
 test("a long run shows its progress, and can be cancelled and run again", async ({ lab, page }) => {

@@ -151,7 +151,7 @@ test("a million skewed rows show their skew at once, and the finding's salt spre
   await expect(lab.answer).toContainText("16 tasks");
   const plain = await lab.largestTask();
   await lab.tab("Result");
-  await lab.button("Salt df1").click();
+  await lab.button(/^Salt the hot key of df1/).click();
   await lab.tab("Partitions");
   await expect.poll(() => lab.largestTask()).toBeLessThan(plain / 4);
   await expect(lab.answer).toContainText(/\(key, salt\) 0, \d+ has/);

@@ -4,17 +4,19 @@ import (
 	"strings"
 
 	"joinlab/engine/diagnose/graph"
+	"joinlab/engine/diagnose/remote"
 	"joinlab/engine/frontend/eventlog"
 	"joinlab/engine/frontend/plantext"
 	"joinlab/engine/frontend/scenario"
 )
 
 type planAnswer struct {
-	// Source is "text" or "log".
-	Source   string      `json:"source"`
-	Version  string      `json:"version,omitempty"`
-	CutShort bool        `json:"cutShort,omitempty"`
-	Queries  []planQuery `json:"queries"`
+	// Source is "text", "log" or "report".
+	Source   string         `json:"source"`
+	Version  string         `json:"version,omitempty"`
+	CutShort bool           `json:"cutShort,omitempty"`
+	Queries  []planQuery    `json:"queries"`
+	Report   *remote.Report `json:"report,omitempty"`
 }
 
 // planQuery has nothing but its graph if it was read from text.
@@ -28,7 +30,7 @@ type planJoin struct {
 	Copy *scenario.Scenario `json:"copy,omitempty"`
 }
 
-// readPlan takes a plan's text as its payload or, with a log, the records of that log's tasks.
+// readPlan takes a plan's text or a cluster function's report as its payload or, with a log, the records of that log's tasks.
 func (*Service) readPlan(c *call, request struct{ Decoded struct{ Log *eventlog.Log } }) (any, error) {
 	if !c.Leads() {
 		return nil, nil
@@ -41,7 +43,13 @@ func (*Service) readPlan(c *call, request struct{ Decoded struct{ Log *eventlog.
 		}
 		return answer, nil
 	}
-	plans, err := plantext.Read(strings.ToValidUTF8(string(c.payload), "\ufffd"))
+	text := strings.ToValidUTF8(string(c.payload), "\ufffd")
+	if remote.IsReport(text) {
+		report, err := remote.Read(text)
+		answer.Source, answer.Report = "report", report
+		return answer, err
+	}
+	plans, err := plantext.Read(text)
 	for i, root := range plans {
 		answer.Queries = append(answer.Queries, withScenarios(eventlog.Query{ID: i, Query: graph.Diagnose(root, nil)}))
 	}
@@ -52,7 +60,7 @@ func (*Service) readPlan(c *call, request struct{ Decoded struct{ Log *eventlog.
 func withScenarios(q eventlog.Query) planQuery {
 	for _, f := range q.Findings {
 		if f.Salt != nil && f.Code != "" {
-			f.Code += "\n\n# Or salt the join:\n"
+			f.Code += "\n\n# Or salt the commonest key:\n"
 		}
 		if f.Salt != nil {
 			f.Code += scenario.SaltCode(*f.Salt)
@@ -63,4 +71,15 @@ func withScenarios(q eventlog.Query) planQuery {
 		joins[i] = planJoin{j, scenario.ScaledCopy(j)}
 	}
 	return planQuery{q, joins}
+}
+
+func (s *Service) clusterFunction(c *call, request aboutScenario) (any, error) {
+	study, err := s.study(c, request.Scenario)
+	if err != nil || !c.Leads() {
+		return nil, err
+	}
+	if err := study.Match(); err != nil {
+		return nil, err
+	}
+	return remote.Function(study.Study, study.Account().Recovery)
 }

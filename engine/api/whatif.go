@@ -42,3 +42,11 @@ func assumeSize(program *scenario.Program, side plan.Side, bytes float64) error 
 	})
 	return nil
 }
+
+func (s *Service) estimate(c *call, request aboutScenario) (any, error) {
+	written, err := scenario.Decode(request.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	return s.runner(c).Estimate(written)
+}

@@ -1,4 +1,5 @@
 // Command answer serves the API's requests without a browser: one line of JSON in, one line out.
+// A request's "payload" is text that stands for its file.
 package main
 
 import (
@@ -17,8 +18,12 @@ func main() {
 		if err := in.Decode(&request); err != nil {
 			log.Fatal(err)
 		}
+		var with struct{ Payload string }
+		if err := json.Unmarshal(request, &with); err != nil {
+			log.Fatal(err)
+		}
 		var reply any = &answer
-		if _, err := pool.Call(request, nil, &answer); err != nil {
+		if _, err := pool.Call(request, []byte(with.Payload), &answer); err != nil {
 			reply = map[string]string{
 				"error": fault.From(err).Condition, "message": err.Error(), "pyspark": fault.From(err).PySpark,
 			}

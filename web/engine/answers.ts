@@ -201,3 +201,27 @@ export interface Comparison {
   hotKeys: HotKey[];
   suggestedBuckets: number;
 }
+
+/** A join at the sizes of `scenario.assume`. All sizes are estimates, in bytes. */
+export interface Estimate {
+  /** A task's share of an executor's memory for execution. */
+  taskMemory: number;
+  /** What reaches the join from each table, and the share of its hottest key, or 0. */
+  bytes: [left: number, right: number];
+  hotShare: [left: number, right: number];
+  /** Each table's bytes in each partition of a plain shuffle. */
+  partitions: [left: number[], right: number[]];
+  /** The best first. Those that cannot apply are left out. */
+  ways: Way[];
+}
+
+export interface Way {
+  name: "plain" | "partitions" | "broadcast" | "salted" | "adaptive";
+  /** The table that is broadcast or salted. */
+  side?: Side;
+  partitions?: number;
+  buckets?: number;
+  largestTask: number;
+  bytesShuffled: number;
+  spills: boolean;
+}

@@ -1,6 +1,7 @@
 /** The API, as requests to a pool. */
 
 import { aliasFor } from "./aliases.ts";
+import type { Estimate } from "./answers.ts";
 import type { Assets } from "./assets.ts";
 import type { CallOptions, Engine, LoadOptions, Progress } from "./engine.ts";
 import { engineError } from "./errors.ts";
@@ -147,6 +148,8 @@ export function createClient(pool: Pool, workers: number, scriptFile: Assets["sc
     run: query("run"),
     resultRows: query("resultRows"),
     whatIf: query("whatIf"),
+    estimate: async (scenario, options) => (await query("estimate")<Estimate>(scenario, options)) ?? null,
+    clusterFunction: query("clusterFunction"),
     flows: query("flows"),
     compare: query("compare"),
     pairing: query("pairing"),

@@ -1,5 +1,16 @@
 /** The JavaScript API. */
-import type { AssumedSizes, Cell, Comparison, Flow, Place, Plan, Rows, RunResult, Window } from "./answers.ts";
+import type {
+  AssumedSizes,
+  Cell,
+  Comparison,
+  Estimate,
+  Flow,
+  Place,
+  Plan,
+  Rows,
+  RunResult,
+  Window,
+} from "./answers.ts";
 import type { ExportedFile, ExportOptions, LoadedTable, PasteTarget, ReadOptions, TableOrigin } from "./files.ts";
 import type { Diagnosis, DiagnosisQuery, Fate, FateQuery, KeySuggestion, Lineage, LineageQuery } from "./insights.ts";
 import type { PlanReading } from "./plans.ts";
@@ -60,6 +71,10 @@ export interface Engine {
   tableRows(table: TableSpec, options?: { side?: Side } & Window & CallOptions): Promise<Rows>;
   /** The plan that Spark would pick for tables of the given sizes. Nothing runs. */
   whatIf(scenario: Scenario, options: { sizes: AssumedSizes } & CallOptions): Promise<Plan>;
+  /** The tasks at the sizes of `scenario.assume`, and the remedies in order. It is null for a join without keys. */
+  estimate(scenario: Scenario, options?: CallOptions): Promise<Estimate | null>;
+  /** A PySpark function that diagnoses the scenario's join on a cluster. `readPlan` reads what it prints. */
+  clusterFunction(scenario: Scenario, options?: CallOptions): Promise<string>;
   flows(scenario: Scenario, options?: CallOptions): Promise<Flow[]>;
   /** Runs the join plain, broadcast, salted and adaptive. Without `buckets`, it salts with the suggested number. */
   compare(scenario: Scenario, options?: { buckets?: number } & CallOptions): Promise<Comparison>;

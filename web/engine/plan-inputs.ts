@@ -31,12 +31,12 @@ export const mayBeLog = async (file: Blob): Promise<boolean> =>
 
 const BRANCH = /[:+]- [*^!(\d) ]*[A-Z][A-Za-z]{3,}[ (].*(#\d|\(\d+\)\s*$)/gm;
 
-/** Whether text is what `explain()` prints, or the start of an event log. */
+/** Whether text is what `explain()` prints, a cluster function's report, or the start of an event log. */
 export function isPlanText(text: string): boolean {
   const head = text.slice(0, 50 * HEAD);
   return (
     FIRST_EVENT.test(head) ||
-    /== (Physical|Parsed Logical) Plan ==/.test(head) ||
+    /== (Physical|Parsed Logical) Plan ==|\{"joinlab": \d+, "names"/.test(head) ||
     Number(head.match(BRANCH)?.length) > 1
   );
 }
@@ -51,5 +51,7 @@ export async function holdPlans(files: File[]): Promise<boolean> {
   if (files.some((file) => LOG_NAME.test(file.webkitRelativePath || file.name) && !/\.(csv|parquet)/.test(file.name))) {
     return true;
   }
-  return files.length === 1 && !/\.(py|sql|ipynb)$/i.test(first?.name ?? "") && isPlanText(await headOf(first as File));
+  if (!first || files.length > 1 || /\.(py|sql|ipynb)$/i.test(first.name)) return false;
+  // A file that cannot be read is left to the reader of tables, which says why.
+  return isPlanText(await headOf(first).catch(() => ""));
 }

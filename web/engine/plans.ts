@@ -1,18 +1,19 @@
 /** What `readPlan` answers. docs/plans.md describes it. */
 import type { PlanNode } from "./answers.ts";
-import type { Finding } from "./insights.ts";
+import type { Finding, Ledger, UnmatchedGroup } from "./insights.ts";
 import type { Scenario, Side } from "./scenario.ts";
 
 type Pair<T> = [left: T, right: T];
 
 export interface PlanReading {
-  source: "text" | "log";
+  source: "text" | "log" | "report";
   /** Spark's, from a log. */
   version?: string;
   /** Set if the log ends before its application does. */
   cutShort?: boolean;
   /** Those of a log come the slowest first. */
   queries: PlanQuery[];
+  report?: ClusterReport;
 }
 
 export interface PlanQuery {
@@ -58,4 +59,19 @@ export interface PlanFinding extends Pick<Finding, "id" | "severity" | "title" |
   milliseconds?: number;
   /** The setting or the PySpark to change. It calls the sides of a join `left` and `right`. */
   code?: string;
+}
+
+/** What the function of `clusterFunction` counted. */
+export interface ClusterReport {
+  names: Pair<string>;
+  sides: Pair<{
+    rows: number;
+    /** The rows with a NULL key that matches nothing. */
+    nulls: number;
+    /** The five commonest that repeat. They have a `key` only if the function was asked for it. */
+    hotKeys: { rows: number; isNull: boolean; key?: string }[];
+  }>;
+  ledger: Ledger;
+  unmatched: Record<Side, UnmatchedGroup[]>;
+  findings: Pick<Finding, "id" | "severity" | "title" | "message">[];
 }

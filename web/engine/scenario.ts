@@ -114,5 +114,19 @@ export interface Scenario {
   conf?: Record<string, string>;
   /** Add assertions to the code. */
   audit?: boolean;
+  assume?: Assume;
   script?: Script;
+}
+
+/** What the tables and the cluster are in production, for `estimate`. It changes no result. */
+export interface Assume {
+  /** In bytes. By default a table has the size that Spark estimates for the sample. */
+  left?: number;
+  right?: number;
+  /** In bytes. The default is 16 GiB. */
+  executorMemory?: number;
+  /** The default is 4. */
+  executorCores?: number;
+  /** Of a shuffle. The default is 200. */
+  partitions?: number;
 }

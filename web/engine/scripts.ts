@@ -168,6 +168,7 @@ export interface Inspector {
   lineage(join: ScriptJoin, query?: LineageQuery): Promise<Lineage>;
   fates(join: ScriptJoin, query: FateQuery): Promise<Fate[]>;
   flows(join: ScriptJoin): Promise<Flow[]>;
+  clusterFunction(join: ScriptJoin): Promise<string>;
   /** Gives the join as a scenario, to try in the form. */
   copy(join: ScriptJoin): Promise<JoinCopy>;
   close(): void;

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ReadOptions } from "../engine/files.ts";
 import { joinParts } from "../engine/join-parts.ts";
+import { holdPlans, isPlanText } from "../engine/plan-inputs.ts";
 import { asEngineError } from "../lab/runner.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -27,14 +28,16 @@ function shown(input: Input | undefined): Input | undefined {
 }
 
 export function ImportDialog({ side, input: first }: { side: Destination; input?: Input }): VNode {
-  const { lab, importer, toast } = useWorkspace();
+  const { lab, importer, toast, plans } = useWorkspace();
   const [input, setInput] = useState(() => shown(first));
   const { read, error, busy, progress, take } = useRead(side, input);
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => void queueMicrotask(() => field.current?.focus()), []);
   const { source = "", options = {} } = input ?? {};
-  const choose = (source: string): void => setInput(source === "" ? undefined : shown({ source }));
-  const chooseFiles = (files: File[]): void => setInput(joinParts(files));
+  const choose = (source: string): void =>
+    isPlanText(source) ? plans.open(source) : setInput(source === "" ? undefined : shown({ source }));
+  const chooseFiles = async (files: File[]): Promise<void> =>
+    (await holdPlans(files)) ? plans.open(files) : setInput(joinParts(files));
   const change = (options: ReadOptions): void => setInput({ source, options });
   const close = (): void => {
     importer.dialog.value = undefined;
@@ -52,7 +55,7 @@ export function ImportDialog({ side, input: first }: { side: Destination; input?
   function onPaste(event: ClipboardEvent): void {
     const text = event.clipboardData?.getData("text") ?? "";
     const files = text ? [] : [...(event.clipboardData?.files ?? [])];
-    if (files.length > 0) chooseFiles(files);
+    if (files.length > 0) void chooseFiles(files);
     else if (text.length > MAX_SHOWN_TEXT) choose(text);
     else return;
     event.preventDefault();

@@ -28,7 +28,6 @@ export function WorkspaceActions(): VNode {
   const workspace = useWorkspace();
   const [sharing, setSharing] = useState(false);
   useEffect(() => takeUndoKeys(document.documentElement, workspace.lab, workspace), [workspace]);
-  useEffect(() => takeStrayFiles(workspace), [workspace]);
   return (
     <>
       <RecentMenu />
@@ -42,16 +41,12 @@ export function WorkspaceActions(): VNode {
 }
 
 /** Takes files dropped beside the tables, which the browser would leave the page for. */
-function takeStrayFiles(workspace: Workspace): () => void {
-  const controller = new AbortController();
-  const { signal } = controller;
-  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault(), { signal });
+export function takeStrayFiles(workspace: Workspace): void {
+  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
   addEventListener(
     "drop",
-    onFilesDropped((files) => workspace.drop(undefined, files)),
-    { signal },
+    onFilesDropped((files) => void workspace.drop(undefined, files)),
   );
-  return () => controller.abort();
 }
 
 export function WorkspaceMessages(): VNode {

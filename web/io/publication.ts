@@ -95,6 +95,7 @@ function describeForm(scenario: Scenario, fileOf: FileOf): string[] {
   const extras = [
     stepCount > 0 && plural(stepCount, "step"),
     salt?.hotKeys && plural(salt.hotKeys.length, "hot key"),
+    scenario.assume && "the sizes that are assumed for production",
     ...Object.keys(conf),
   ].filter(Boolean);
   return [

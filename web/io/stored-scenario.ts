@@ -80,7 +80,10 @@ const table = record(
   },
 );
 
-const join = record({ how: text }, { on: names, condition: text, position: text, via: text, columns: names });
+const join = record(
+  { how: text },
+  { on: names, rightOn: names, condition: text, position: text, via: text, columns: names },
+);
 const salt = record(
   { side: is((side) => side === "left" || side === "right"), buckets: number },
   { hotKeys: listOf(listOf(cell)) },
@@ -94,7 +97,10 @@ const script = record(
     tables: listOf(record({ name: text, schema: text, rows: listOf(listOf(cell)) })),
   },
 );
-const scenario = record({ left: table, right: table, join }, { salt, steps, conf: mapOf(cell), audit: flag, script });
+const scenario = record(
+  { left: table, right: table, join },
+  { salt, steps, conf: mapOf(cell), audit: flag, assume: mapOf(number), script },
+);
 
 export const damaged = (what: string, how: string): Error =>
   engineError("MALFORMED_INPUT", `This ${what} is damaged: ${how}.`);

@@ -4,6 +4,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Engine, Progress } from "../engine/engine.ts";
 import { joinParts } from "../engine/join-parts.ts";
+import { holdPlans } from "../engine/plan-inputs.ts";
 import type { Scenario, Side } from "../engine/scenario.ts";
 import { History, type Undo } from "../lab/history.ts";
 import { createLab, type Lab, type Slots, shownScript } from "../lab/lab.ts";
@@ -16,6 +17,7 @@ import { JobFiles } from "./job-files.ts";
 import { fromLinkedText, linkedText } from "./link.ts";
 import { LoadedFiles } from "./loaded-files.ts";
 import { pasteBlock } from "./pasting.ts";
+import { PlanDesk } from "./plan-desk.ts";
 import { fromScenarioFile, isScenarioFile } from "./scenario-file.ts";
 import { refsOf } from "./scenario-refs.ts";
 import { isSourceFile } from "./source-files.ts";
@@ -49,6 +51,9 @@ export class Workspace implements Undo {
   readonly files: LoadedFiles;
   readonly importer: Importer;
   readonly job = new JobFiles(this);
+  readonly plans = new PlanDesk(() => {
+    this.importer.dialog.value = undefined;
+  });
   readonly history: History<Draft>;
   readonly autosave: Autosave;
   /** Why a link or a scenario file did not open. It stays until it is dismissed. */
@@ -79,7 +84,7 @@ export class Workspace implements Undo {
       readCells: async (text, target) => (await engine).readCells(text, { target }),
       fileOf: (ref) => this.files.get(ref),
       pasteTable: (side, text, place) => void pasteBlock(this, side, text, place),
-      dropFiles: (side, files) => this.drop(side, files),
+      dropFiles: (side, files) => void this.drop(side, files),
     });
     this.importer = new Importer(this.lab, this.files, this.toast, this.job);
     this.history = new History(tab.shown);
@@ -130,9 +135,10 @@ export class Workspace implements Undo {
   }
 
   /** Takes what was dropped on a table, or else beside the tables. */
-  drop(side: Side | undefined, files: File[]): void {
+  async drop(side: Side | undefined, files: File[]): Promise<void> {
     const [first] = files;
     if (first && files.length === 1 && isScenarioFile(first)) void this.openFile(first);
+    else if (this.plans.isShown.peek() || (await holdPlans(files))) this.plans.open(files);
     else if (files.some(isSourceFile) || shownScript(this.lab.scenario.peek())) void this.job.take(files);
     else if (side) void this.importer.load(side, joinParts(files));
     else this.toast.value = { tone: "info", text: "Drop the file on the left or the right table." };
@@ -159,6 +165,7 @@ export class Workspace implements Undo {
 
   private follow(scenario: Scenario, typing?: string, opens?: string): void {
     this.files.use(scenario);
+    this.plans.isShown.value = false;
     this.refusal.value = undefined;
     // Once the work differs from the link, a reload must bring back the work.
     if (scenario !== this.linked && linkedText(location.hash) !== null) {

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { EmbedButton } from "../embed/EmbedButton.tsx";
-import { slots, WorkspaceActions, WorkspaceMessages } from "../io/PageSlots.tsx";
+import { slots, takeStrayFiles, WorkspaceActions, WorkspaceMessages } from "../io/PageSlots.tsx";
 import { Workspace, WorkspaceContext } from "../io/workspace.ts";
 import { shownScript } from "../lab/lab.ts";
 import { VIEWS } from "../lab/parts.ts";
@@ -15,11 +15,13 @@ async function show(): Promise<void> {
   workspace.lab.view.value = VIEWS.find((view) => view === linked.get("view")) ?? "result";
   // A lesson replaces the scenario once the page is drawn.
   if (!linked.has("lesson") && !shownScript(workspace.lab.scenario.peek())) workspace.lab.rerun();
+  takeStrayFiles(workspace);
   await headStart();
   render(
     <WorkspaceContext.Provider value={workspace}>
       <Page
         lab={workspace.lab}
+        plans={workspace.plans}
         actions={
           <>
             <WorkspaceActions />

@@ -1,12 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { explainMissingFile } from "../engine/release.ts";
 import type { Script } from "../engine/scenario.ts";
 import { shownScript, useLab } from "../lab/lab.ts";
 import { jobOf } from "../script/job.ts";
 import { Button } from "../ui/Button.tsx";
-import { Notice } from "../ui/Notice.tsx";
-import { Working } from "../ui/states.tsx";
+import { Lazy } from "../ui/Lazy.tsx";
 import { Form } from "./Form.tsx";
 
 /** The form, or the scenario's script. It needs a LabContext and an ancestor with the class `joinlab`. */
@@ -20,25 +18,17 @@ export function Playground(): VNode {
 /** The editor is fetched on first use. */
 function LazyScript({ script }: { script: Script }): VNode {
   const lab = useLab();
-  const [loaded, setLoaded] = useState<typeof import("./ScriptView.tsx") | string>();
   // Another script starts with a fresh editor.
   const [opened, setOpened] = useState(0);
   useLayoutEffect(() => lab.onUpdate((_, { opens }) => opens && setOpened((count) => count + 1)), [lab]);
-  useEffect(() => {
-    const explain = (): Promise<string> => explainMissingFile("Check the connection and reload the page.");
-    void import("./ScriptView.tsx").catch(explain).then(setLoaded);
-  }, []);
-
-  if (!loaded) return <Working label="Loading the editor" />;
-  if (typeof loaded !== "string") return <loaded.ScriptView key={opened} script={script} />;
   const back = (
     <Button look="outline" onClick={() => lab.update({ ...lab.scenario.peek(), script: { ...script, hidden: true } })}>
       Back to the form
     </Button>
   );
   return (
-    <Notice tone="error" alert action={back}>
-      The editor could not be loaded. {loaded}
-    </Notice>
+    <Lazy name="editor" load={() => import("./ScriptView.tsx")} action={back}>
+      {({ ScriptView }) => <ScriptView key={opened} script={script} />}
+    </Lazy>
   );
 }

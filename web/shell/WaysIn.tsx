@@ -1,4 +1,5 @@
 /** The ways from the form to the editor. */
+import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { Language } from "../engine/scenario.ts";
 import { shownScript, useLab } from "../lab/lab.ts";
@@ -7,8 +8,14 @@ import { Button } from "../ui/Button.tsx";
 import { Choice } from "../ui/choices.tsx";
 
 /** For the page's header. */
-export function WaysIn(): VNode {
+export function WaysIn({ showsPlan }: { showsPlan: Signal<boolean> }): VNode {
   const lab = useLab();
+  const other = shownScript(lab.scenario.value) ? "code" : "tables";
+  function go(way: string): void {
+    showsPlan.value = way === "plan";
+    if (way === "tables" && way !== other) leaveScript(lab);
+    if (way === "code" && way !== other) changeScript(lab, { hidden: undefined });
+  }
   return (
     <Choice
       label="Start from"
@@ -16,9 +23,10 @@ export function WaysIn(): VNode {
       options={[
         { value: "tables", label: "Tables", title: "Two tables and a form" },
         { value: "code", label: "Code", title: "A whole job, in PySpark or SQL" },
+        { value: "plan", label: "Plan", title: "The plan or the event log of a run on your cluster" },
       ]}
-      value={shownScript(lab.scenario.value) ? "code" : "tables"}
-      onChange={(way) => (way === "tables" ? leaveScript(lab) : changeScript(lab, { hidden: undefined }))}
+      value={showsPlan.value ? "plan" : other}
+      onChange={go}
     />
   );
 }

@@ -12,6 +12,7 @@ const paths = {
   chevronLeft: "M10 4L6 8l4 4",
   chevronRight: "M6 4l4 4-4 4",
   close: "M4 4l8 8m0-8l-8 8",
+  cluster: "M2.5 2.5h11V7h-11zm0 6.5h11v4.5h-11zM5 4.75h.5M5 11.25h.5",
   code: "M5.5 4.5L2 8l3.5 3.5m5-7L14 8l-3.5 3.5",
   copy: "M5.5 5.5h8v8h-8zm5-2.5v-.5h-8v8H3",
   download: "M8 2.5V10M5 7l3 3 3-3M2.5 11v2.5h11V11",

@@ -12,6 +12,7 @@ import { classes } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { Empty, ErrorNotice, Working } from "../ui/states.tsx";
 import { CompareView } from "./compare/CompareView.tsx";
+import { Estimates } from "./compare/Estimates.tsx";
 import { MethodsView } from "./compare/MethodsView.tsx";
 import { PairingView } from "./pairing/PairingView.tsx";
 import { PartitionsView } from "./partitions/PartitionsView.tsx";
@@ -109,8 +110,10 @@ export function AnswerCard({ enlarged, onEnlarge }: AnswerCardProps): VNode {
 }
 
 function OtherView({ view, answer }: { view: View; answer: Answer }): VNode | null {
+  const isAssumed = useLab().scenario.value.assume !== undefined;
   const positional = answer.scenario.join.position !== undefined;
   if (view === "plan") return <PlanView result={answer.result} />;
+  if (isAssumed && !positional && (view === "partitions" || view === "compare")) return <Estimates view={view} />;
   if (view === "partitions") return <PartitionsView result={answer.result} />;
   if (view === "compare") return positional ? <MethodsView /> : <CompareView />;
   return positional ? <PairingView /> : null;

@@ -158,3 +158,6 @@ func either[T any](condition bool, yes, no T) T {
 	}
 	return no
 }
+
+// WarningIf gives a tip otherwise.
+func WarningIf(isGrave bool) Severity { return either(isGrave, Warning, Tip) }

@@ -72,8 +72,12 @@ func readJoin(n *Node) *Join {
 			j.condition, j.Condition = item, query.WithoutIDs(item)
 		}
 	}
-	for _, side := range plan.Sides {
-		j.Tables[side] = tablesOf(j.input(side), side)
+	names := [2][]string{tablesOf(j.input(plan.Left)), tablesOf(j.input(plan.Right))}
+	for side, own := range names {
+		j.Tables[side] = message.New("graph.tables", "names", own[:min(len(own), namedTables)], "count", len(own))
+		if own == nil || slices.Equal(names[plan.Left], names[plan.Right]) {
+			j.Tables[side] = message.New("graph.side", "side", plan.Side(side))
+		}
 	}
 	// The formatted mode shows the flag only on the broadcast.
 	mode := j.input(plan.Right).below((*Node).isPlumbing).Detail
@@ -91,22 +95,21 @@ func (j *Join) input(side plan.Side) *Node {
 	return &Node{}
 }
 
-func tablesOf(input *Node, side plan.Side) message.Message {
-	const named = 2
-	var names []string
+const namedTables = 2
+
+// tablesOf stops once it has more than are named.
+func tablesOf(input *Node) (names []string) {
 	var collect func(*Node)
 	collect = func(n *Node) {
 		if name := n.table(); n.isScan() && name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
-		for i := 0; i < len(n.Children) && len(names) <= named; i++ {
+		for i := 0; i < len(n.Children) && len(names) <= namedTables; i++ {
 			collect(n.Children[i])
 		}
 	}
-	if collect(input); len(names) == 0 {
-		return message.New("graph.side", "side", side)
-	}
-	return message.New("graph.tables", "names", names[:min(len(names), named)], "count", len(names))
+	collect(input)
+	return names
 }
 
 func (j *Join) isBroadcast() bool { return j.node.Is("Broadcast") }

@@ -31,13 +31,6 @@ func (x *exam) checkCounts(j *Join) {
 
 func size(bytes int64) string { return physical.Bytes(float64(bytes)) }
 
-func severityIf(isGrave bool) finding.Severity {
-	if isGrave {
-		return finding.Warning
-	}
-	return finding.Tip
-}
-
 // bytesOf reads a setting that is a size.
 func (x *exam) bytesOf(name string, fallback int64) int64 {
 	if bytes, err := conf.ParseBytes(x.run.Settings[name]); err == nil {
@@ -63,7 +56,7 @@ func (x *exam) skew(j *Join) {
 	times, in := j.Tasks.Milliseconds, added(j.Tasks.RowsIn[:]...)
 	usual := median(slices.Delete(slices.Clone(times), s.task, s.task+1))
 	lost := max(0, times[s.task]-usual)
-	f := x.report("skew", severityIf(lost >= noticeable && times[s.task] >= 2*usual), j.node, "graph.skew.title").
+	f := x.report("skew", finding.WarningIf(lost >= noticeable && times[s.task] >= 2*usual), j.node, "graph.skew.title").
 		say("graph.skew.task", "tasks", len(times), "rows", in[s.task], "table", j.Tables[s.Side], "out", j.Tasks.RowsOut[s.task],
 			"ratio", float64(s.rows)/float64(max(1, s.usual)), "seconds", float64(times[s.task])/1000, "usual", float64(usual)/1000)
 	f.Milliseconds = lost
@@ -144,7 +137,7 @@ func (x *exam) couldBroadcast(j *Join) {
 			otherBytes < lopsided*bytes || otherRows < leastRows {
 			continue
 		}
-		f := x.report("could-broadcast", severityIf(bytes <= smallest && j.Milliseconds >= noticeable), j.node, "graph.small.title").
+		f := x.report("could-broadcast", finding.WarningIf(bytes <= smallest && j.Milliseconds >= noticeable), j.node, "graph.small.title").
 			say("graph.small.sizes", "table", j.Tables[side], "size", size(bytes), "otherTable", j.Tables[side.Other()],
 				"otherSize", size(otherBytes))
 		f.Milliseconds, f.Code = j.Milliseconds, side.String()+" = F.broadcast("+side.String()+")"
@@ -172,7 +165,7 @@ func (x *exam) largeBroadcast(j *Join) {
 	if !j.isBroadcast() || !exchange.Is("Broadcast") || bytes < large && !hasFailed {
 		return
 	}
-	f := x.report("large-broadcast", severityIf(bytes >= tooLarge || hasFailed), exchange, "graph.large.title").
+	f := x.report("large-broadcast", finding.WarningIf(bytes >= tooLarge || hasFailed), exchange, "graph.large.title").
 		say("graph.large.size", "table", j.Tables[j.buildSide()], "size", size(bytes), "failed", hasFailed)
 	f.Milliseconds = exchange.totalOrZero(TimeToCollect) + exchange.totalOrZero(TimeToBuild) + exchange.totalOrZero(TimeToBroadcast)
 	f.Code = "# Remove any broadcast hint, and select only the columns that are needed."
@@ -200,7 +193,7 @@ func (x *exam) spill(j *Join) {
 	}
 	isGrave := 10*j.SpillBytes >= sum(added(j.Tasks.BytesIn[:]...))
 	isSkew := j.Straggler() != nil && 2*spilling <= len(j.tasks)
-	f := x.report("spill", severityIf(isGrave), j.node, "graph.spill.title").
+	f := x.report("spill", finding.WarningIf(isGrave), j.node, "graph.spill.title").
 		say("graph.spill.tasks", "spilling", spilling, "tasks", len(j.tasks), "size", size(j.SpillBytes), "isSkew", isSkew)
 	f.stage, f.Milliseconds = j.tasks[0].Stage, j.Milliseconds*busy/max(1, sum(j.Tasks.Milliseconds))
 	if !isSkew {
@@ -220,7 +213,7 @@ func (x *exam) partitions(j *Join) {
 		f = x.report("few-partitions", finding.Warning, j.node, "graph.partitions.fewTitle")
 		f.Code = setting(conf.PartitionsKey, j.goodPartitions())
 	case len(j.tasks) >= many && usual < light && usualTime < brief:
-		f = x.report("many-partitions", severityIf(j.Milliseconds >= slow), j.node, "graph.partitions.manyTitle")
+		f = x.report("many-partitions", finding.WarningIf(j.Milliseconds >= slow), j.node, "graph.partitions.manyTitle")
 		f.Code = setting(conf.AdaptiveKey, "true") + "\n" + setting(adaptive+"coalescePartitions.enabled", "true")
 	default:
 		return

@@ -66,40 +66,14 @@ func (s *Study) undecided() int {
 
 // Ledger needs a query that ran.
 func (s *Study) Ledger() Ledger {
-	base, undecided := s.Base(), s.undecided()
-	matched := s.Size(base) - s.Unmatched(base)
-	if s.Join.Condition == nil && !s.Type.IsExistence() {
-		matched = s.Pairs
-	}
-	l := Ledger{Entries: []Entry{{Matched, matched, s.Type != plan.LeftAnti}}, Total: s.total}
+	t := s.shape()
+	t.IsNotIn, t.IsCross, t.Pairs, t.Undecided = s.IsNotIn(), s.Join.Condition == nil, s.Pairs, s.undecided()
 	for _, side := range plan.Sides {
-		if s.Returns(side) {
-			l.Entries = append(l.Entries, Entry{alone[side], s.Unmatched(side) - undecided, s.KeepsUnmatched(side)})
-		}
+		t.Rows[side], t.Unmatched[side] = s.Size(side), s.Unmatched(side)
+		t.HasSeveral[side] = slices.ContainsFunc(s.Matches[side], func(n int32) bool { return n > 1 })
 	}
-	if s.IsNotIn() {
-		l.Entries = append(l.Entries, Entry{Unknown, undecided, false})
-	} else if !s.Type.IsExistence() {
-		l.Entries = append(l.Entries, Entry{Extra, s.Pairs - matched, true})
-	}
-	for _, entry := range l.Entries {
-		if entry.Kept {
-			l.Joined += entry.Rows
-		}
-	}
-	several := func(side plan.Side) bool {
-		return slices.ContainsFunc(s.Matches[side], func(n int32) bool { return n > 1 })
-	}
-	switch left, right := several(plan.Left), several(plan.Right); {
-	case left && right:
-		l.Cardinality = "n:m"
-	case left:
-		l.Cardinality = "1:n"
-	case right:
-		l.Cardinality = "n:1"
-	default:
-		l.Cardinality = "1:1"
-	}
+	l := t.Ledger()
+	l.Total = s.total
 	return l
 }
 

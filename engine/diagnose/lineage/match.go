@@ -96,7 +96,7 @@ func (s *Study) Match() error {
 }
 
 func (s *Study) match() (err error) {
-	s.splitCondition()
+	s.Keys, s.Residual = s.split(s.Join.Condition)
 	for side, in := range s.Sides {
 		if err := s.prepare(in); err != nil {
 			return err
@@ -126,12 +126,12 @@ func (s *Study) match() (err error) {
 	return err
 }
 
-// sureCondition is true of the pairs that surely match. That of NOT IN is also true where a NULL leaves it open.
-func (s *Study) sureCondition() *expr.Expr {
+// sure is true of the pairs that surely match. That of NOT IN is also true where a NULL leaves it open.
+func (s *Study) sure(condition *expr.Expr) *expr.Expr {
 	if !s.IsNotIn() {
-		return s.Join.Condition
+		return condition
 	}
-	return function.And(expr.Map(s.Join.Condition.Conjuncts(), func(term *expr.Expr) *expr.Expr {
+	return function.And(expr.Map(condition.Conjuncts(), func(term *expr.Expr) *expr.Expr {
 		if term.Is("or") && term.Args[1].Is("isnull") && term.Args[1].Args[0].Same(term.Args[0]) {
 			return term.Args[0]
 		}
@@ -139,14 +139,17 @@ func (s *Study) sureCondition() *expr.Expr {
 	})...)
 }
 
-func (s *Study) splitCondition() {
+// Terms gives the keys and the rest of the condition as the job has them, where an error is not turned into NULL.
+func (s *Study) Terms() (keys []plan.Equality, residual []*expr.Expr) { return s.split(s.condition) }
+
+func (s *Study) split(condition *expr.Expr) (keys []plan.Equality, residual []*expr.Expr) {
 	// Only a query can compute a subquery, so such a term is tested on each pair.
-	nested, plain := expr.Split(s.sureCondition().Conjuncts(), func(e *expr.Expr) bool { return e.Has(expr.Subquery) })
-	s.Keys, s.Residual = s.Join.WithCondition(function.And(plain...)).Equalities()
-	s.Residual = append(s.Residual, nested...)
-	for i := 0; i < len(s.Keys) && s.Swapped; i++ {
-		slices.Reverse(s.Keys[i].Operands[:])
+	nested, plain := expr.Split(s.sure(condition).Conjuncts(), func(e *expr.Expr) bool { return e.Has(expr.Subquery) })
+	keys, residual = s.Join.WithCondition(function.And(plain...)).Equalities()
+	for i := 0; i < len(keys) && s.Swapped; i++ {
+		slices.Reverse(keys[i].Operands[:])
 	}
+	return keys, append(residual, nested...)
 }
 
 // taggedJoin joins the inputs on a condition, and gives the numbers of the rows of each side that comes out.
@@ -161,7 +164,7 @@ func (s *Study) taggedJoin(t plan.JoinType, condition *expr.Expr) plan.Node {
 }
 
 func (s *Study) testResidual() error {
-	join := s.taggedJoin(plan.Inner, s.sureCondition())
+	join := s.taggedJoin(plan.Inner, s.sure(s.Join.Condition))
 	if s.Pairs > MaxTested {
 		// A filter or a range in the condition may spare most of those pairs.
 		counted, _, err := s.runAlone(join, exec.Options{Focus: s.JoinID, Census: 1})

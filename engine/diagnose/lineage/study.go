@@ -252,16 +252,13 @@ func (s *Study) Name(side plan.Side) string { return s.Names[side] }
 // IsPositional tells whether the join is on row numbers.
 func (s *Study) IsPositional() bool { return s.Sides[plan.Left].Numbering.Method != "" }
 
-// Base is the side that the join is about: the one that it preserves or filters, or else the left.
-func (s *Study) Base() plan.Side {
-	if s.Type == plan.RightOuter {
-		return plan.Right
-	}
-	return s.JoinSide(plan.Left)
-}
+func (s *Study) shape() Tally { return Tally{Type: s.Type, Swapped: s.Swapped} }
+
+// Base is the side that the join is about.
+func (s *Study) Base() plan.Side { return s.shape().Base() }
 
 // KeepsUnmatched tells whether a side's rows come out with no partner.
-func (s *Study) KeepsUnmatched(side plan.Side) bool { return s.Type.KeepsUnmatched(s.JoinSide(side)) }
+func (s *Study) KeepsUnmatched(side plan.Side) bool { return s.shape().KeepsUnmatched(side) }
 
 // Returns tells whether a side's rows can come out at all.
-func (s *Study) Returns(side plan.Side) bool { return !s.Type.IsExistence() || side == s.Base() }
+func (s *Study) Returns(side plan.Side) bool { return s.shape().Returns(side) }

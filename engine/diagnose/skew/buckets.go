@@ -13,6 +13,8 @@ import (
 	"joinlab/engine/sql/plan"
 )
 
+const commonestKeys = 50
+
 // census is the commonest keys of one side of a join.
 type census struct {
 	// rows counts those that are shuffled.
@@ -64,7 +66,6 @@ func Advise(w *cluster.Worker, s diagnose.Subject) (Advice, error) {
 
 // takeCensus gives every worker the same answer. NULL keys count only where they are shuffled.
 func takeCensus(w *cluster.Worker, s diagnose.Subject, join *plan.Join, side plan.Side) (c census, err error) {
-	const commonestKeys = 50
 	a, input := s.Analyzer, join.Sides[side]
 	equalities, _ := join.Equalities()
 	var keys []*expr.Expr

@@ -2,8 +2,11 @@ package spelling
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"joinlab/engine/sql/expr"
 )
 
 // placeholders are in lower case, and have their letters alone.
@@ -14,10 +17,20 @@ var placeholders = strings.Fields(`na null none nil nan nat unknown unk undefine
 // spreadsheetErrors are what a formula that fails leaves in its cell, and what a database dump writes for NULL.
 var spreadsheetErrors = []string{"#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!", `\N`}
 
+// longestPlaceholder is in bytes.
+const longestPlaceholder = 32
+
+// PlaceholderSQL is IsPlaceholder in SQL.
+func PlaceholderSQL(key string) string {
+	among := func(texts []string) string { return " IN (" + strings.Join(expr.Map(texts, Literal), ", ") + ")" }
+	return key + among(spreadsheetErrors) + " OR octet_length(" + key + ") <= " + strconv.Itoa(longestPlaceholder) +
+		" AND " + calling("regexp_replace", `\p{N}`, "")(key) + " = " + key +
+		" AND lower(" + calling("regexp_replace", `[^\p{L}\p{So}\p{Sc}]`, "")(key) + ")" + among(append([]string{""}, placeholders...))
+}
+
 // IsPlaceholder tells whether a text stands for no value, as N/A, "unknown", a dash and the empty text do.
 func IsPlaceholder(key string) bool {
-	const longest = 32
-	if len(key) > longest || strings.ContainsFunc(key, unicode.IsNumber) {
+	if len(key) > longestPlaceholder || strings.ContainsFunc(key, unicode.IsNumber) {
 		return slices.Contains(spreadsheetErrors, key)
 	}
 	letters := strings.Map(func(r rune) rune {

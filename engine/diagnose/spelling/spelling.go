@@ -36,6 +36,14 @@ type Cleaning struct {
 	SQL   func(key string) string
 }
 
+// Name is its cause, and then any affix.
+func (c Cleaning) Name() string {
+	if c.Affix == "" {
+		return string(c.Cause)
+	}
+	return string(c.Cause) + " " + c.Affix
+}
+
 // Literal writes text as SQL.
 func Literal(text string) string { return sparksql.Expression(expr.Text(text), nil) }
 
@@ -62,7 +70,21 @@ var (
 // Cleanings lists those that could change any of the keys, in the order to apply them. Affixes go between the two
 // lists. Where two would each do, the earlier is the gentler.
 func Cleanings(columns ...*table.Column) (beforeAffixes, afterAffixes []Cleaning) {
-	letters, hasZeroFirst := lettersOf(columns)
+	return cleaningsOf(lettersOf(columns))
+}
+
+// ForAnyKeys lists them for keys that have not been seen, with the Latin accents and the affixes among those given.
+func ForAnyKeys(learnt []Cleaning) []Cleaning {
+	letters := []rune(" .0Aa\u00ad\u0300\u064b\u0660\u0623‐‑–—−‘’")
+	for r := 'À'; r <= 'ž'; r++ {
+		letters = append(letters, r)
+	}
+	before, after := cleaningsOf(letters, true)
+	affixes := slices.DeleteFunc(slices.Clone(learnt), func(c Cleaning) bool { return c.Affix == "" })
+	return slices.Concat(before, affixes, after)
+}
+
+func cleaningsOf(letters []rune, hasZeroFirst bool) (beforeAffixes, afterAffixes []Cleaning) {
 	has := func(test func(rune) bool) bool { return slices.ContainsFunc(letters, test) }
 	hasSpace, hasZero := has(isSpace), slices.Contains(letters, '0') || has(otherDigits.changes)
 	var list []Cleaning

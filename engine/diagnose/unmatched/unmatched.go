@@ -103,17 +103,25 @@ func (a *Account) causeOf(side plan.Side, row int, isNull func(int) bool) (cause
 		return Placeholder, nil
 	case a.IsRecovered(side, row) && a.needs(side, row) != nil:
 		needs = a.needs(side, row)
-		names := expr.Map(needs, func(c spelling.Cleaning) string {
-			if c.Affix != "" {
-				return string(c.Cause) + " " + c.Affix
-			}
-			return string(c.Cause)
-		})
-		return strings.Join(names, "+"), needs
+		return strings.Join(expr.Map(needs, spelling.Cleaning.Name), "+"), needs
 	case a.Twin(side, row) != table.NoRow:
 		return Ambiguous, nil
 	}
 	return Absent, nil
+}
+
+// Counted is a group of which only the size is known. It takes its cause, or the names of its cleanings.
+func Counted(names []string, rows int) *Group {
+	group := &Group{Cause: strings.Join(names, "+"), Rows: rows, Examples: []Example{}}
+	var needs []spelling.Cleaning
+	if !slices.Contains([]string{Null, Placeholder, Ambiguous, Condition, Absent}, group.Cause) {
+		needs = expr.Map(names, func(name string) spelling.Cleaning {
+			cause, affix, _ := strings.Cut(name, " ")
+			return spelling.Cleaning{Cause: spelling.Cause(cause), Affix: affix}
+		})
+	}
+	group.Label, group.IsRecoverable = label(group.Cause, needs), needs != nil
+	return group
 }
 
 func label(cause string, needs []spelling.Cleaning) message.Message {

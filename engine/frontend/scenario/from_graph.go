@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"joinlab/engine/codegen/pyspark"
@@ -50,6 +51,14 @@ func SaltCode(salt graph.Salt) string {
 	s := Scenario{Join: Join{How: new(salt.Join.How())}, Salt: &Salt{Side: salt.Side.String(), Buckets: salt.Buckets}}
 	keys := salt.Join.KeyColumns()
 	s.Join.joinOn(keys)
+	// The log does not name the hot key. The recipe salts a stand-in, in whose place the code has the commonest key.
+	var standIns []*string
+	var swaps []string
+	for part := range keys[plan.Left] {
+		standIns = append(standIns, new(strconv.Itoa(900_000_000+part)))
+		swaps = append(swaps, ") == "+*standIns[part], ").eqNullSafe(hot["+strconv.Itoa(part)+"])")
+	}
+	s.Salt.HotKeys = append(s.Salt.HotKeys, Scalars(standIns))
 	for _, side := range plan.Sides {
 		columns := expr.Map(keys[side], func(name string) string { return expr.Quote(name) + " bigint" })
 		*s.Table(side) = Table{Name: side.String(), Schema: strings.Join(columns, ", ")}
@@ -61,5 +70,8 @@ func SaltCode(salt graph.Salt) string {
 	if err != nil {
 		return ""
 	}
-	return pyspark.Snippet(program.Result, program.Tables[:])
+	names := expr.Map(keys[salt.Side], func(name string) string { return pyspark.Quote(expr.QuoteIfNeeded(name)) })
+	return "hot = " + salt.Side.String() + ".groupBy(" + strings.Join(names, ", ") +
+		`).count().orderBy(F.desc("count")).first()` + "\n\n" +
+		strings.NewReplacer(swaps...).Replace(pyspark.Snippet(program.Result, program.Tables[:]))
 }

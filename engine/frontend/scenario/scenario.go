@@ -27,6 +27,7 @@ type Scenario struct {
 	Steps   []Step            `json:"steps,omitempty"`
 	Conf    map[string]Scalar `json:"conf,omitempty"`
 	Audit   bool              `json:"audit,omitempty"`
+	Assume  *Assume           `json:"assume,omitempty"`
 	// Script is the page's, and only passes through.
 	Script json.RawMessage `json:"script,omitempty"`
 }

@@ -9,7 +9,9 @@ import (
 	"joinlab/engine/diagnose"
 	"joinlab/engine/diagnose/finding"
 	"joinlab/engine/diagnose/lineage"
+	"joinlab/engine/diagnose/remote"
 	"joinlab/engine/diagnose/skew"
+	"joinlab/engine/diagnose/unmatched"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/session/query"
@@ -206,6 +208,17 @@ func (f joinFates) answer(r *request) (any, error) {
 		return nil, err
 	}
 	return f.tracing(r, func(study *lineage.Study) (any, error) { return study.Fates(side, f.Only, f.Bounds) })
+}
+
+type clusterFunction struct{ aboutJoin }
+
+func (f clusterFunction) answer(r *request) (any, error) {
+	return f.inspecting(r, func(_ *cluster.Worker, in *inspection) (any, error) {
+		if in.study == nil {
+			return nil, in.studyErr
+		}
+		return remote.Function(in.study, unmatched.Explain(in.study).Recovery)
+	})
 }
 
 type joinFlows struct{ aboutJoin }

@@ -49,6 +49,7 @@ export function inspect(host: Host, ask: Ask, joins: ScriptJoin[], end: () => vo
     explain: ({ index }) => ask("explainJoin", { index }),
     lineage: ({ index }, { only, offset, limit } = {}) => ask("lineage", { index, only, offset, limit }),
     fates: ({ index }, { side, only, offset, limit }) => ask("fates", { index, side, only, offset, limit }),
+    clusterFunction: ({ index }) => ask("clusterFunction", { index }),
     flows: ({ index }) => ask("flows", { index }),
     copy({ index }) {
       const copy = copies.get(index) ?? makeCopy(index);

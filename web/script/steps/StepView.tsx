@@ -9,6 +9,7 @@ import { Tabs } from "../../ui/choices.tsx";
 import { classes, formatCount, plural } from "../../ui/format.ts";
 import { Scroller } from "../../ui/Scroller.tsx";
 import { Empty, ErrorNotice, Working } from "../../ui/states.tsx";
+import { ClusterFunction } from "../../views/code/ClusterFunction.tsx";
 import { Partitions } from "../../views/partitions/PartitionsView.tsx";
 import { PlanView } from "../../views/plan/PlanView.tsx";
 import { type Fixing, StepFindings } from "./StepFindings.tsx";
@@ -64,6 +65,7 @@ export function StepView({ inspector, step, steps, searchField, lineNow, onTry, 
               Try it in the form
             </Button>
           )}
+          {join && <ClusterFunction compact ask={() => inspector.clusterFunction(join)} />}
         </div>
         {step.failure && <ErrorNotice error={Object.assign(new Error(), step.failure)} />}
         <div class="answer" role="tabpanel" aria-label={TABS.find(({ value }) => value === tab.value)?.label}>

@@ -10,6 +10,7 @@ import { classes } from "../../ui/format.ts";
 import { Icon } from "../../ui/Icon.tsx";
 import { Empty, Working } from "../../ui/states.tsx";
 import { useLasting } from "../../ui/useLasting.ts";
+import { ClusterFunction } from "./ClusterFunction.tsx";
 import { Code } from "./Code.tsx";
 import type { Language } from "./highlight.ts";
 
@@ -56,6 +57,9 @@ export function CodeCard(): VNode {
         )}
         {!lab.slots.fixedCode && lab.offers("code") && (
           <EditCode language={language} code={outdated || (!python && diagnosis.stale) ? undefined : code} />
+        )}
+        {!scenario.join.position && (
+          <ClusterFunction compact ask={result && !error ? (engine, call) => engine.clusterFunction(scenario, call) : undefined} />
         )}
         {Actions && <Actions />}
         <CopyButton text={outdated ? "" : (code ?? "")} look="outline" />

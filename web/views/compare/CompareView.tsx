@@ -4,6 +4,7 @@ import type { Comparison, Variant } from "../../engine/answers.ts";
 import { TableName } from "../../form/TuningControls.tsx";
 import { useLab } from "../../lab/lab.ts";
 import { useInsight } from "../../lab/useQuery.ts";
+import { Bars } from "../../ui/Bars.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { classes, formatCount, formatKey, formatRatio, formatTime, plural } from "../../ui/format.ts";
 import { BucketSlider } from "../../ui/inputs.tsx";
@@ -120,7 +121,13 @@ function Variants({ variants, current }: { variants: Variant[]; current: boolean
     show: (variant) => format(cost(variant)),
   });
   const measures: Measure<Variant>[] = [
-    { name: "Rows in each task", show: ({ taskRows }) => <Sparkline values={taskRows} top={largest} /> },
+    {
+      name: "Rows in each task",
+      // One scale for all the variants, so that their heights compare.
+      show: ({ taskRows: values }) => (
+        <Bars class="bars sparkline" series={[{ values }]} top={largest} label={plural(values.length, "task")} />
+      ),
+    },
     figure("Largest task", ({ largestTask }) => largestTask),
     figure("Largest over median", ({ largestOverMedian }) => largestOverMedian, formatRatio),
     figure("Rows shuffled", ({ rowsShuffled }) => rowsShuffled),
@@ -160,24 +167,5 @@ function Variants({ variants, current }: { variants: Variant[]; current: boolean
         </div>
       )}
     />
-  );
-}
-
-/** Bars on one scale for all the variants, so that their heights compare. */
-function Sparkline({ values, top }: { values: number[]; top: number }): VNode {
-  const width = Math.max(values.length, 8);
-  const path = values
-    .map((value, index) => `M${index} 100h.8v${-Math.max(value > 0 ? 2 : 0, (100 * value) / top)}h-.8z`)
-    .join("");
-  return (
-    <svg
-      class="sparkline"
-      viewBox={`0 0 ${width} 100`}
-      preserveAspectRatio="none"
-      role="img"
-      aria-label={plural(values.length, "task")}
-    >
-      <path d={path} />
-    </svg>
   );
 }

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { JoinRun, Plan } from "../../engine/answers.ts";
-import { useKept, useLab } from "../../lab/lab.ts";
-import { Check, Choice } from "../../ui/choices.tsx";
+import { useLab } from "../../lab/lab.ts";
+import { Choice } from "../../ui/choices.tsx";
 import { Scroller } from "../../ui/Scroller.tsx";
 import { Pending } from "../Pending.tsx";
 import { TextBlock } from "../TextBlock.tsx";
 import { countLeaves, findNode, mainChoice, PlanGraph } from "./PlanGraph.tsx";
 import { Reasons } from "./Reasons.tsx";
-import { FIRST_SIZES, SizeInputs, type SizeTexts, useAssumedPlan } from "./WhatIf.tsx";
+import { Assumptions, useAssumedPlan, WhatIfSwitch } from "./WhatIf.tsx";
 
 type Form = "graph" | "explain" | "analyzed" | "optimized";
 
@@ -23,12 +23,10 @@ const FORMS: { value: Form; label: string; title: string }[] = [
 export function PlanView({ result, fixedSizes }: { result: JoinRun; fixedSizes?: boolean }): VNode {
   const [form, setForm] = useState<Form>("graph");
   const [final, setFinal] = useState(false);
-  const [assuming, setAssuming] = useState(false);
-  const typedSizes = useKept<SizeTexts>("sizes", FIRST_SIZES);
-  const sizes = assuming ? typedSizes.value : undefined;
-  const assumed = useAssumedPlan(sizes);
-  const adaptive = sizes ? undefined : result.adaptive;
-  const base = sizes ? assumed.value : result.plan;
+  const isAssumed = useLab().scenario.value.assume !== undefined && !fixedSizes;
+  const assumed = useAssumedPlan(!isAssumed);
+  const adaptive = isAssumed ? undefined : result.adaptive;
+  const base = isAssumed ? assumed.value : result.plan;
   const plan = base && (final && adaptive ? { ...base, ...adaptive } : base);
 
   return (
@@ -51,26 +49,9 @@ export function PlanView({ result, fixedSizes }: { result: JoinRun; fixedSizes?:
             onChange={setFinal}
           />
         )}
-        {!fixedSizes && (
-          <span class="toolbar-end">
-            <Check
-              title="See the plan that Spark would pick at your production sizes"
-              checked={assuming}
-              onChange={setAssuming}
-            >
-              What if the tables were larger?
-            </Check>
-          </span>
-        )}
+        {!fixedSizes && <WhatIfSwitch />}
       </div>
-      {sizes && (
-        <SizeInputs
-          texts={sizes}
-          onChange={(texts) => {
-            typedSizes.value = texts;
-          }}
-        />
-      )}
+      {isAssumed && <Assumptions />}
       {!plan ? (
         <Pending query={assumed} label="Planning" />
       ) : form === "graph" ? (

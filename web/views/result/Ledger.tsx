@@ -60,10 +60,11 @@ export function Ledger({ rowCount }: { rowCount: number }): VNode {
 interface LedgerSumProps {
   ledger: LedgerData;
   overdue?: boolean;
-  only: LedgerKind | undefined;
-  onOnly(kind: LedgerKind | undefined): void;
+  only?: LedgerKind;
+  /** Absent if the rows are not at hand. */
+  onOnly?(kind: LedgerKind | undefined): void;
   /** Follows the total, if that differs from the join's rows. */
-  after: string;
+  after?: string;
   children?: ComponentChildren;
 }
 
@@ -74,9 +75,10 @@ export function LedgerSum({ ledger, overdue, only, onOnly, after, children }: Le
       key={kind}
       type="button"
       class={classes("figure", kind === "leftOnly" && "side-left", kind === "rightOnly" && "side-right")}
+      disabled={!onOnly}
       aria-pressed={only === kind}
-      title={only === kind ? "Show all rows" : "Show only these rows"}
-      onClick={() => onOnly(only === kind ? undefined : kind)}
+      title={onOnly && (only === kind ? "Show all rows" : "Show only these rows")}
+      onClick={() => onOnly?.(only === kind ? undefined : kind)}
     >
       <strong>{formatCount(rows)}</strong> {LEDGER_WORDS[kind]}
     </button>
