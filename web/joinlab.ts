@@ -5,6 +5,7 @@ export { createEngine, type EngineOptions } from "./engine/create.ts";
 export type * from "./engine/engine.ts";
 export type * from "./engine/files.ts";
 export type * from "./engine/insights.ts";
+export type * from "./engine/plans.ts";
 export type * from "./engine/positions.ts";
 export type * from "./engine/reading.ts";
 export type * from "./engine/scenario.ts";

@@ -29,7 +29,10 @@ export function joinQuery(id: number, taskRows: number[]): string {
     node(
       `Exchange hashpartitioning(${key}, ${taskRows.length}), ENSURE_REQUIREMENTS`,
       { "records read": read, "shuffle records written": written },
-      node(`FileScan parquet [${key}] Location: InMemoryFileIndex(1 paths)[s3a://key:hunter2@lake/hunter2/${table}]`, {}),
+      node(
+        `FileScan parquet [${key}] Location: InMemoryFileIndex(1 paths)[s3a://key:hunter2@lake/hunter2/${table}]`,
+        {},
+      ),
     );
   const sparkPlanInfo = node(
     "Execute SaveIntoDataSourceCommand Map(password -> hunter2)",
@@ -63,7 +66,11 @@ export function joinQuery(id: number, taskRows: number[]): string {
   const description = `query ${id} with 'hunter2'`;
   return lines(
     { Event: `${SQL}SQLExecutionStart`, executionId: id, description, time: 1000, sparkPlanInfo },
-    { Event: "SparkListenerJobStart", "Stage IDs": [2 * id, 2 * id + 1], Properties: { "spark.sql.execution.id": `${id}` } },
+    {
+      Event: "SparkListenerJobStart",
+      "Stage IDs": [2 * id, 2 * id + 1],
+      Properties: { "spark.sql.execution.id": `${id}` },
+    },
     task(2 * id, 0, 10, written),
     joining(7, 0, "ExceptionFailure"),
     joining(taskRows[0] ?? 0, 0),

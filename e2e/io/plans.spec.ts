@@ -11,7 +11,10 @@ const LOG = PARTS.join("");
 function zstd(text) {
   const frames = text.match(/.{1,60000}/gs).map((piece) => {
     const block = 1 + 8 * piece.length;
-    return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, block, block >> 8, block >> 16]), Buffer.from(piece)]);
+    return Buffer.concat([
+      Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, block, block >> 8, block >> 16]),
+      Buffer.from(piece),
+    ]);
   });
   return Buffer.concat(frames);
 }
@@ -28,7 +31,8 @@ const PLAN = `== Physical Plan ==
 const read = (page, files) =>
   page.evaluate(
     (files) =>
-      engine.readPlan(files.map(([name, bytes]) => new File([Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))], name)))
+      engine
+        .readPlan(files.map(([name, bytes]) => new File([Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))], name)))
         .catch(({ condition, message }) => ({ condition, message })),
     Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]),
   );
@@ -47,8 +51,17 @@ test("a log reads alike however it is stored, counts each task once, and keeps n
   for (const files of [
     { "log.gz": Buffer.concat(PARTS.map((part) => gzipSync(part))) },
     { log: `\ufeff${LOG.replaceAll("\n", "\r\n")}` },
-    { "v2/events_10_a.zstd": zstd(third), "v2/events_2_a.zstd": zstd(second), "v2/events_1_a.zstd": zstd(first), "v2/appstatus_a": "" },
-    { eventlog: third, "eventlog-2026-01-02--10-00.gz": gzipSync(second), "eventlog-2026-01-01--23-00.gz": gzipSync(first) },
+    {
+      "v2/events_10_a.zstd": zstd(third),
+      "v2/events_2_a.zstd": zstd(second),
+      "v2/events_1_a.zstd": zstd(first),
+      "v2/appstatus_a": "",
+    },
+    {
+      eventlog: third,
+      "eventlog-2026-01-02--10-00.gz": gzipSync(second),
+      "eventlog-2026-01-01--23-00.gz": gzipSync(first),
+    },
   ]) {
     expect(await read(page, files), Object.keys(files)[0]).toEqual(plain);
   }

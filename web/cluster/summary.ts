@@ -13,6 +13,8 @@ export const titleOf = ({ id, description }: PlanQuery): string => description |
 /** Leaves out what the input does not give. */
 export function figuresOf(join: PlanJoin): [name: string, value: string][] {
   const { rowsIn, rowsOut, shuffleBytes, spillBytes, milliseconds, tasks } = join;
+  if (tasks?.milliseconds.length === 0)
+    return [["Tasks", "None ran in this query. Its rows may have come from a cache."]];
   const both = (pair: PlanJoin["rowsIn"], format: (figure: number) => string, missing: string): string | undefined =>
     pair?.some((figure) => figure !== null)
       ? pair.map((figure) => (figure === null ? missing : format(figure))).join(" and ")

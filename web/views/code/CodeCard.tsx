@@ -59,7 +59,10 @@ export function CodeCard(): VNode {
           <EditCode language={language} code={outdated || (!python && diagnosis.stale) ? undefined : code} />
         )}
         {!scenario.join.position && (
-          <ClusterFunction compact ask={result && !error ? (engine, call) => engine.clusterFunction(scenario, call) : undefined} />
+          <ClusterFunction
+            compact
+            ask={result && !error ? (engine, call) => engine.clusterFunction(scenario, call) : undefined}
+          />
         )}
         {Actions && <Actions />}
         <CopyButton text={outdated ? "" : (code ?? "")} look="outline" />
