@@ -61,14 +61,14 @@ func Function(s *lineage.Study, recovery *unmatched.Recovery) (string, error) {
 	}))
 	w.set("keys", bothSides(func(side plan.Side) []string { return keys[side] }))
 	w.set("signs", list(expr.Map(equalities, sign)))
-	w.set("rest", quoteSQL(rest))
+	w.set("rest", pyspark.Quote(rest))
 	w.lines = append(w.lines, "", "    # What tells why a row has no partner.")
 	w.set("written", bothSides(func(side plan.Side) []string { return written[side] }))
 	w.set("is_null", list(isNull[:]))
 	w.set("looked_up", strconv.Itoa(int(s.LookedUp())))
-	w.set("placeholder", quoteSQL(spelling.PlaceholderSQL("<key>")))
+	w.set("placeholder", pyspark.Quote(spelling.PlaceholderSQL("<key>")))
 	cleanings := expr.Map(spelling.ForAnyKeys(recovery.Cleanings()), func(c spelling.Cleaning) string {
-		return "\n        (" + pyspark.Quote(c.Name()) + ", " + quoteSQL(c.SQL("<key>")) + "),"
+		return "\n        (" + pyspark.Quote(c.Name()) + ", " + pyspark.Quote(c.SQL("<key>")) + "),"
 	})
 	w.set("cleanings", "["+strings.Join(cleanings, "")+"\n    ]")
 	return strings.Replace(template, "<join>", strings.Join(w.lines, "\n"), 1), nil
@@ -102,19 +102,20 @@ func (w *writer) keysOf(equalities []plan.Equality, side plan.Side) (keys, writt
 }
 
 func (w *writer) sql(e *expr.Expr) string {
-	return sparksql.Expression(e, func(column *expr.Expr) string {
+	text := sparksql.Expression(e, func(column *expr.Expr) string {
 		side := plan.Side(table.Bit(!slices.ContainsFunc(w.Sides[plan.Left].Refs, column.Same)))
 		if !slices.ContainsFunc(w.columns[side], column.Same) {
 			w.columns[side] = append(w.columns[side], column)
 		}
 		return side.String()[:1] + strconv.Itoa(slices.IndexFunc(w.columns[side], column.Same))
 	})
+	// Spark would replace ${...} even within a literal.
+	return strings.ReplaceAll(text, "${", `$\u007B`)
 }
 
-// quoteSQL keeps Spark from replacing ${...} within a literal.
-func quoteSQL(text string) string { return pyspark.Quote(strings.ReplaceAll(text, "${", `$\u007B`)) }
-
-func list(texts []string) string { return "[" + strings.Join(expr.Map(texts, quoteSQL), ", ") + "]" }
+func list(texts []string) string {
+	return "[" + strings.Join(expr.Map(texts, pyspark.Quote), ", ") + "]"
+}
 
 func bothSides(of func(plan.Side) []string) string {
 	return "[" + list(of(plan.Left)) + ", " + list(of(plan.Right)) + "]"
