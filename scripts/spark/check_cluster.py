@@ -60,7 +60,12 @@ def main() -> None:
         theirs = figures(reading["report"]) if "report" in reading else answer
         if theirs != figures(diagnosis):
             failed += 1
-            print(f"FAIL {name}", f"  engine: {json.dumps(figures(diagnosis))}", f"  Spark:  {json.dumps(theirs)}", sep="\n")
+            print(
+                f"FAIL {name}",
+                f"  engine: {json.dumps(figures(diagnosis))}",
+                f"  Spark:  {json.dumps(theirs)}",
+                sep="\n",
+            )
     print(f"cluster function on Spark {spark.version}: {len(asked) - failed} of {len(asked)} reports agree")
     sys.exit(1 if failed or options.kinds == ["cluster"] and len(asked) < len(named) else 0)
 

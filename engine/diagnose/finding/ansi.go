@@ -42,7 +42,7 @@ func (x *exam) ansiDiffers() {
 		return
 	}
 	x.report("ansi-differs", Warning, "ansiDiffers.title")
-	x.say("ansiDiffers.rows", "isOn", isOn, "rows", own.Batch.Rows, "otherRows", others.Batch.Rows,
+	x.say("ansiDiffers.rows", "isOn", isOn, "rows", own.Rows, "otherRows", others.Rows,
 		"here", len(only[0]), "there", len(only[1]))
 	samples := &Samples{Schema: table.Schema{{Name: "ansi.enabled", Type: table.BooleanType}}}
 	samples.Schema = append(samples.Schema, expr.Schema(own.Refs)...)
@@ -60,7 +60,7 @@ func (x *exam) offerWrittenCasts() {
 	own, _ := x.rejoin(x.Settings.ANSI)
 	others, err := x.rejoin(!x.Settings.ANSI)
 	if err != nil || own.Refs == nil || others.Refs == nil || x.has("cast-merges") ||
-		own.Batch.Rows == others.Batch.Rows && lineage.Lacking(own.Batch, others.Batch) == nil {
+		own.Rows == others.Rows && lineage.Lacking(own.Batch, others.Batch) == nil {
 		return
 	}
 	var rekey remedy.Rekey
@@ -79,7 +79,7 @@ func isOwnFailure(err error) bool {
 
 // comparableRows writes the columns as text whose types depend on the mode.
 func comparableRows(rows, others lineage.Rows) table.Batch {
-	texts := table.Batch{Columns: slices.Clone(rows.Columns), Rows: rows.Batch.Rows}
+	texts := table.Batch{Columns: slices.Clone(rows.Columns), Rows: rows.Rows}
 	for place, column := range rows.Columns {
 		if column.Type.Equal(others.Columns[place].Type) {
 			continue

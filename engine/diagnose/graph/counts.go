@@ -157,10 +157,12 @@ func (j *Join) count(run *Run) {
 		}
 		exchange := j.exchange(side)
 		c.ShuffleBytes[side] = exchange.total(BytesWritten)
-		c.Tasks.RowsIn[side], c.Tasks.BytesIn[side] = each(exchange, RecordsRead), each(exchange, LocalBytesRead, RemoteBytesRead)
+		c.Tasks.RowsIn[side], c.Tasks.BytesIn[side] = each(exchange, RecordsRead),
+			each(exchange, LocalBytesRead, RemoteBytesRead)
 	}
 	// Both sides of a self-join may read one exchange, which then counts for both.
-	if count := j.exchange(plan.Left).Metrics[RecordsRead]; count != nil && count == j.exchange(plan.Right).Metrics[RecordsRead] {
+	if count := j.exchange(plan.Left).Metrics[RecordsRead]; count != nil &&
+		count == j.exchange(plan.Right).Metrics[RecordsRead] {
 		for _, values := range slices.Concat(c.Tasks.RowsIn[:], c.Tasks.BytesIn[:]) {
 			for i := range values {
 				values[i] /= 2
@@ -175,6 +177,10 @@ func median(values []int64) int64 {
 	}
 	ordered := table.Ascending(values)
 	return (ordered[len(ordered)/2] + ordered[(len(ordered)-1)/2]) / 2
+}
+
+func without(values []int64, place int) []int64 {
+	return slices.Concat(values[:place], values[place+1:])
 }
 
 func sum(values []int64) (total int64) {
@@ -213,13 +219,13 @@ func (j *Join) Straggler() *Straggler {
 	}
 	work := added(j.Tasks.RowsIn[plan.Left], j.Tasks.RowsIn[plan.Right], j.Tasks.RowsOut)
 	s := &Straggler{task: slices.Index(work, slices.Max(work)), rows: slices.Max(work)}
-	others := slices.Delete(slices.Clone(work), s.task, s.task+1)
-	s.usual = median(slices.DeleteFunc(others, func(rows int64) bool { return rows == 0 }))
+	s.usual = median(slices.DeleteFunc(without(work, s.task), func(rows int64) bool { return rows == 0 }))
 	if s.rows < max(leastRows, times*s.usual) {
 		return nil
 	}
 	s.Side = plan.Side(table.Bit(j.Tasks.RowsIn[plan.Right][s.task] > j.Tasks.RowsIn[plan.Left][s.task]))
 	read := j.Tasks.RowsIn[s.Side]
-	s.Share = float64(max(0, read[s.task]-median(slices.Delete(slices.Clone(read), s.task, s.task+1)))) / float64(max(1, sum(read)))
+	excess := max(0, read[s.task]-median(without(read, s.task)))
+	s.Share = float64(excess) / float64(max(1, sum(read)))
 	return s
 }

@@ -35,7 +35,8 @@ type Join struct {
 // joinTypes has the spelling of each in PySpark, or "" for those that only the optimizer or a vendor makes.
 var joinTypes = map[string]string{
 	"Inner": "inner", "Cross": "cross", "LeftOuter": "left", "RightOuter": "right", "FullOuter": "full",
-	"LeftSemi": "left_semi", "LeftAnti": "left_anti", "ExistenceJoin": "", "LeftSingle": "", "RightSemi": "", "RightAnti": "",
+	"LeftSemi": "left_semi", "LeftAnti": "left_anti", "ExistenceJoin": "", "LeftSingle": "", "RightSemi": "",
+	"RightAnti": "",
 }
 
 // How is its type in PySpark's spelling, or "" if there is none.

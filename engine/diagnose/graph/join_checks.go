@@ -52,8 +52,8 @@ func (x *exam) castKeys(j *Join) {
 // isOneRow tells whether an input is an aggregate with no keys.
 func isOneRow(input *Node) bool {
 	source := input.below(func(n *Node) bool { return n.keepsRows() || n.Is("Filter") })
-	return source.Is("Aggregate", "Agg") && (strings.Contains(source.Detail, "keys=[]") || strings.Contains(source.Detail, "key=[]")) ||
-		strings.Contains(source.Detail, "OneRowRelation")
+	hasNoKeys := strings.Contains(source.Detail, "keys=[]") || strings.Contains(source.Detail, "key=[]")
+	return source.Is("Agg") && hasNoKeys || strings.Contains(source.Detail, "OneRowRelation")
 }
 
 func (x *exam) everyPair(j *Join) {

@@ -127,7 +127,8 @@ func (n *Node) table() string {
 	}
 	location, _ := n.Field("Location")
 	_, paths, _ := strings.Cut(location, "[")
-	for _, part := range slices.Backward(strings.FieldsFunc(paths, func(r rune) bool { return strings.ContainsRune("/,]", r) })) {
+	parts := strings.FieldsFunc(paths, func(r rune) bool { return strings.ContainsRune("/,]", r) })
+	for _, part := range slices.Backward(parts) {
 		if !strings.ContainsAny(part, "=*") && !strings.HasSuffix(part, "...") {
 			return strings.TrimSpace(part)
 		} else if strings.HasSuffix(part, "...") {

@@ -45,13 +45,16 @@ func (x *exam) unprunedScan(n *Node) {
 	columns, types, isWhole := n.scanned()
 	var keys []string
 	for _, column := range columns {
-		if name := query.WithoutIDs(column); isWhole && types[strings.ToLower(name)] == "" && !strings.ContainsAny(name[:min(1, len(name))], "_.") {
+		if name := query.WithoutIDs(column); isWhole && types[strings.ToLower(name)] == "" &&
+			!strings.ContainsAny(name[:min(1, len(name))], "_.") {
 			keys = append(keys, name)
 		}
 	}
 	// Only the folder of the NULLs is spared by isnotnull.
 	list, _ := within(filters, "[")
-	prunes := slices.ContainsFunc(Split(list), func(filter string) bool { return !strings.HasPrefix(filter, "isnotnull(") })
+	prunes := slices.ContainsFunc(Split(list), func(filter string) bool {
+		return !strings.HasPrefix(filter, "isnotnull(")
+	})
 	if _, hasFiles := n.Field("Location"); keys != nil && hasFiles && !prunes {
 		x.suspect("no-pruning", finding.Tip, n, "graph.unpruned.title").
 			say("graph.unpruned.keys", "table", n.table(), "isNamed", n.table() != "", "keys", keys).
@@ -62,8 +65,9 @@ func (x *exam) unprunedScan(n *Node) {
 // oneTask leaves alone a total or a limit, for which each task sends only a few rows to the last.
 func (x *exam) oneTask(n *Node) {
 	partitioning := n.partitioning()
-	if len(n.Children) != 1 || !(n.isShuffle() && strings.HasSuffix(partitioning, "SinglePartition") ||
-		n.Name == "Coalesce" && partitioning == "1") {
+	isSingle := n.isShuffle() && strings.HasSuffix(partitioning, "SinglePartition") ||
+		n.Name == "Coalesce" && partitioning == "1"
+	if len(n.Children) != 1 || !isSingle {
 		return
 	}
 	user := n.above(func(above *Node) bool { return above.keepsRows() })
@@ -72,8 +76,10 @@ func (x *exam) oneTask(n *Node) {
 	case user.Is("Window"):
 		x.suspect("one-task", finding.Warning, user, "graph.oneTask.title").say("graph.oneTask.window").
 			Code = `Window.partitionBy("a column").orderBy("the order")`
-	case user != nil && user.IsJoin() && !user.Is("Broadcast"), n.Name == "Coalesce", strings.Contains(n.Detail, "REPARTITION"):
-		x.suspect("one-task", finding.Tip, n, "graph.oneTask.title").say("graph.oneTask.asked", "isCoalesce", n.Name == "Coalesce").
+	case user != nil && user.IsJoin() && !user.Is("Broadcast"), n.Name == "Coalesce",
+		strings.Contains(n.Detail, "REPARTITION"):
+		x.suspect("one-task", finding.Tip, n, "graph.oneTask.title").
+			say("graph.oneTask.asked", "isCoalesce", n.Name == "Coalesce").
 			Code = "# Remove coalesce(1) or repartition(1), or move it after the heavy work."
 	}
 }
@@ -85,7 +91,9 @@ func (x *exam) scannedTwice() {
 		if !n.isShuffle() || len(n.Children) != 1 || !strings.Contains(n.Detail, "hashpartitioning(") {
 			continue
 		}
-		scan := n.Children[0].below(func(below *Node) bool { return !below.isShuffle() && (below.keepsRows() || below.Is("Filter")) })
+		scan := n.Children[0].below(func(below *Node) bool {
+			return !below.isShuffle() && (below.keepsRows() || below.Is("Filter"))
+		})
 		location, _ := scan.Field("Location")
 		if !scan.isScan() || scan.table() == "" || strings.Contains(location, "...") {
 			continue

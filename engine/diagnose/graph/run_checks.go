@@ -54,11 +54,12 @@ func (x *exam) skew(j *Join) {
 		return
 	}
 	times, in := j.Tasks.Milliseconds, added(j.Tasks.RowsIn[:]...)
-	usual := median(slices.Delete(slices.Clone(times), s.task, s.task+1))
+	usual := median(without(times, s.task))
 	lost := max(0, times[s.task]-usual)
 	f := x.report("skew", finding.WarningIf(lost >= noticeable && times[s.task] >= 2*usual), j.node, "graph.skew.title").
-		say("graph.skew.task", "tasks", len(times), "rows", in[s.task], "table", j.Tables[s.Side], "out", j.Tasks.RowsOut[s.task],
-			"ratio", float64(s.rows)/float64(max(1, s.usual)), "seconds", float64(times[s.task])/1000, "usual", float64(usual)/1000)
+		say("graph.skew.task", "tasks", len(times), "rows", in[s.task], "table", j.Tables[s.Side],
+			"out", j.Tasks.RowsOut[s.task], "ratio", float64(s.rows)/float64(max(1, s.usual)),
+			"seconds", float64(times[s.task])/1000, "usual", float64(usual)/1000)
 	f.Milliseconds = lost
 	x.whyUnsplit(f, j, s)
 	if j.How() != "" {
@@ -72,7 +73,8 @@ func (x *exam) skew(j *Join) {
 
 // whyUnsplit follows OptimizeSkewedJoin. Where settings can have it split the partition, they become the code.
 func (x *exam) whyUnsplit(f *Finding, j *Join, s *Straggler) {
-	const thresholdKey, factorKey = adaptive + "skewJoin.skewedPartitionThresholdInBytes", adaptive + "skewJoin.skewedPartitionFactor"
+	const thresholdKey = adaptive + "skewJoin.skewedPartitionThresholdInBytes"
+	const factorKey = adaptive + "skewJoin.skewedPartitionFactor"
 	bytes, usual := j.Tasks.BytesIn[s.Side][s.task], median(j.Tasks.BytesIn[s.Side])
 	threshold := x.bytesOf(thresholdKey, 256*megabyte)
 	factor, err := strconv.ParseFloat(x.run.Settings[factorKey], 64)
@@ -120,7 +122,8 @@ func (x *exam) explosion(j *Join) {
 		return
 	}
 	f := x.report("fan-out", finding.Warning, j.node, "graph.explosion.title").say("graph.explosion.rows",
-		"leftRows", *left, "left", j.Tables[plan.Left], "rightRows", *right, "right", j.Tables[plan.Right], "rows", *j.RowsOut)
+		"leftRows", *left, "left", j.Tables[plan.Left], "rightRows", *right, "right", j.Tables[plan.Right],
+		"rows", *j.RowsOut)
 	f.Milliseconds, f.Code = j.Milliseconds, "# See which keys repeat, before you remove any row."
 	for _, side := range plan.Sides {
 		f.Code += "\n" + side.String() + ".groupBy(" + strings.Join(expr.Map(j.KeyColumns()[side], pyspark.Quote), ", ") +
@@ -132,12 +135,14 @@ func (x *exam) couldBroadcast(j *Join) {
 	const smallest, largest, lopsided, leastRows = 10 * megabyte, 100 * megabyte, 10, 100_000
 	for _, side := range plan.Sides {
 		small, large := j.exchange(side), j.exchange(side.Other())
-		bytes, otherBytes, otherRows := small.totalOrZero(DataSize), large.totalOrZero(DataSize), large.totalOrZero(RecordsWritten)
+		bytes, otherBytes, otherRows := small.totalOrZero(DataSize), large.totalOrZero(DataSize),
+			large.totalOrZero(RecordsWritten)
 		if !j.isShuffled() || !j.joinType().CanBroadcast(side) || bytes == 0 || bytes > largest ||
 			otherBytes < lopsided*bytes || otherRows < leastRows {
 			continue
 		}
-		f := x.report("could-broadcast", finding.WarningIf(bytes <= smallest && j.Milliseconds >= noticeable), j.node, "graph.small.title").
+		f := x.report("could-broadcast", finding.WarningIf(bytes <= smallest && j.Milliseconds >= noticeable), j.node,
+			"graph.small.title").
 			say("graph.small.sizes", "table", j.Tables[side], "size", size(bytes), "otherTable", j.Tables[side.Other()],
 				"otherSize", size(otherBytes))
 		f.Milliseconds, f.Code = j.Milliseconds, side.String()+" = F.broadcast("+side.String()+")"
@@ -161,13 +166,15 @@ func (x *exam) largeBroadcast(j *Join) {
 	exchange := j.exchange(j.buildSide())
 	bytes := exchange.totalOrZero(DataSize)
 	// The driver reports nothing of a broadcast that it could not build.
-	hasFailed := x.run.FailedToBroadcast && exchange.totalOrZero(TimeToBroadcast) == 0 && j.node.totalOrZero(OutputRows) == 0
+	hasFailed := x.run.FailedToBroadcast && exchange.totalOrZero(TimeToBroadcast) == 0 &&
+		j.node.totalOrZero(OutputRows) == 0
 	if !j.isBroadcast() || !exchange.Is("Broadcast") || bytes < large && !hasFailed {
 		return
 	}
 	f := x.report("large-broadcast", finding.WarningIf(bytes >= tooLarge || hasFailed), exchange, "graph.large.title").
 		say("graph.large.size", "table", j.Tables[j.buildSide()], "size", size(bytes), "failed", hasFailed)
-	f.Milliseconds = exchange.totalOrZero(TimeToCollect) + exchange.totalOrZero(TimeToBuild) + exchange.totalOrZero(TimeToBroadcast)
+	f.Milliseconds = exchange.totalOrZero(TimeToCollect) + exchange.totalOrZero(TimeToBuild) +
+		exchange.totalOrZero(TimeToBroadcast)
 	f.Code = "# Remove any broadcast hint, and select only the columns that are needed."
 	if !j.testsEveryPair() && !j.isNullAware {
 		f.Code += "\n" + j.Build + " = " + j.Build + `.hint("merge")`

@@ -33,7 +33,7 @@ func (s *Study) Fates(side plan.Side, only Kind, window Window) ([]Fate, error) 
 	if err != nil {
 		return nil, err
 	}
-	rows := table.Sequence(window(s.Sides[side].source.Batch.Rows))
+	rows := table.Sequence(window(s.Sides[side].source.Rows))
 	return append([]Fate{}, expr.Map(rows, func(row int32) Fate { return s.fate(t, side, row) })...), nil
 }
 

@@ -85,7 +85,8 @@ func Read(text string) (*Report, error) {
 		return nil, damaged
 	}
 	r := &Report{Names: p.Names, Findings: []Finding{}}
-	r.tally = lineage.Tally{Type: p.Type, Swapped: p.Swapped, IsNotIn: p.IsNotIn, IsCross: p.IsCross, Pairs: p.Sides[0].Pairs}
+	r.tally = lineage.Tally{Type: p.Type, Swapped: p.Swapped, IsNotIn: p.IsNotIn, IsCross: p.IsCross,
+		Pairs: p.Sides[0].Pairs}
 	var groups [2][]*unmatched.Group
 	for side, counted := range p.Sides {
 		r.Sides[side], r.tally.Rows[side], r.tally.HasSeveral[side] = counted.Side, counted.Rows, counted.MostPartners > 1

@@ -169,7 +169,8 @@ func (e estimator) ways() []Way {
 	smaller := plan.Side(table.Bit(right.bytes <= left.bytes))
 	for _, side := range []plan.Side{smaller, smaller.Other()} {
 		// The copy stays in every executor's memory, of which half is left for the tasks.
-		if bytes := e.sides[side].bytes; e.canBroadcast[side] && bytes <= min(largestBroadcast, 0.3*(e.Memory-reservedMemory)) {
+		if bytes := e.sides[side].bytes; e.canBroadcast[side] &&
+			bytes <= min(largestBroadcast, 0.3*(e.Memory-reservedMemory)) {
 			ways = append(ways, Way{Name: "broadcast", Side: side.String(), LargestTask: bytes + min(goodTask, all-bytes)})
 			break
 		}

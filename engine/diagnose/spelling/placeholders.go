@@ -25,7 +25,8 @@ func PlaceholderSQL(key string) string {
 	among := func(texts []string) string { return " IN (" + strings.Join(expr.Map(texts, Literal), ", ") + ")" }
 	return key + among(spreadsheetErrors) + " OR octet_length(" + key + ") <= " + strconv.Itoa(longestPlaceholder) +
 		" AND " + calling("regexp_replace", `\p{N}`, "")(key) + " = " + key +
-		" AND lower(" + calling("regexp_replace", `[^\p{L}\p{So}\p{Sc}]`, "")(key) + ")" + among(append([]string{""}, placeholders...))
+		" AND lower(" + calling("regexp_replace", `[^\p{L}\p{So}\p{Sc}]`, "")(key) + ")" +
+		among(append([]string{""}, placeholders...))
 }
 
 // IsPlaceholder tells whether a text stands for no value, as N/A, "unknown", a dash and the empty text do.

@@ -32,7 +32,8 @@ func (r run) log() (Log, []byte) {
 			records = binary.LittleEndian.AppendUint64(records, math.Float64bits(number))
 		}
 	}
-	root := &Operator{Line: "SortMergeJoin [a#1], [b#2], " + r.joinType, Metrics: map[graph.Metric]int64{graph.OutputRows: joined}}
+	root := &Operator{Line: "SortMergeJoin [a#1], [b#2], " + r.joinType,
+		Metrics: map[graph.Metric]int64{graph.OutputRows: joined}}
 	for side, tasks := range [][]float64{r.left, r.right} {
 		id := int64(side)
 		root.Children = append(root.Children, &Operator{
@@ -65,15 +66,20 @@ func TestFindingsOfRuns(t *testing.T) {
 		run
 		want string
 	}{
-		"healthy":         {run{joinType: "Inner", left: usual, right: usual}, ""},
-		"no adaptive":     {run{joinType: "LeftOuter", left: skewed, right: usual}, "skew graph.skew.off"},
-		"the wrong side":  {run{joinType: "LeftOuter", left: usual, right: skewed, isAdaptive: true}, "skew graph.skew.wrongSide"},
-		"under threshold": {run{joinType: "Inner", left: append(even(7, 2e5), 2e6), right: usual, isAdaptive: true}, "skew graph.skew.threshold"},
-		"explodes":        {run{joinType: "Inner", left: usual, right: usual, out: 1e7}, "fan-out graph.explosion.rows"},
-		"spills":          {run{joinType: "Inner", left: usual, right: usual, spill: 20 * megabyte}, "spill graph.spill.tasks"},
-		"few partitions":  {run{joinType: "Inner", left: even(8, 5e6), right: even(8, 5e6)}, "few-partitions graph.partitions.sizes"},
+		"healthy":     {run{joinType: "Inner", left: usual, right: usual}, ""},
+		"no adaptive": {run{joinType: "LeftOuter", left: skewed, right: usual}, "skew graph.skew.off"},
+		"the wrong side": {run{joinType: "LeftOuter", left: usual, right: skewed, isAdaptive: true},
+			"skew graph.skew.wrongSide"},
+		"under threshold": {run{joinType: "Inner", left: append(even(7, 2e5), 2e6), right: usual, isAdaptive: true},
+			"skew graph.skew.threshold"},
+		"explodes": {run{joinType: "Inner", left: usual, right: usual, out: 1e7}, "fan-out graph.explosion.rows"},
+		"spills": {run{joinType: "Inner", left: usual, right: usual, spill: 20 * megabyte},
+			"spill graph.spill.tasks"},
+		"few partitions": {run{joinType: "Inner", left: even(8, 5e6), right: even(8, 5e6)},
+			"few-partitions graph.partitions.sizes"},
 		"broadcasts off": {
-			run{joinType: "Inner", left: usual, right: even(8, 100), settings: map[string]string{"spark.sql.autoBroadcastJoinThreshold": "-1"}},
+			run{joinType: "Inner", left: usual, right: even(8, 100),
+				settings: map[string]string{"spark.sql.autoBroadcastJoinThreshold": "-1"}},
 			"could-broadcast graph.small.off",
 		},
 		"a kept side cannot be broadcast": {run{joinType: "RightOuter", left: usual, right: even(8, 100)}, ""},

@@ -37,7 +37,8 @@ func (r *reader) tree(lines []string) (root *graph.Node, rest []string) {
 	for len(lines) > 0 && !r.isTooLarge {
 		line := strings.TrimRight(lines[0], " ")
 		text := strings.TrimLeft(line, " :")
-		hasConnector := strings.HasPrefix(text, "+- ") || strings.HasPrefix(text, "- ") && strings.HasSuffix(line[:len(line)-len(text)], ":")
+		hasConnector := strings.HasPrefix(text, "+- ") ||
+			strings.HasPrefix(text, "- ") && strings.HasSuffix(line[:len(line)-len(text)], ":")
 		isLast := strings.HasPrefix(text, "+")
 		if hasConnector {
 			text = strings.TrimLeft(text[len("- "):], " ")
@@ -148,7 +149,9 @@ func operatorOf(text string) *graph.Node {
 		}
 		text = strings.TrimLeft(text, " !")
 	}
-	end := strings.IndexFunc(text+" ", func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
+	end := strings.IndexFunc(text+" ", func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
+	})
 	return &graph.Node{Name: text[:end], Detail: strings.TrimSpace(text[end:])}
 }
 
