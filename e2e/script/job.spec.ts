@@ -57,6 +57,10 @@ test("a notebook is given its samples, runs, is followed, and is mended", async 
   await grid(page, "Rows of the step").getByText("x").click();
   await expect(card(page, "The followed row")).toContainText("dropped: city != 'Bern' is NULL, with city = NULL");
   await button(page, "Back to the findings").click();
+  await step(page, "left join shops").click();
+  await button(page, "Why unmatched").click();
+  await page.getByRole("button", { name: /^1 a key that the other table lacks/ }).click();
+  await expectRows(page, "Rows of the step").toEqual(["3|x|30"]);
 
   await step(page, "filter city").click();
   await expect(page.locator(".diff").first()).toContainText("sales = sales.where(\"city <> 'Bern'\")");

@@ -1,6 +1,7 @@
 /** What the engine tells about the steps of a job. Row numbers count from 0 among the rows that leave a step. */
 import type { Cell, Field, JoinRun, Window } from "./answers.ts";
 import type { Ledger, LedgerKind } from "./insights.ts";
+import type { Side } from "./scenario.ts";
 import type { ScriptFinding, ScriptJoin } from "./scripts.ts";
 
 /** `subquery` is a select that looks values up, and `result` the last select of a DataFrame that nothing reads. */
@@ -57,6 +58,9 @@ export interface StepAdvice extends ScriptFinding {
 export interface StepRowQuery extends Window {
   /** Only the rows behind a figure of a join's ledger, or those of the first input that the step drops. */
   only?: LedgerKind | "dropped";
+  /** Only the rows of that side of a join which have no partner for that cause. */
+  side?: Side;
+  cause?: string;
   /** `column = value`, or text that any cell may contain. */
   search?: string;
 }

@@ -10,6 +10,7 @@ import { errorText } from "../ui/states.tsx";
 import { AnswerCard } from "../views/AnswerCard.tsx";
 import { CodeCard } from "../views/code/CodeCard.tsx";
 import { TraceLines } from "./TraceLines.tsx";
+import { EditCode } from "./WaysIn.tsx";
 
 /** The tables, the join, its answer and its code. */
 export function Form(): VNode {
@@ -30,7 +31,7 @@ export function Form(): VNode {
           </div>
           <div class="outputs">
             {VIEWS.some(lab.shows) && <AnswerCard enlarged={enlarged} onEnlarge={setEnlarged} />}
-            {lab.shows("code") && <CodeCard />}
+            {lab.shows("code") && <CodeCard EditCode={EditCode} />}
           </div>
           <TraceLines />
           <Announcer />

@@ -14,6 +14,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose"
+	"joinlab/engine/diagnose/unmatched"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/session"
 	"joinlab/engine/session/query"
@@ -58,6 +59,9 @@ type Graph struct {
 	kept int
 	// forgiven is an error that was taken for NULL, since takeForgiven was last called.
 	forgiven error
+	// account belongs to the step that was last explained.
+	account   *unmatched.Account
+	explained *Step
 }
 
 // node is one operator.

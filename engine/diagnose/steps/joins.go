@@ -8,6 +8,7 @@ import (
 	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose"
 	"joinlab/engine/diagnose/lineage"
+	"joinlab/engine/diagnose/unmatched"
 	"joinlab/engine/exec"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/plan"
@@ -125,4 +126,21 @@ func (g *Graph) whyAt(n *node, side plan.Side, row int32) (message.Message, erro
 	}
 	fates, err := study.Fates(side, "", func(int) (from, to int) { return int(row), int(row) + 1 })
 	return append(fates, lineage.Fate{})[0].Text, err
+}
+
+// Unmatched gives the rows of a join that have no partner, by cause.
+func (g *Graph) Unmatched(step *Step) (*unmatched.Account, error) {
+	n := step.main
+	if step.Ledger == nil {
+		return nil, fault.New(fault.InvalidScenario, "lineage.noFigure", "kind", lineage.LeftOnly)
+	}
+	if g.explained != step {
+		defer g.session.Return(n.root.Snapshot)()
+		study, err := g.study(n, path{n.root, []plan.Node{n.Node}})
+		if err != nil {
+			return nil, err
+		}
+		g.account, g.explained = unmatched.Explain(study), step
+	}
+	return g.account, nil
 }

@@ -7,6 +7,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
+	"joinlab/engine/diagnose"
 	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/exec"
 	"joinlab/engine/exec/cluster"
@@ -23,6 +24,8 @@ const Dropped lineage.Kind = "dropped"
 type RowQuery struct {
 	query.Window
 	Only lineage.Kind
+	// Side and Cause ask for the rows of a join's input that have no partner for that reason.
+	Side, Cause string
 	// Search is "column = value", or text that any cell may contain.
 	Search string
 }
@@ -54,7 +57,7 @@ func (g *Graph) Rows(step *Step, q RowQuery) (Rows, error) {
 	if err := step.top.checkKept(); err != nil {
 		return Rows{}, err
 	}
-	n, rows, err := g.behind(step, q.Only)
+	n, rows, err := g.selected(step, q)
 	if search := strings.TrimSpace(q.Search); err == nil && search != "" {
 		rows, err = g.search(n, rows, search)
 	}
@@ -85,6 +88,21 @@ func (g *Graph) listed(n *node, rows []int32, count int) (Rows, error) {
 		answer.Note = forgivenNote(g.takeForgiven())
 	}
 	return answer, nil
+}
+
+func (g *Graph) selected(step *Step, q RowQuery) (*node, []int32, error) {
+	if q.Cause == "" {
+		return g.behind(step, q.Only)
+	}
+	side, err := diagnose.SideNamed(q.Side)
+	if err != nil {
+		return nil, nil, err
+	}
+	account, err := g.Unmatched(step)
+	if err != nil {
+		return nil, nil, err
+	}
+	return step.main.inputs[side], account.Of(side, q.Cause), nil
 }
 
 // behind lists the rows of a step, or those behind one of its figures, and gives the node that has them.

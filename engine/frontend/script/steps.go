@@ -231,6 +231,12 @@ func (s stepRows) answer(r *request) (any, error) {
 	return s.counting(r, func(g *steps.Graph, step *steps.Step) (any, error) { return g.Rows(step, s.RowQuery) })
 }
 
+type stepUnmatched struct{ aboutStep }
+
+func (s stepUnmatched) answer(r *request) (any, error) {
+	return s.counting(r, func(g *steps.Graph, step *steps.Step) (any, error) { return g.Unmatched(step) })
+}
+
 type followRow struct {
 	aboutStep
 	Row int

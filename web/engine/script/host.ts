@@ -1,5 +1,4 @@
 /** What a script needs of the engine that runs it. */
-import type { BlockField } from "../../formats/block.ts";
 import type { Assets } from "../assets.ts";
 import type { CallOptions, Engine, TableSource } from "../engine.ts";
 import type { ExportedFile, ExportFormat } from "../files.ts";
@@ -8,7 +7,7 @@ import type { ScriptOptions } from "../scripts.ts";
 
 /** Rows as the engine lays them out, in base64. */
 export interface Block {
-  fields: BlockField[];
+  fields: object[];
   content: string;
 }
 

@@ -34,9 +34,10 @@ export function inspect(host: Host, ask: Ask, joins: ScriptJoin[], end: () => vo
   return {
     steps: (options) => ask("steps", {}, options),
     advise: ({ id }, options) => ask("adviseStep", { step: id }, options),
-    rows: ({ id }, { only, search, offset, limit, signal } = {}) =>
-      ask("stepRows", { step: id, only, search, offset, limit }, { signal }),
+    rows: ({ id }, { only, side, cause, search, offset, limit, signal } = {}) =>
+      ask("stepRows", { step: id, only, side, cause, search, offset, limit }, { signal }),
     run: ({ id }, options) => ask("runStep", { step: id }, options),
+    unmatched: ({ id }, options) => ask("stepUnmatched", { step: id }, options),
     follow: ({ id }, row, options) => ask("followRow", { step: id, row }, options),
     totals: ({ id }, column, options) => ask("followTotal", { step: id, column }, options),
 

@@ -10,10 +10,11 @@ import { formatCount, plural } from "../../ui/format.ts";
 import { Notice } from "../../ui/Notice.tsx";
 import { Empty, errorText, Working } from "../../ui/states.tsx";
 import { LedgerSum } from "../../views/result/Ledger.tsx";
+import { type Cause, Unmatched } from "../../views/result/Unmatched.tsx";
 import type { Steps } from "./useSteps.ts";
 import { growthOf } from "./wording.ts";
 
-type Only = StepRowQuery["only"];
+type Only = StepRowQuery["only"] | Cause;
 
 interface StepRowsProps {
   inspector: Inspector;
@@ -29,14 +30,24 @@ export function StepRows({ inspector, step, steps, searchField }: StepRowsProps)
   const [offset, setOffset] = useState(0);
   const { value, error, stale } = useQuery(
     async (_, { signal }) => ({
-      ...(await inspector.rows(step, { only, search, offset, limit: PAGE_LIMIT, signal })),
+      ...(await inspector.rows(step, {
+        ...(typeof only === "object" ? only : { only }),
+        search,
+        offset,
+        limit: PAGE_LIMIT,
+        signal,
+      })),
       offset,
       /** Other rows start at the top. */
-      key: `${only} ${search}`,
+      key: JSON.stringify([only, search]),
     }),
     [inspector, step, only, search, offset],
     { delay: search && offset === 0 ? TYPING_PAUSE : 0 },
   );
+  const hasUnmatched = step.ledger?.entries.some(({ kind, rows }) => kind.endsWith("Only") && rows > 0);
+  const causes = useQuery((_, call) => inspector.unmatched(step, call), [inspector, step], {
+    paused: !hasUnmatched || !value,
+  });
   const choose = (kind: Only): void => {
     setOnly(kind);
     setOffset(0);
@@ -51,7 +62,20 @@ export function StepRows({ inspector, step, steps, searchField }: StepRowsProps)
   return (
     <div class="result step-rows">
       {step.ledger ? (
-        <LedgerSum ledger={step.ledger} only={only === "dropped" ? undefined : only} onOnly={choose} after="" />
+        <LedgerSum
+          ledger={step.ledger}
+          only={typeof only === "object" || only === "dropped" ? undefined : only}
+          onOnly={choose}
+        >
+          {causes.value && !causes.stale && (
+            <Unmatched
+              groups={causes.value}
+              ledger={step.ledger}
+              selected={typeof only === "object" ? only : undefined}
+              onSelect={choose}
+            />
+          )}
+        </LedgerSum>
       ) : (
         <Balance step={step} showsDropped={only === "dropped"} onChange={(on) => choose(on ? "dropped" : undefined)} />
       )}

@@ -1,9 +1,8 @@
-import type { VNode } from "preact";
+import type { ComponentType, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { patch } from "../../form/edits.ts";
 import { useDiagnosis } from "../../lab/diagnosis.tsx";
 import { useLab } from "../../lab/lab.ts";
-import { EditCode } from "../../shell/WaysIn.tsx";
 import { CopyButton } from "../../ui/Button.tsx";
 import { Check, Tabs } from "../../ui/choices.tsx";
 import { classes } from "../../ui/format.ts";
@@ -17,7 +16,7 @@ import type { Language } from "./highlight.ts";
 const TITLES: Record<Language, string> = { python: "PySpark", sql: "Spark SQL" };
 
 /** The code that gives the same answer on a real cluster. */
-export function CodeCard(): VNode {
+export function CodeCard({ EditCode }: { EditCode: ComponentType<{ language: Language; code?: string }> }): VNode {
   const lab = useLab();
   const scenario = lab.scenario.value;
   const [result, error, lit] = [lab.answer.value?.result, lab.failure.value?.error, lab.litLines.value];
