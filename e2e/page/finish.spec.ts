@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
 import { gzipSync } from "node:zlib";
+import { joinQuery } from "../io/event-log.ts";
+import { dropFile } from "../io/helpers.ts";
 import { expect, OPENING_RESULT, type Playground, test } from "./playground.ts";
 
 const axePath = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
@@ -24,6 +26,22 @@ const STATES: [name: string, lesson: string, reach: (lab: Playground) => Promise
   ["compare", "salting", async () => {}, ".sparkline"],
   ["pairing", "monotonic-id", (lab) => lab.button("Options").click(), ".pair-lines .mispaired"],
   ["methods", "zip-with-index", (lab) => lab.tab("Compare"), ".scores"],
+  [
+    "estimates",
+    "size-threshold",
+    (lab) =>
+      lab.page
+        .getByLabel("What if")
+        .check()
+        .then(() => lab.tab("Compare")),
+    ".scores",
+  ],
+  [
+    "event log",
+    "right-join",
+    (lab) => dropFile(lab.card("left"), "eventlog", joinQuery(1, [9e5, 9, 9])),
+    ".join-tasks",
+  ],
 ];
 
 for (const [colorScheme, width] of [

@@ -154,7 +154,7 @@ test("a million skewed rows show their skew at once, and the finding's salt spre
   await lab.button(/^Salt the hot key of df1/).click();
   await lab.tab("Partitions");
   await expect.poll(() => lab.largestTask()).toBeLessThan(plain / 4);
-  await expect(lab.answer).toContainText(/\(key, salt\) 0, \d+ has/);
+  await expect(lab.answer).toContainText(/the largest 1\.[0-5]× the median/);
 });
 
 test("adaptive execution can be turned off where it hides the tasks", async ({ lab }) => {

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { ScriptError, ScriptResult } from "../engine/scripts.ts";
 import type { JobStep } from "../engine/steps.ts";
+import { areSame, inputsOf, type Job, openCode, type Run } from "../job/job.ts";
 import { useKept, useLab } from "../lab/lab.ts";
 import { useQuery } from "../lab/useQuery.ts";
 import { Button, CopyButton } from "../ui/Button.tsx";
@@ -12,7 +13,6 @@ import { Empty, ErrorNotice, Working } from "../ui/states.tsx";
 import { useLasting } from "../ui/useLasting.ts";
 import { adviceFor } from "./advice.ts";
 import { EXAMPLE } from "./example.ts";
-import { areSame, inputsOf, type Job, openCode, type Run } from "./job.ts";
 import { Printout } from "./Printout.tsx";
 import { Written } from "./Written.tsx";
 

@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import type { Display } from "../engine/scripts.ts";
 import { gridColumns } from "../grid/columns.tsx";
 import { Grid } from "../grid/Grid.tsx";
+import type { Printed } from "../job/job.ts";
 import { formatCount, plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { isolateRightToLeft } from "../views/TextBlock.tsx";
-import type { Printed } from "./job.ts";
 
 /** Laying out more text than this would make the page slow to stop a script. */
 const SHOWN = 100_000;

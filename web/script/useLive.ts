@@ -1,8 +1,8 @@
 import { useContext, useEffect } from "preact/hooks";
 import { WorkspaceContext } from "../io/workspace.ts";
+import { areSame, inputsOf, type Job } from "../job/job.ts";
 import { useLab } from "../lab/lab.ts";
 import { TYPING_PAUSE } from "../lab/useQuery.ts";
-import { areSame, inputsOf, type Job } from "./job.ts";
 
 /** A survey of Python starts a Python, so it waits for a real pause. */
 const SURVEY_PAUSE = 900;

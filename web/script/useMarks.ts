@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { JobStep } from "../engine/steps.ts";
-import type { Job } from "./job.ts";
+import type { Job } from "../job/job.ts";
 import { followLines } from "./lines.ts";
 import type { Count, Mark } from "./marks.ts";
 import { changeOf, countOf, describeStep, severityOf } from "./steps/wording.ts";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Script } from "../engine/scenario.ts";
+import { jobOf } from "../job/job.ts";
 import { shownScript, useLab } from "../lab/lab.ts";
-import { jobOf } from "../script/job.ts";
 import { Button } from "../ui/Button.tsx";
 import { Lazy } from "../ui/Lazy.tsx";
 import { Form } from "./Form.tsx";

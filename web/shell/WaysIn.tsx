@@ -2,8 +2,8 @@
 import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { Language } from "../engine/scenario.ts";
+import { changeScript, jobOf, leaveScript, openCode, withSettings } from "../job/job.ts";
 import { shownScript, useLab } from "../lab/lab.ts";
-import { changeScript, jobOf, leaveScript, openCode, withSettings } from "../script/job.ts";
 import { Button } from "../ui/Button.tsx";
 import { Choice } from "../ui/choices.tsx";
 

@@ -15,12 +15,12 @@ import {
 import type { GridEditor } from "../../grid/CellEditor.tsx";
 import { gridColumns } from "../../grid/columns.tsx";
 import { Grid, type GridHandle } from "../../grid/Grid.tsx";
+import type { TypedTable } from "../../job/samples.ts";
 import { useLab } from "../../lab/lab.ts";
 import { useQuery } from "../../lab/useQuery.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { ErrorNotice } from "../../ui/states.tsx";
-import type { TypedTable } from "./edits.ts";
 
 interface GridDialogProps {
   table: TypedTable;

@@ -5,6 +5,8 @@ import type { Needs, TableNeed } from "../../engine/scripts.ts";
 import { SIDES } from "../../form/edits.ts";
 import { pickFiles } from "../../io/FileButton.tsx";
 import { WorkspaceContext } from "../../io/workspace.ts";
+import { changeScript } from "../../job/job.ts";
+import { bound, formSamples, freeName, ownSamples, type TypedTable, unlessNone, withTyped } from "../../job/samples.ts";
 import { useLab } from "../../lab/lab.ts";
 import { classes, plural } from "../../ui/format.ts";
 import { Icon } from "../../ui/Icon.tsx";
@@ -12,8 +14,6 @@ import { TextInput } from "../../ui/inputs.tsx";
 import { Notice } from "../../ui/Notice.tsx";
 import { MenuItem, Popover } from "../../ui/Popover.tsx";
 import { Scroller } from "../../ui/Scroller.tsx";
-import { changeScript } from "../job.ts";
-import { bound, formSamples, freeName, ownSamples, type TypedTable, unlessNone, withTyped } from "./edits.ts";
 
 interface NeedsBarProps {
   script: Script;

@@ -5,12 +5,12 @@ import type { Script } from "../../engine/scenario.ts";
 import { CleanedFile } from "../../io/CodeFile.tsx";
 import { pickFiles } from "../../io/FileButton.tsx";
 import { WorkspaceContext } from "../../io/workspace.ts";
+import { changeScript } from "../../job/job.ts";
+import { formSamples, freeName, renamed, type TypedTable } from "../../job/samples.ts";
 import { useLab } from "../../lab/lab.ts";
 import { Button } from "../../ui/Button.tsx";
 import { TextInput } from "../../ui/inputs.tsx";
 import { Notice } from "../../ui/Notice.tsx";
-import { changeScript } from "../job.ts";
-import { formSamples, freeName, renamed, type TypedTable } from "./edits.ts";
 
 /** The samples that the script can read: those of the form, and its own. */
 export function ScriptFiles({ script, onEdit }: { script: Script; onEdit(table: TypedTable): void }): VNode {

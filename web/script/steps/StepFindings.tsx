@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Inspector, Suggestion as Suggested } from "../../engine/scripts.ts";
 import type { JobStep, StepAdvice } from "../../engine/steps.ts";
+import type { Run } from "../../job/job.ts";
 import { useQuery } from "../../lab/useQuery.ts";
 import { Scroller } from "../../ui/Scroller.tsx";
 import { Empty, ErrorNotice, Working } from "../../ui/states.tsx";
 import { FindingNotice } from "../../views/result/FindingNotice.tsx";
 import { applySuggestion, stepOfJoin } from "../edits.ts";
-import type { Run } from "../job.ts";
 import { Suggestion } from "../Suggestion.tsx";
 
 export interface Fixing {

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import type { JobStep } from "../../engine/steps.ts";
+import type { Run } from "../../job/job.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Select } from "../../ui/choices.tsx";
 import { Notice } from "../../ui/Notice.tsx";
 import { Empty, ErrorNotice, Working } from "../../ui/states.tsx";
-import type { Run } from "../job.ts";
 import { Funnel } from "./Funnel.tsx";
 import { rowFigures, totalFigures } from "./following.ts";
 import type { Steps } from "./useSteps.ts";

@@ -1,9 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Inspector } from "../../engine/scripts.ts";
 import type { JobStep, Total, Trail } from "../../engine/steps.ts";
+import type { Run } from "../../job/job.ts";
 import { useKept } from "../../lab/lab.ts";
 import { type Query, useQuery } from "../../lab/useQuery.ts";
-import type { Run } from "../job.ts";
 import { type NumberColumn, numberColumns } from "./following.ts";
 import { keyOf, mostPressing } from "./wording.ts";
 

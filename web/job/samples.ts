@@ -1,8 +1,8 @@
 /** Changes to a script's samples. Each gives the fields of the script that change. */
-import { freeFileName } from "../../engine/aliases.ts";
-import type { Scenario, Script } from "../../engine/scenario.ts";
-import { SIDES, unlessEmpty } from "../../form/edits.ts";
-import type { Slots } from "../../lab/lab.ts";
+import { freeFileName } from "../engine/aliases.ts";
+import type { Scenario, Script } from "../engine/scenario.ts";
+import { SIDES, unlessEmpty } from "../form/edits.ts";
+import type { Slots } from "../lab/lab.ts";
 
 export type TypedTable = NonNullable<Script["tables"]>[number];
 
