@@ -5,7 +5,7 @@ import { startEngine, testdata } from "./helpers.ts";
 const EXACT = {
   schema:
     "flag boolean, tiny tinyint, whole int, id bigint, unsigned decimal(20,0), single float, ratio double, " +
-    "price decimal(5,2), huge decimal(38,10), word string, day date, at timestamp, tags array<string>, " +
+    "price decimal(5,2), huge decimal(38,10), word string, day date, at timestamp_ntz, tags array<string>, " +
     "point struct<x:bigint,on:array<date>>",
   rows: [
     "true|-128|-2147483648|9223372036854775807|18446744073709551615|0.1|0.1|-12.50|9999999999999999999999999999.9999999999|é😀|1900-01-01|2024-02-29 01:02:03.456789|[a, null]|{1, [2024-01-02]}",
@@ -49,12 +49,44 @@ test("Parquet and Arrow keep every value exact", async ({ page }) => {
 test("types that the engine lacks are converted and reported", async ({ page }) => {
   for (const name of ["foreign.parquet", "foreign.arrows"]) {
     expect(await readFile(page, name)).toMatchObject({
-      schema: "nanos timestamp, clock string, bytes string, map array<struct<key:string,value:bigint>>, wide string",
+      schema:
+        "nanos timestamp_ntz, clock string, bytes string, map array<struct<key:string,value:bigint>>, wide string",
       rows: ["1970-01-01 00:00:01|01:02:30.5|00ff|[{k, 1}]|-0.50"],
       notes: expect.stringContaining("timestamps cut to microseconds in nanos"),
       file: { cleaned: true },
     });
   }
+});
+
+test("Spark's own types survive loading and export, and a script sees them as Spark does", async ({ page }) => {
+  const types = {
+    schema:
+      "n timestamp_ntz, i interval day to hour, y interval month, c string collate UTF8_LCASE, " +
+      "a array<string collate UTF8_LCASE>, b string, m array<struct<key:string,value:string>>",
+    rows: ["2024-03-31 02:30:00|INTERVAL '1 02' DAY TO HOUR|INTERVAL '14' MONTH|Oak|[Elm]|00ff|[{k, 01}]"],
+  };
+  const loaded = await readFile(page, "types.parquet");
+  expect(loaded).toMatchObject(types);
+  const right = { name: "r", schema: "c string collate utf8_lcase", rows: [["OAK"]] };
+  const scenario = { version: 1, left: { name: "l", ref: loaded.ref }, right, join: { how: "left_semi", on: ["c"] } };
+  const exported = (format) =>
+    page.evaluate(
+      async ([scenario, format]) => read(await engine.exportResult(scenario, { format })),
+      [{ ...scenario, steps: [{ select: ["n", "i", "y", "c", "a", "unhex(b) AS b", "m"] }] }, format],
+    );
+  expect(await exported("parquet")).toMatchObject(types);
+  expect((await exported("arrow")).rows[0]).toMatch(/^2024-03-31 02:30:00\|93600000000\|14\|Oak\|\[Elm]\|00ff/);
+
+  await readFile(page, "nulls.parquet");
+  const code = [
+    'spark.conf.set("spark.sql.session.timeZone", "Europe/Berlin")',
+    'both = spark.read.parquet("types.parquet").crossJoin(spark.read.parquet("nulls.parquet"))',
+    'print(both.select("b", "m", "nothing").dtypes)',
+    `print(*both.selectExpr("b", "m['k']", "c = 'OAK'", "string(timestamp(n))").first())`,
+  ].join("\n");
+  expect((await page.evaluate((code) => engine.runScript(code), code)).stdout).toBe(
+    "[('b', 'binary'), ('m', 'map<string,binary>'), ('nothing', 'int')]\nb'\\x00\\xff' b'\\x01' True 2024-03-31 03:30:00\n",
+  );
 });
 
 test("a typed column can be read as another type", async ({ page }) => {

@@ -117,6 +117,29 @@ const CHECKS: Record<string, (lab: Playground) => Promise<unknown>> = {
     (lab) => lab.condition("to_date(seen) = day"),
     "2024-03-01 09:30:00|2024-03-01|1.08",
   ),
+  "day-and-zone": turns(
+    "2|2024-03-02 05:00:00|2024-03-02|1.09",
+    (lab) => fill(lab, "Time zone", "UTC"),
+    "2|2024-03-01 20:00:00|2024-03-01|1.08",
+  ),
+  "zoned-and-unzoned": turns(
+    "1|2024-03-01 10:00:00|2024-03-01 10:00:00|2",
+    (lab) => lab.condition("convert_timezone('UTC', sent) = logged"),
+    "1|2024-03-01 10:00:00|2024-03-01 09:00:00|1",
+  ),
+  "char-padding": turns("AB1|5|NULL", (lab) => lab.button(/^Clean/).click(), "AB1|5|Aberdeen"),
+  async collation(lab) {
+    await hasRow(lab, "Ana@Example.com|gold");
+    await lab.button("Type of email: string collate utf8_lcase").first().click();
+    await lab.choose("string");
+    await fails(lab, "INDETERMINATE_COLLATION");
+  },
+  async "udf-in-condition"(lab) {
+    await strategy(lab, "Cartesian product");
+    await lab.condition("split_part(url, '/', 1) = host");
+    await strategy(lab, "Sort-merge join");
+  },
+  "as-of": counts(5, (lab) => lab.condition("item = product AND since <= sold AND sold < until"), 2),
   async "case-of-names"(lab) {
     await hasRow(lab, "Mavs|11|4");
     await lab.page.getByLabel("Case-sensitive names").check();

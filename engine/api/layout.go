@@ -7,6 +7,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/io/datasource"
+	"joinlab/engine/sql/parser"
 )
 
 type blockField = datasource.BlockField
@@ -30,6 +31,9 @@ func blockSchema(fields []blockField) (schema table.Schema, err error) {
 
 // typeNamed reads a type's name, with a decimal's precision and scale.
 func typeNamed(ddl string) (table.Type, error) {
+	if strings.HasPrefix(ddl, "interval") || strings.HasPrefix(ddl, "string collate") {
+		return parser.Type(ddl)
+	}
 	name, parameters, hasParameters := strings.Cut(strings.ToLower(strings.ReplaceAll(ddl, " ", "")), "(")
 	kind, known := table.KindNamed(name)
 	t := table.Type{Kind: kind}

@@ -96,6 +96,10 @@ func readBlocks(payload []byte, files []datasource.Stored, options reader.Option
 	read, err := reader.Adopt(schema, table.Concat(schema.Types(), batches), options)
 	if err == nil {
 		read.Spark.Parts = parts
+		differs := func(file datasource.Stored) bool { return slices.ContainsFunc(file.Fields, blockField.DiffersFromFile) }
+		if slices.ContainsFunc(files, differs) {
+			read.Obstacle = "this Parquet file"
+		}
 	}
 	return read, err
 }

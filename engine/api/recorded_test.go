@@ -19,9 +19,7 @@ import (
 var recordedIn = flag.String("recorded", "testdata", "a folder that scripts/spark/record.py wrote into")
 
 // refusals names the recorded cases that the engine refuses as not supported, and why. It must answer all others.
-var refusals = map[string]string{
-	"expression-261": "it takes an interval from a string",
-}
+var refusals = map[string]string{}
 
 type answer struct {
 	Error  string

@@ -25,7 +25,7 @@ func (c *compressionModel) estimate(from, to int32) int64 {
 	rows, total := float64(to-from), 1.0
 	for i, column := range c.batch.Columns {
 		fresh := freshBytes * rows
-		if column.Type.Kind == table.String {
+		if column.Type.Storage() == table.Texts {
 			fresh += textShare * float64(column.Offsets()[to]-column.Offsets()[from])
 		}
 		repeated := 0.0

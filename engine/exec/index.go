@@ -26,6 +26,7 @@ const golden = 0x9e3779b97f4a7c15
 
 // newIndex also gives, for each row, the first with its key. Rows outside valid are left out, and get NoRow.
 func newIndex(keys table.Batch, valid table.Bitmap) (_ *index, firsts []int32, hasDuplicates bool) {
+	keys.Columns = table.CollatedAll(keys.Columns)
 	size := bits.Len(uint(keys.Rows + keys.Rows/2))
 	x := &index{keys: keys.Columns, slots: make([]int32, 2<<size), shift: uint(63 - size)}
 	x.groupsNulls = valid == nil && table.ValidInAll(keys.Columns...) != nil
@@ -56,6 +57,7 @@ func newIndex(keys table.Batch, valid table.Bitmap) (_ *index, firsts []int32, h
 // find gives, for each row of other keys, the first indexed row that equals it, or NoRow. A NULL equals nothing.
 // It looks up the codes alone first, in a loop without calls, and then checks what it found.
 func (x *index) find(keys table.Batch) []int32 {
+	keys.Columns = table.CollatedAll(keys.Columns)
 	wanted, found := x.encode(keys), make([]int32, keys.Rows)
 	slots, codes, shift, mask := x.slots, x.codes, x.shift&63, uint64(len(x.slots)-1)
 	for row, code := range wanted[:len(found)] {
@@ -91,7 +93,7 @@ func (x *index) matcher(keys []*table.Column) func(row, indexed int32) bool {
 	if x.exact {
 		return nil
 	}
-	if len(keys) == 1 && keys[0].Type.Kind == table.String && keys[0].Valid() == nil && x.keys[0].Valid() == nil {
+	if len(keys) == 1 && keys[0].Type.Storage() == table.Texts && keys[0].Valid() == nil && x.keys[0].Valid() == nil {
 		ours, theirs := x.keys[0].Strings(), keys[0].Strings()
 		return func(row, indexed int32) bool { return sameText(theirs.At(int(row)), ours.At(int(indexed))) }
 	}

@@ -53,6 +53,8 @@ type joiner struct {
 	// matched is nil for a side whose rows need no marks.
 	matched [2][]bool
 	pairs   [2][]int32
+	// ranges has a search for each side that the condition bounds, if the join has keys.
+	ranges [2]*keyedRange
 	// emitted counts this task's rows.
 	emitted int
 }
@@ -67,6 +69,9 @@ func (r *run) newJoiner(node *physical.Join) *joiner {
 	keepsMatched := node.Type == plan.LeftSemi || node.Type == plan.Existence
 	for _, side := range plan.Sides {
 		j.wantsAlone[side] = [2]bool{node.Type.KeepsUnmatched(side), keepsMatched && side == plan.Left}
+		if node.Condition != nil && node.Keys[side] != nil {
+			j.ranges[side] = newKeyedRange(node, side)
+		}
 		read := expr.References(j.condition)
 		for place, column := range node.Sides[side].Output() {
 			if read.Has(column) {
@@ -92,6 +97,9 @@ func (j *joiner) take(side plan.Side, batch table.Batch) {
 func (j *joiner) join(c candidates, out emit) error {
 	if j.condition == nil && j.node.Type.IsExistence() {
 		return j.filterByCount(c, out)
+	}
+	if search := j.ranges[c.probe.Other()]; search != nil {
+		c = search.narrow(c, j.inputs)
 	}
 	pairs := c.pairs()
 	if proceed, err := j.run.admit(j, c, pairs); !proceed {

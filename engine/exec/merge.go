@@ -18,8 +18,8 @@ const mergedWords = 2
 func (c *candidates) merge(probing, other table.Batch) {
 	c.starts, c.counts = make([]int32, len(c.rows)), slices.Repeat([]int32{int32(len(c.others))}, len(c.rows))
 	ours, theirs := make([]uint64, len(c.rows)), make([]uint64, len(c.others))
-	for k, key := range probing.Columns {
-		otherKey := other.Columns[k]
+	for k, key := range table.CollatedAll(probing.Columns) {
+		otherKey := other.Columns[k].Collated()
 		if key.Valid() != nil || otherKey.Valid() != nil {
 			// NULLs come first and match nothing, so each side has its own code for them.
 			encodeNulls(key.Valid(), c.rows, ours, 0)

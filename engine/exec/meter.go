@@ -120,7 +120,7 @@ func rowBytes(batch table.Batch) int64 {
 	words := batch.Rows * ((columns+63)/64 + columns)
 	for _, column := range batch.Columns {
 		switch {
-		case column.Type.Kind == table.String:
+		case column.Type.Storage() == table.Texts:
 			words += column.PaddedWords()
 		case column.Type.Width() > 8 || column.Type.IsNested():
 			words += batch.Rows * ((column.Type.Width() + 7) / 8)

@@ -12,6 +12,9 @@ import (
 func (r *run) scan(node *physical.Rows) ([]task, error) {
 	source := node.Source
 	held := source.Held.Pick(placesOf(node.Columns, node.Stored))
+	for i, column := range node.Columns {
+		held.Columns[i] = held.Columns[i].ShownAs(column.Type)
+	}
 	var all []*parcel
 	tasks := make([]task, len(node.Partitions))
 	for p, ranges := range node.Partitions {

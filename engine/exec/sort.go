@@ -80,7 +80,7 @@ type sorter struct {
 func SortedRows(keys table.Batch, order []*expr.Expr) []int32 {
 	n := keys.Rows
 	s := sorter{
-		keys: keys.Columns, order: order,
+		keys: table.CollatedAll(keys.Columns), order: order,
 		rows: slices.Clone(inOrder(n)), spareRows: make([]int32, n),
 		codes: make([]uint64, n), spareCodes: make([]uint64, n),
 	}

@@ -52,7 +52,7 @@ func (SparksOrder) FirstPartition(task, count int) int32 {
 // in front as rows arrive, it moves the first other row to the back for each. That decides the order of ties.
 func (SparksOrder) Unsorted(keys table.Batch) []int32 {
 	order, key := table.Sequence(0, keys.Rows), keys.Columns[0]
-	if len(keys.Columns) > 1 || key.Type.Kind == table.String || key.Type.IsNested() || key.Type.Width() > word {
+	if len(keys.Columns) > 1 || key.Type.Storage() == table.Texts || key.Type.IsNested() || key.Type.Width() > word {
 		return order
 	}
 	nulls := 0
@@ -88,7 +88,7 @@ func rowImage(fields table.Schema, values []any) []byte {
 // arrayImage has the length, a bitmap of NULLs, and the elements at their own width.
 func arrayImage(element table.Type, values []any) []byte {
 	width := word
-	if element.Kind != table.String && element.Kind != table.Null && !element.IsNested() {
+	if element.Storage() != table.Texts && element.Kind != table.Null && !element.IsNested() {
 		width = min(element.Width(), word)
 	}
 	header := word + (len(values)+63)/64*word
@@ -118,7 +118,7 @@ func writeValue(image []byte, slot int, t table.Type, value any) []byte {
 	case table.Int128:
 		number = v.LowBits()
 	}
-	if t.Kind == table.String || t.IsNested() || t.Width() > word {
+	if t.Storage() == table.Texts || t.IsNested() || t.Width() > word {
 		data := varyingBytes(t, value)
 		return place(image, slot, data, padded(len(data)))
 	}

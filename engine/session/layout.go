@@ -149,7 +149,7 @@ func (s *Session) deal(e *Execution, schema table.Schema, layout Layout) (files 
 		file.Rows, file.Bytes = file.Held.Rows, table.EstimatedPart("", file.Held).Bytes
 		switch layout.Format {
 		case "csv":
-			file.Text, err = sparkcsv.Write(file.Schema, file.Held, layout.Options)
+			file.Text, err = sparkcsv.Write(file.Schema, file.Held, sparkcsv.InZone(layout.Options, s.Settings.Zone))
 			file.Bytes = int64(len(file.Text))
 		case "text":
 			for row := range file.Rows {
@@ -158,7 +158,7 @@ func (s *Session) deal(e *Execution, schema table.Schema, layout Layout) (files 
 			}
 			file.Bytes = int64(len(file.Text))
 		case "json":
-			file.Text = sparkjson.Write(file.Schema, file.Held)
+			file.Text = sparkjson.Write(file.Schema.In(s.Settings.Zone), file.Held)
 			file.Bytes = int64(len(file.Text))
 		}
 		return file, err
@@ -203,7 +203,8 @@ func (s *Session) readBack(file DataFile, layout Layout) (_ DataFile, err error)
 	var read sparkcsv.Table
 	switch layout.Format {
 	case "csv":
-		read, err = sparkcsv.Read(file.Text, parts, file.Schema, layout.Options, s.Settings.CaseSensitive)
+		options := sparkcsv.InZone(layout.Options, s.Settings.Zone)
+		read, err = sparkcsv.Read(file.Text, parts, file.Schema, options, s.Settings.CaseSensitive)
 	case "json":
 		read, err = sparkjson.Read(file.Text, parts, file.Schema, nil)
 	default:

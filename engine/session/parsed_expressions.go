@@ -133,7 +133,7 @@ func (p expressionPrinter) sqlCall(e *expr.Expr, args []string) string {
 			text += " WHEN " + args[0] + " THEN " + args[1]
 		}
 		return strings.Join(append([]string{text}, args...), " ELSE ") + " END"
-	case e.Is("like", "ilike", "rlike", "negative", "struct", "interval", "extract", "getitem", "rollup", "cube",
+	case e.Is("like", "ilike", "rlike", "negative", "struct", "collate", "extract", "getitem", "rollup", "cube",
 		frame.GroupingSets):
 		p.refuse()
 	case e.Distinct:

@@ -150,6 +150,7 @@ func (s *Session) run(q *query.Query, maxCells int) (*Execution, error) {
 				"limit", maxCells, "rows", rows, "columns", columns)
 		}
 		e.Rows, err = allRows(w, e.Result)
+		e.Rows = e.Rows.In(s.Settings.Zone)
 		return e, err
 	})
 }

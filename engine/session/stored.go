@@ -102,7 +102,7 @@ func (s *Session) gather(stored *Stored) *table.Source {
 		for place, field := range stored.Schema {
 			var value any
 			if key := slices.Index(keys, place); key >= 0 && key < len(written.Values) && written.Values[key] != nil {
-				value, _ = table.Parse(field.Type, *written.Values[key])
+				value, _ = table.Parse(field.Type.In(s.Settings.Zone), *written.Values[key])
 			}
 			// The files of a path may differ in their columns, and CSV may have two of one name.
 			at := place

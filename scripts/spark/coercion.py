@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import judge
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
@@ -68,6 +69,15 @@ OPERANDS: dict[str, tuple[str, list[str]]] = {
     "decimal row": ("struct<a:decimal(9,1),b:int>", ROWS),
     "rows": ("array<struct<a:int,b:int>>", [f"array({row})" for row in ROWS]),
     "renamed rows": ("array<struct<x:bigint,y:int>>", [f"array({row})" for row in ROWS]),
+    "local time": ("timestamp_ntz", texts("2024-01-01|2024-01-01 00:00:00.5|1970-01-01 00:00:01")),
+    "days": ("interval day", ["0", "1", "-2", "123"]),
+    "seconds": ("interval hour to second", ["1", "86400", "-90"]),
+    "months": ("interval year to month", ["1", "12", "-14"]),
+    "binary": ("binary", texts("1|a|A|2024-01-01")),
+    "any case": ("string collate UTF8_LCASE", texts("1|True|TRUE|true ")),
+    "any padding": ("string collate UTF8_BINARY_RTRIM", texts("1|1 |2|2  ")),
+    "map": ("map<string,int>", ["map('a', 1)", "map('a', 1, 'b', 2)"]),
+    "wide map": ("map<string,bigint>", ["map('a', 1)", "map()"]),
 }
 
 # Spark has rules of its own for some literals.
@@ -156,9 +166,11 @@ def answer(spark: SparkSession, query: str, is_ordered: bool) -> str:
     try:
         result = spark.sql(query)
         rows = ["NULL" if row[0] is None else row[0] for row in result.selectExpr("CAST(v AS string)").collect()]
+        column = result.schema[0]
+    except Py4JJavaError:
+        return "INTERNAL_ERROR"
     except PySparkException as error:
         return error.getCondition() or type(error).__name__
-    column = result.schema[0]
     checksum = zlib.crc32("\n".join(rows if is_ordered else sorted(rows)).encode())
     return f"{column.dataType.simpleString()}{'?' if column.nullable else ''} {checksum:x}"
 

@@ -4,7 +4,10 @@ import { Check, Choice } from "../ui/choices.tsx";
 import { Line, NumberInput, TextInput } from "../ui/inputs.tsx";
 import { MenuItem, Popover } from "../ui/Popover.tsx";
 
-const TYPES = ["string", "int", "bigint", "double", "decimal", "boolean", "date", "timestamp"];
+const TYPES = [
+  ...["string", "int", "bigint", "double", "decimal", "boolean", "date", "timestamp"],
+  ...["timestamp_ntz", "interval day to second", "binary", "string collate utf8_lcase"],
+];
 const MOST_DIGITS = 38;
 
 interface ColumnHeaderProps {

@@ -36,6 +36,7 @@ const VALUES: (Setting & { respell(text: string): string | undefined })[] = [
     respell: (text) => parseCount(text)?.toString(),
   },
   { name: "spark.sql.autoBroadcastJoinThreshold", label: "Broadcast threshold", usual: "10MB", respell: toSparkSize },
+  { name: "spark.sql.session.timeZone", label: "Time zone", usual: "UTC", respell: () => undefined },
 ];
 
 const shortName = (name: string): string => name.replace(/^spark\.(sql\.)?/, "");

@@ -11,6 +11,8 @@ export interface BlockField {
   /** DDL, or `array` or `struct` with `fields`. */
   type: string;
   fields?: BlockField[];
+  /** What Spark's reader sees, where the page shows hex text, an array of entries or text. */
+  inFile?: "binary" | "map" | "void";
 }
 
 /**
@@ -58,12 +60,14 @@ const int128: Storage = {
   },
 };
 
-/** The name of a type without its parameters. */
-export const kindOf = (field: BlockField): string => field.type.replace(/\(.*/, "");
+/** The name of a type without its parameters. An interval counts microseconds, unless it is `months`. */
+export const kindOf = (field: BlockField): string =>
+  /^interval (year|month)/.test(field.type) ? "months" : field.type.replace(/[( ].*/, "");
 
 const storages: Record<string, Storage | undefined> = {
   ...{ boolean: bool, void: bool, tinyint: int32, smallint: int32, int: int32, date: int32 },
   ...{ bigint: int64, timestamp: int64, float: float64, double: float64, decimal: int128 },
+  ...{ timestamp_ntz: int64, interval: int64, months: int32 },
 };
 
 class Buffer {
@@ -135,8 +139,9 @@ export class ColumnBuilder {
   }
 
   buffers(): Uint8Array[] {
-    const { type } = this.field;
-    const own = [this.valid, ...(type === "struct" ? [] : [this.values]), ...(type === "string" ? [this.text] : [])];
+    const kind = kindOf(this.field);
+    const hasText = kind === "string" || kind === "binary";
+    const own = [this.valid, ...(kind === "struct" ? [] : [this.values]), ...(hasText ? [this.text] : [])];
     return [...own.map(({ bytes, length }) => bytes.subarray(0, length)), ...this.children.flatMap((c) => c.buffers())];
   }
 }
@@ -188,7 +193,8 @@ export function decodeBlock(fields: BlockField[], block: Bytes): DecodedBlock {
     if (element)
       return (row) => Array.from({ length: offset(row + 1) - offset(row) }, (_, i) => element(offset(row) + i));
     const text = take();
-    return (row) => decoder.decode(block.subarray(text + offset(row), text + offset(row + 1)));
+    const bytes = (row: number): Uint8Array => block.subarray(text + offset(row), text + offset(row + 1));
+    return field.type === "binary" ? bytes : (row) => decoder.decode(bytes(row));
   }
 
   function column(field: BlockField): (row: number) => Value {

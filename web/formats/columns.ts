@@ -4,16 +4,14 @@ import type { BlockField, Value } from "./block.ts";
 import { damage } from "./damage.ts";
 
 /** A Spark type, and how a library's value that is not null becomes one of it. */
-export interface Mapping {
-  type: string;
-  fields?: BlockField[];
+export interface Mapping extends Omit<BlockField, "name"> {
   convert(value: unknown): Value;
 }
 
 /** Hears that a column is not read as what it is, with a phrase such as "binary values as hex text". */
 export type Remark = (change: string) => void;
 
-export const toField = (name: string, { type, fields }: Mapping): BlockField => ({ name, type, fields });
+export const toField = (name: string, { convert: _, ...field }: Mapping): BlockField => ({ name, ...field });
 
 export const convertValue = (mapping: Mapping, value: unknown): Value =>
   value === null || value === undefined ? null : mapping.convert(value);
@@ -61,8 +59,8 @@ export function decimal(precision: number, scale: number, remark: Remark): Mappi
 }
 
 /** `perSecond` is the unit. */
-export function timestamp(perSecond: bigint, remark: Remark): Mapping {
-  return as<bigint>("timestamp", (value) => {
+export function timestamp(perSecond: bigint, remark: Remark, isZoned = true): Mapping {
+  return as<bigint>(isZoned ? "timestamp" : "timestamp_ntz", (value) => {
     const scaled = BigInt(value) * 1_000_000n;
     const rest = ((scaled % perSecond) + perSecond) % perSecond;
     if (rest) remark("timestamps cut to microseconds");
@@ -80,9 +78,17 @@ export function timeOfDay(perSecond: bigint, remark: Remark): Mapping {
 }
 
 export function binary(remark: Remark): Mapping {
-  remark("binary values as hex text");
-  return as<Uint8Array>("string", (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(""));
+  remark(AS_SHOWN.binary);
+  const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return { ...as("string", hex), inFile: "binary" };
 }
+
+/** The changes that only the page makes. A script's reader gets the file's own types back. */
+export const AS_SHOWN = {
+  binary: "binary values as hex text",
+  map: "maps as arrays of keys and values",
+  void: "untyped NULLs as text",
+};
 
 /** Collects remarks into the phrases of a report. */
 export class Remarks {
@@ -90,6 +96,10 @@ export class Remarks {
 
   about(column: string): Remark {
     return (change) => void this.columns.set(change, (this.columns.get(change) ?? new Set()).add(column));
+  }
+
+  get areLasting(): boolean {
+    return [...this.columns.keys()].some((change) => !Object.values(AS_SHOWN).includes(change));
   }
 
   get notes(): string[] {

@@ -31,7 +31,7 @@ function mapType(type: DataType, remark: to.Remark): to.Mapping {
     case Type.Date:
       return to.as<number>("date", (millis) => Math.floor(millis / MILLIS_PER_DAY));
     case Type.Timestamp:
-      return to.timestamp(1000n ** BigInt(type.unit), remark);
+      return to.timestamp(1000n ** BigInt(type.unit), remark, Boolean(type.timezone));
     case Type.Time:
       return to.timeOfDay(1000n ** BigInt(type.unit), remark);
     case Type.Duration:
@@ -55,7 +55,7 @@ function mapType(type: DataType, remark: to.Remark): to.Mapping {
     case Type.Struct:
       return to.structOf(type.children.map(({ name }, place) => [name, child(place)]));
     case Type.Map: {
-      remark("maps as arrays of keys and values");
+      remark(to.AS_SHOWN.map);
       const entry = child(0);
       const [key = "key", value = "value"] = entry.fields?.map(({ name }) => name) ?? [];
       const fromPair = (pair: unknown[]) => entry.convert({ [key]: pair[0], [value]: pair[1] });

@@ -6,6 +6,7 @@ import { damage } from "./damage.ts";
 import type { Decoder } from "./formats.ts";
 import { type Calendar, calendarOf } from "./parquet-calendar.ts";
 import { checkPages, placeRowGroups } from "./parquet-layout.ts";
+import { sparkTypesOf } from "./parquet-spark-types.ts";
 
 const PER_SECOND = { MILLIS: 10n ** 3n, MICROS: 10n ** 6n, NANOS: 10n ** 9n };
 
@@ -43,7 +44,7 @@ function mapLeaf({ element }: SchemaTree, remark: to.Remark, calendar: Calendar)
       return to.as("date", calendar.date);
     case "TIMESTAMP":
       // Spark never wrote a time without a zone in the old calendar.
-      return rebased(to.timestamp(PER_SECOND[unit], remark), isLocal ? undefined : calendar.timestamp);
+      return rebased(to.timestamp(PER_SECOND[unit], remark, !isLocal), isLocal ? undefined : calendar.timestamp);
     case "TIME":
       return to.timeOfDay(PER_SECOND[unit], remark);
     case "STRING":
@@ -58,8 +59,8 @@ function mapLeaf({ element }: SchemaTree, remark: to.Remark, calendar: Calendar)
       remark("half-precision numbers as floats");
       return to.as("float");
     case "NULL":
-      remark("untyped NULLs as text");
-      return to.as("string");
+      remark(to.AS_SHOWN.void);
+      return { ...to.as("string"), inFile: "void" };
   }
   if (type === "INT96") return rebased(to.timestamp(PER_SECOND.NANOS, remark), calendar.int96);
   const plain = { BOOLEAN: "boolean", INT32: "int", INT64: "bigint", FLOAT: "float", DOUBLE: "double" };
@@ -73,7 +74,7 @@ function mapGroup(node: SchemaTree, remark: to.Remark, calendar: Calendar): to.M
   if (only?.element.repetition_type !== "REPEATED" || !/^(LIST|MAP)/.test(annotation) || node.children.length > 1) {
     return to.structOf(node.children.map((child) => [child.element.name, mapNode(child, remark, calendar)]));
   }
-  if (annotation !== "LIST") remark("maps as arrays of keys and values");
+  if (annotation !== "LIST") remark(to.AS_SHOWN.map);
   const member = (name: string) => (value: unknown) => (value as Record<string, unknown>)[name];
   // Today's lists wrap each element in a group. Older ones, which go by these names, do not.
   const [wrapped] =
@@ -83,7 +84,8 @@ function mapGroup(node: SchemaTree, remark: to.Remark, calendar: Calendar): to.M
   const list = wrapped
     ? to.arrayOf(after(member(wrapped.element.name), mapNode(wrapped, remark, calendar)))
     : mapNode(only, remark, calendar);
-  return after(member(only.element.name), list);
+  const isMap = annotation !== "LIST" && only.children.length === 2;
+  return { ...after(member(only.element.name), list), ...(isMap && { inFile: "map" }) };
 }
 
 function mapNode(node: SchemaTree, remark: to.Remark, calendar: Calendar): to.Mapping {
@@ -117,10 +119,11 @@ export const readParquet: Decoder = async (file, { onProgress }) => {
   const { children } = parquetSchema(metadata);
   to.checkSize(Number(metadata.num_rows), children.length);
   const remarks = new to.Remarks();
+  const asSparkWrote = sparkTypesOf(metadata);
   const columns = children.map((node) => {
     const { name } = node.element;
     const mapping = mapNode(node, remarks.about(name), calendarOf(metadata));
-    return { name, mapping, builder: new ColumnBuilder(to.toField(name, mapping)) };
+    return { name, mapping, builder: new ColumnBuilder(asSparkWrote(to.toField(name, mapping))) };
   });
   if (new Set(columns.map(({ name }) => name)).size < columns.length) throw damage("two columns have one name");
   const obstacle = beyondSpark(metadata, checkPages(file, metadata));
@@ -147,6 +150,6 @@ export const readParquet: Decoder = async (file, { onProgress }) => {
     fields: builders.map(({ field }) => field),
     notes,
     rowGroups: placeRowGroups(metadata),
-    obstacle: obstacle ?? (notes.length > 0 ? "this Parquet file" : undefined),
+    obstacle: obstacle ?? (remarks.areLasting ? "this Parquet file" : undefined),
   };
 };

@@ -8,10 +8,20 @@ const LEAVES: Record<string, () => arrow.DataType> = {
   ...{ tinyint: arrow.int8, smallint: arrow.int16, int: arrow.int32, bigint: arrow.int64 },
   date: arrow.dateDay,
   timestamp: () => arrow.timestamp(arrow.TimeUnit.MICROSECOND, "UTC"),
+  timestamp_ntz: () => arrow.timestamp(arrow.TimeUnit.MICROSECOND),
+  interval: () => arrow.duration(arrow.TimeUnit.MICROSECOND),
+  months: () => arrow.interval(arrow.IntervalUnit.YEAR_MONTH),
+  binary: arrow.binary,
 };
 
 /** The library builds dates and timestamps from milliseconds in a double, so they are built as their integers. */
-const STORED = { ...LEAVES, date: arrow.int32, timestamp: arrow.int64 };
+const STORED = {
+  ...LEAVES,
+  date: arrow.int32,
+  timestamp: arrow.int64,
+  timestamp_ntz: arrow.int64,
+  months: arrow.int32,
+};
 
 function arrowField(field: BlockField, leaves: typeof LEAVES): arrow.Field {
   const children = field.fields?.map((child) => arrowField(child, leaves)) ?? [];

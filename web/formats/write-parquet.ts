@@ -5,6 +5,7 @@ import { type BlockField, decodeBlock, kindOf } from "./block.ts";
 import { decimalSize, withNamedFields, withUniqueNames } from "./columns.ts";
 import type { Encoder, RowGroupPlace } from "./formats.ts";
 import { placeRowGroups } from "./parquet-layout.ts";
+import { sparkNotes } from "./parquet-spark-types.ts";
 
 /** Only one group's values exist as JavaScript objects at a time. */
 const GROUP_CELLS = 1_000_000;
@@ -21,6 +22,10 @@ const LEAVES: Record<string, Partial<SchemaElement>> = {
   string: { type: "BYTE_ARRAY", converted_type: "UTF8" },
   date: { type: "INT32", converted_type: "DATE" },
   timestamp: { type: "INT64", converted_type: "TIMESTAMP_MICROS" },
+  timestamp_ntz: { type: "INT64", logical_type: { type: "TIMESTAMP", isAdjustedToUTC: false, unit: "MICROS" } },
+  interval: { type: "INT64" },
+  months: { type: "INT32" },
+  binary: { type: "BYTE_ARRAY" },
   decimal: { type: "FIXED_LEN_BYTE_ARRAY", type_length: 16, converted_type: "DECIMAL" },
 };
 
@@ -41,7 +46,7 @@ function write(given: BlockField[], block: Bytes, onProgress?: (done: number) =>
   const { rows, columns } = decodeBlock(fields, block);
   const bytes = new ByteWriter();
   const schema = [{ name: "root", num_children: fields.length }, ...fields.flatMap(elements)];
-  const writer = new ParquetWriter({ writer: bytes, schema });
+  const writer = new ParquetWriter({ writer: bytes, schema, kvMetadata: sparkNotes(fields) });
   const rowGroupSize = Math.ceil(GROUP_CELLS / fields.length);
   for (let from = 0; from < rows; from += rowGroupSize) {
     const length = Math.min(rowGroupSize, rows - from);

@@ -2,13 +2,17 @@ import type { Scenario } from "../engine/scenario.ts";
 import type { Controls, View } from "../lab/lab.ts";
 import adaptiveSkew from "./adaptive-skew.json";
 import antiNullKeys from "./anti-null-keys.json";
+import asOf from "./as-of.json";
 import audit from "./audit.json";
 import blockList from "./block-list.json";
 import broadcastSide from "./broadcast-side.json";
 import caseOfNames from "./case-of-names.json";
+import charPadding from "./char-padding.json";
+import collation from "./collation.json";
 import columnPruning from "./column-pruning.json";
 import compositeKeys from "./composite-keys.json";
 import dateAgainstTimestamp from "./date-against-timestamp.json";
+import dayAndZone from "./day-and-zone.json";
 import deletedRows from "./deleted-rows.json";
 import differentKeyNames from "./different-key-names.json";
 import fanOut from "./fan-out.json";
@@ -34,9 +38,11 @@ import spacesAndCase from "./spaces-and-case.json";
 import strategies from "./strategies.json";
 import stringAgainstNumber from "./string-against-number.json";
 import twoKeyColumns from "./two-key-columns.json";
+import udfInCondition from "./udf-in-condition.json";
 import unequalLengths from "./unequal-lengths.json";
 import withColumnFails from "./with-column-fails.json";
 import zipWithIndex from "./zip-with-index.json";
+import zonedAndUnzoned from "./zoned-and-unzoned.json";
 
 export interface Lesson {
   /** Its file's name, by which links and embeds find it. */
@@ -75,6 +81,12 @@ const files = {
   "spaces-and-case": spacesAndCase,
   "leading-zeros": leadingZeros,
   "date-against-timestamp": dateAgainstTimestamp,
+  "day-and-zone": dayAndZone,
+  "zoned-and-unzoned": zonedAndUnzoned,
+  "char-padding": charPadding,
+  collation: collation,
+  "udf-in-condition": udfInCondition,
+  "as-of": asOf,
   "case-of-names": caseOfNames,
   strategies: strategies,
   "broadcast-side": broadcastSide,

@@ -55,18 +55,18 @@ func isPlainValue(e *expr.Expr) bool {
 	switch number, _ := e.Value.(int64); e.Type.Kind {
 	case table.Long:
 		return number != int64(int32(number))
-	case table.Date, table.Timestamp:
+	case table.Date:
 		year := table.TimeOf(e.Type, number).Year()
 		return year >= 1900 && year <= 9999
-	case table.Byte, table.Short, table.Float, table.Decimal:
-		return false
-	default:
+	case table.Null, table.Boolean, table.Int, table.Double, table.String:
 		return true
+	default:
+		return false
 	}
 }
 
 func needsSQL(e *expr.Expr) bool {
-	return e.Kind == expr.Literal && !isPlainValue(e) || e.Is("interval")
+	return e.Kind == expr.Literal && !isPlainValue(e)
 }
 
 func (p *printer) function(name string, args ...code) code {

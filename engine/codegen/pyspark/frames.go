@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"joinlab/engine/data/conf"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -161,14 +162,20 @@ func (p *printer) readFile(t *frame.Table) code {
 	// Spark reads a path as a pattern.
 	escapes := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", `\*`, "?", `\?`)
 	path := str(escapes.Replace(file.Name))
+	// The page has read the times in the file's text and in the names of its folders as UTC.
+	reader := "spark.read"
+	zone := table.FindZone(p.Settings[conf.ZoneKey])
+	if !zone.IsUTC() && (table.Type{Fields: t.Source.Schema}).HoldsInstants() {
+		reader += `.option("timeZone", "UTC")`
+	}
 	if file.Format == "parquet" {
-		return call("spark.read.schema", schema).dot("parquet", path)
+		return call(reader+".schema", schema).dot("parquet", path)
 	}
 	args := []code{path, keyword("schema", schema)}
 	for _, option := range file.Options {
 		args = append(args, keyword(option.Name, raw(p.value(table.StringType, option.Value))))
 	}
-	return call("spark.read."+file.Format, args...)
+	return call(reader+"."+file.Format, args...)
 }
 
 // subquery writes NOT IN or NOT EXISTS, which the DataFrame API of Spark 3.5 lacks, over views named as the tables.

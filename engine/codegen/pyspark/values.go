@@ -35,6 +35,9 @@ func (p *printer) value(t table.Type, value any) string {
 	case bool:
 		return map[bool]string{true: "True", false: "False"}[v]
 	case string:
+		if t.Kind == table.Binary {
+			return fmt.Sprintf(`bytes.fromhex("%x")`, v)
+		}
 		return Quote(v)
 	case float64:
 		return pythonFloat(v, t)
@@ -43,7 +46,10 @@ func (p *printer) value(t table.Type, value any) string {
 		return "Decimal(" + Quote(table.Format(t, v)) + ")"
 	case int64:
 		if t.IsTemporal() {
-			return p.temporal(t, v)
+			return p.temporal(t.In(nil), v)
+		} else if t.Kind == table.DayTime {
+			p.use("datetime", "timedelta")
+			return timedelta(v)
 		}
 		return strconv.FormatInt(v, 10)
 	}
@@ -71,13 +77,27 @@ func (p *printer) temporal(t table.Type, value int64) string {
 		p.use("datetime", "date")
 		return "date(" + day + ")"
 	}
-	p.use("datetime", "datetime", "timezone")
+	p.use("datetime", "datetime")
 	clock := fmt.Sprintf(", %d, %d, %d, %d", instant.Hour(), instant.Minute(), instant.Second(),
 		instant.Nanosecond()/1000)
 	for range 2 {
 		clock = strings.TrimSuffix(clock, ", 0")
 	}
-	return "datetime(" + day + clock + ", tzinfo=timezone.utc)"
+	if t.Kind == table.Timestamp {
+		p.use("datetime", "timezone")
+		clock += ", tzinfo=timezone.utc"
+	}
+	return "datetime(" + day + clock + ")"
+}
+
+// timedelta counts in the largest unit that is exact.
+func timedelta(micros int64) string {
+	for i, name := range []string{"days", "hours", "minutes", "seconds"} {
+		if size := (table.Day + table.Unit(i)).Size(); micros%size == 0 {
+			return fmt.Sprintf("timedelta(%s=%d)", name, micros/size)
+		}
+	}
+	return fmt.Sprintf("timedelta(microseconds=%d)", micros)
 }
 
 // reservedInSQL has the words that Spark SQL may read as other than a name.
@@ -124,7 +144,7 @@ func (p *printer) ddl(schema table.Schema) code {
 var reservedInPython = strings.Fields(`False None True and as assert async await break class continue def del elif
 	else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield
 	__debug__ __name__ spark result F Window SparkSession StructType StructField LongType Decimal date datetime
-	timezone float range len list sorted print ValueError with_row_number with_monotonic_id with_zip_index
+	timezone timedelta bytes float range len list sorted print ValueError with_row_number with_monotonic_id with_zip_index
 	check_same_count`)
 
 // identifier turns a variable into a Python name of its own.

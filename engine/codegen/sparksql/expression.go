@@ -55,6 +55,9 @@ func expression(e *expr.Expr, column func(*expr.Expr) string) (text string, leve
 	whole := func(list []*expr.Expr) []string {
 		return expr.Map(list, func(arg *expr.Expr) string { return Expression(arg, column) })
 	}
+	if written := function.AsWritten(e); written != e {
+		return expression(written, column)
+	}
 	switch level, isInfix := infixes[e.Name]; {
 	case e.Kind == expr.Column:
 		return column(e), ofAtom
@@ -97,8 +100,8 @@ func expression(e *expr.Expr, column func(*expr.Expr) string) (text string, leve
 		return operand(0, ofArithmetic) + " BETWEEN " + bounds, ofTest
 	case e.Is("getitem"):
 		return operand(0, ofAtom) + "[" + operand(1, ofOr) + "]", ofAtom
-	case e.Is("interval"):
-		return "INTERVAL " + operand(0, ofOr) + " " + e.Args[1].SQL(), ofAtom
+	case e.Is("timestampadd", "timestampdiff"):
+		return e.Name + "(" + e.Args[0].SQL() + ", " + strings.Join(whole(e.Args[1:]), ", ") + ")", ofAtom
 	case e.Is("extract"):
 		return "extract(" + e.Args[0].SQL() + " FROM " + operand(1, ofArithmetic) + ")", ofAtom
 	case e.Is("case"):
@@ -130,6 +133,10 @@ func typedLiteral(e *expr.Expr) string {
 		return text
 	case e.Type.Kind == table.String:
 		return quoted
+	case e.Type.IsInterval() || e.Type.Kind == table.Binary:
+		return e.SQL()
+	case e.Type.Kind == table.Timestamp && e.Name != "":
+		return "TIMESTAMP '" + escapes.Replace(e.Name) + "'"
 	case e.Type.IsTemporal():
 		return e.Type.SQL() + " " + quoted
 	case e.Type.Kind == table.Long:

@@ -2,7 +2,6 @@
 package conf
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,6 +32,8 @@ type Settings struct {
 	ShufflePartitions, Parallelism                               int
 	BroadcastThreshold                                           int64
 
+	Zone *table.Zone
+
 	PartitionOverwrite            OverwriteMode
 	Bucketing, DropsIdleBucketing bool
 	MaxRecursion                  int
@@ -62,7 +63,7 @@ const (
 // Default is Spark's defaults, but with 4 shuffle partitions and a parallelism of 4.
 func Default() Settings {
 	return Settings{
-		ANSI: true, CrossJoin: true, PreferSortMerge: true, ShufflePartitions: 4, Parallelism: 4,
+		Zone: table.UTC, ANSI: true, CrossJoin: true, PreferSortMerge: true, ShufflePartitions: 4, Parallelism: 4,
 		FailAmbiguousSelfJoin: true, ReusesExchanges: true, SubstitutesVariables: true,
 		PartitionOverwrite: Static, Bucketing: true, DropsIdleBucketing: true, MaxRecursion: 100,
 		BroadcastThreshold: 10 << 20, MaxFilePartition: 128 << 20, FileOpenCost: 4 << 20,
@@ -77,7 +78,7 @@ const adaptiveThresholdKey = "spark.sql.adaptive.autoBroadcastJoinThreshold"
 func (s *Settings) fields() map[string]any {
 	const sql, adaptive = "spark.sql.", "spark.sql.adaptive."
 	return map[string]any{
-		ANSIKey: &s.ANSI, PartitionsKey: &s.ShufflePartitions, ParallelismKey: &s.Parallelism,
+		ZoneKey: &s.Zone, ANSIKey: &s.ANSI, PartitionsKey: &s.ShufflePartitions, ParallelismKey: &s.Parallelism,
 		ThresholdKey: &s.BroadcastThreshold, AdaptiveKey: &s.Adaptive,
 		adaptiveThresholdKey: &s.AdaptiveBroadcastThreshold,
 
@@ -141,6 +142,10 @@ func set(field any, key, value string) (err error) {
 		if *field, err = strconv.Atoi(value); err == nil {
 			return CheckPartitions(*field, key)
 		}
+	case **table.Zone:
+		if *field = table.FindZone(value); *field == nil {
+			return fault.New("INVALID_CONF_VALUE.TIME_ZONE", "conf.unknownZone", "zone", value)
+		}
 	case *OverwriteMode:
 		if *field = OverwriteMode(strings.ToLower(value)); *field != Static && *field != Dynamic {
 			return fault.New("INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS", "conf.overwriteMode", "key", key)
@@ -161,11 +166,7 @@ func set(field any, key, value string) (err error) {
 }
 
 func checkUnknown(key, value string) error {
-	switch {
-	case key == ZoneKey && slices.Contains([]string{"UTC", "GMT", "Etc/UTC", "Z", "+00:00"}, value):
-	case key == ZoneKey:
-		return fault.Unsupported("conf.otherZone", "key", key)
-	case Matters(key) && !isUsual(key, value):
+	if Matters(key) && !isUsual(key, value) {
 		return fault.Unsupported("conf.setting", "key", key)
 	}
 	return nil

@@ -85,7 +85,7 @@ func (c *Column) Slice(from, to int) *Column {
 	}
 	switch storage := c.Type.Storage(); storage {
 	case Texts:
-		return NewStrings(Strings{c.Offsets()[from : to+1], c.buffer(2)}, valid)
+		return newTexts(c.Type, Strings{c.Offsets()[from : to+1], c.buffer(2)}, valid)
 	case Lists:
 		return NewArrays(c.Type, c.Offsets()[from:to+1], c.children[0], valid)
 	case Structs:

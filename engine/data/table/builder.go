@@ -110,7 +110,7 @@ func (b *Builder) Finish() *Column {
 	case Int128s:
 		return NewColumn(b.t, b.int128s, b.valid)
 	case Texts:
-		return NewStrings(Strings{b.offsets, b.bytes}, b.valid)
+		return newTexts(b.t, Strings{b.offsets, b.bytes}, b.valid)
 	case Lists:
 		return NewArrays(b.t, b.offsets, b.children[0].Finish(), b.valid)
 	default: // Structs

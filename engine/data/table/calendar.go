@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Units of timestamps. The session's zone is always UTC.
+// Units of timestamps.
 const (
 	MicrosPerSecond = 1_000_000
 	SecondsPerDay   = 86_400
@@ -29,12 +29,12 @@ func Days(year, month, day int) (int64, bool) {
 	return date.Unix() / SecondsPerDay, int(gotMonth) == month && gotDay == day
 }
 
-// TimeOf is the instant of a date or a timestamp.
+// TimeOf is what the calendar and the clock show for a date or a timestamp, in the zone of its type.
 func TimeOf(t Type, value int64) time.Time {
 	if t.Kind == Date {
 		return time.Unix(value*SecondsPerDay, 0).UTC()
 	}
-	return time.UnixMicro(value).UTC()
+	return time.UnixMicro(t.Zone.Local(value)).UTC()
 }
 
 // cutNumber reads between least and most digits.
@@ -76,88 +76,67 @@ func ParseDate(text string) (int64, bool) {
 	return days, ok && days == int64(int32(days))
 }
 
-// ParseTimestamp reads a timestamp as Spark's cast does. A bare time falls on today.
+// ParseTimestamp reads a timestamp that is in UTC or has an offset. It takes no zone by the name of a place.
 func ParseTimestamp(text string) (int64, error) {
+	return parseTimestamp(TimestampType, text, fixedZone)
+}
+
+// parseTimestamp is Spark's cast. A bare time falls on today. Without a zone of its own, the type drops a written one.
+func parseTimestamp(t Type, text string, find func(name string) *Zone) (int64, error) {
 	trimmed := TrimControls(text)
 	days, clock, ok := cutDate(trimmed, 6)
 	hour := leadingDigits(trimmed)
-	if strings.HasPrefix(text, "T") || hour > 0 && strings.HasPrefix(trimmed[hour:], ":") {
-		days, clock, ok = time.Now().Unix()/SecondsPerDay, "T"+strings.TrimPrefix(trimmed, "T"), true
+	isToday := strings.HasPrefix(text, "T") || hour > 0 && strings.HasPrefix(trimmed[hour:], ":")
+	if isToday {
+		days, clock, ok = 0, "T"+strings.TrimPrefix(trimmed, "T"), t.Kind == Timestamp
+	}
+	micros, name, zone := int64(0), "", t.Zone
+	if ok && clock != "" {
+		micros, name, ok = cutClock(clock[1:])
+	}
+	if name != "" {
+		zone = find(name)
+		ok = ok && zone != nil
 	}
 	if !ok || max(days, -days) >= math.MaxInt64/MicrosPerDay {
 		return 0, ErrMalformed
 	}
-	if clock == "" {
-		return days * MicrosPerDay, nil
+	if isToday {
+		days = FloorDiv(zone.Local(time.Now().UnixMicro()), MicrosPerDay)
 	}
-	micros, err := parseClock(clock[1:])
-	return days*MicrosPerDay + micros, err
+	if micros += days * MicrosPerDay; t.Kind == TimestampNTZ {
+		return micros, nil
+	}
+	return zone.Instant(micros), nil
 }
 
-func parseClock(text string) (int64, error) {
-	var micros int64
+// cutClock reads a time of day, and leaves what should be a zone.
+func cutClock(text string) (micros int64, zone string, ok bool) {
 	for i, unit := range [...]struct{ limit, seconds int }{{24, 3600}, {60, 60}, {60, 1}} {
 		number, rest, ok := cutNumber(text, 1, 2)
 		if !ok || number >= unit.limit || i < 2 && rest != "" && rest[0] != ':' {
-			return 0, ErrMalformed
+			return 0, "", false
 		}
 		micros += int64(number*unit.seconds) * MicrosPerSecond
 		if text = rest; text == "" {
-			return micros, nil
+			return micros, "", true
 		}
 		if i < 2 {
 			text = text[1:]
 		}
 	}
-	if text[0] == '.' {
-		digits := leadingDigits(text[1:])
-		fraction, _, _ := cutNumber((text[1:1+digits] + "000000")[:6], 6, 6)
-		micros, text = micros+int64(fraction), text[1+digits:]
-	}
-	offset, err := parseZone(trimLikeJava(text))
-	return micros - int64(offset)*MicrosPerSecond, err
+	fraction, text := cutFraction(text)
+	return micros + fraction, trimLikeJava(text), true
 }
 
-// parseZone gives the seconds east of UTC.
-func parseZone(zone string) (int, error) {
-	if zone == "Z" || zone == "Etc/UTC" {
-		return 0, nil
+// cutFraction reads the point and the decimals of a second, if there are any.
+func cutFraction(text string) (micros int64, rest string) {
+	if !strings.HasPrefix(text, ".") {
+		return 0, text
 	}
-	offset := zone
-	for _, prefix := range []string{"UTC", "GMT", "UT"} {
-		if rest, found := strings.CutPrefix(zone, prefix); found {
-			offset = rest
-			break
-		}
-	}
-	negative, digits := cutSign(offset)
-	switch {
-	case offset == "":
-		return 0, nil
-	case digits == offset && len(zone) > 2 && zone[0] >= 'A' && zone[0] <= 'Z':
-		return 0, ErrNamedZone
-	case digits == offset:
-		return 0, ErrMalformed
-	}
-	parts := strings.Split(digits, ":")
-	if len(parts) == 1 && (len(digits) == 4 || len(digits) == 6) {
-		parts = []string{digits[:2], digits[2:4], (digits + "00")[4:6]}
-	}
-	seconds := 0
-	for i, part := range parts {
-		number, rest, ok := cutNumber(part, 1, 2)
-		if !ok || rest != "" || i > 2 || number > 59 {
-			return 0, ErrMalformed
-		}
-		seconds += number * [...]int{3600, 60, 1}[i]
-	}
-	if seconds > 18*3600 {
-		return 0, ErrMalformed
-	}
-	if negative {
-		seconds = -seconds
-	}
-	return seconds, nil
+	digits := leadingDigits(text[1:])
+	fraction, _, _ := cutNumber((text[1:1+digits] + "000000")[:6], 6, 6)
+	return int64(fraction), text[1+digits:]
 }
 
 func formatTemporal(t Type, value int64) string {

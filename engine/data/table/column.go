@@ -1,6 +1,7 @@
 package table
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/apache/arrow/go/v15/arrow"
@@ -18,8 +19,8 @@ type Storage uint8
 // The storages.
 const (
 	Int8s    Storage = iota // boolean as 0 or 1, void
-	Int32s                  // tinyint, smallint, int, date as days since 1970
-	Int64s                  // bigint, timestamp as microseconds since 1970
+	Int32s                  // tinyint, smallint, int, date as days since 1970, an interval of months
+	Int64s                  // bigint, timestamps as microseconds since 1970, an interval of microseconds
 	Float64s                // float, double
 	Int128s                 // decimal
 	Texts
@@ -29,7 +30,7 @@ const (
 
 var storages = [...]Storage{
 	Null: Int8s, Boolean: Int8s, Byte: Int32s, Short: Int32s, Int: Int32s, Date: Int32s,
-	Long: Int64s, Timestamp: Int64s,
+	Long: Int64s, Timestamp: Int64s, TimestampNTZ: Int64s, DayTime: Int64s, YearMonth: Int32s, Binary: Texts,
 	Float: Float64s, Double: Float64s, Decimal: Int128s, String: Texts, Array: Lists, Map: Lists, Struct: Structs,
 }
 
@@ -52,6 +53,8 @@ type Column struct {
 	children []*Column
 	// paddedWords is worked out on first need.
 	paddedWords int
+	// keys is what Collated gives, once it has been asked.
+	keys atomic.Pointer[Column]
 }
 
 func newColumn(t Type, rows int, valid Bitmap, children []*Column, buffers ...[]byte) *Column {
@@ -112,8 +115,10 @@ func NewColumn[T Fixed](t Type, values []T, valid Bitmap) *Column {
 }
 
 // NewStrings wraps text, without a copy.
-func NewStrings(text Strings, valid Bitmap) *Column {
-	return newColumn(StringType, len(text.Offsets)-1, valid, nil, Reinterpret[byte](text.Offsets), text.Bytes)
+func NewStrings(text Strings, valid Bitmap) *Column { return newTexts(StringType, text, valid) }
+
+func newTexts(t Type, text Strings, valid Bitmap) *Column {
+	return newColumn(t, len(text.Offsets)-1, valid, nil, Reinterpret[byte](text.Offsets), text.Bytes)
 }
 
 // NewArrays wraps arrays: row i holds the elements from offsets[i] up to offsets[i+1].

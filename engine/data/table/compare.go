@@ -48,7 +48,7 @@ type Comparer func(i, j int32) int
 
 // NewComparer takes two columns of one type.
 func NewComparer(a, b *Column) Comparer {
-	compare := valueComparer(a, b)
+	compare := valueComparer(a.Collated(), b.Collated())
 	validA, validB := a.Valid(), b.Valid()
 	if validA == nil && validB == nil {
 		return compare

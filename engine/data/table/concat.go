@@ -55,7 +55,7 @@ func spliceColumn(t Type, spans []Span, place, rows int, alloc func(int) []byte)
 			from := span.Batch.Columns[place].Strings()
 			at += copy(text[at:], from.Bytes[from.Offsets[span.From]:from.Offsets[span.To]])
 		}
-		return NewStrings(Strings{offsets, text}, valid)
+		return newTexts(t, Strings{offsets, text}, valid)
 	case Lists:
 		offsets := spliceOffsets(spans, place, rows, alloc)
 		return NewArrays(t, offsets, splice(t.Fields.Types(), childSpans(spans, place), alloc).Columns[0], valid)

@@ -3,7 +3,7 @@ package table
 // StoredBytes is the size of rows that are kept column by column, without compression.
 func (b Batch) StoredBytes() (bytes int64) {
 	for _, column := range b.Columns {
-		if column.Type.Kind == String {
+		if column.Type.Storage() == Texts {
 			offsets := column.Offsets()
 			bytes += int64(4*b.Rows) + int64(offsets[b.Rows]-offsets[0])
 		} else {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -14,22 +15,27 @@ func FormatScientific(t Type, value any) string {
 }
 
 // Display writes a value as show() does.
-func Display(t Type, value any) string { return style{null: "NULL"}.format(t, value) }
+func Display(t Type, value any) string { return style{null: "NULL", showsBytes: true}.format(t, value) }
 
 type style struct {
-	null         string
-	isScientific bool
+	null                     string
+	isScientific, showsBytes bool
 }
 
 func (s style) format(t Type, value any) string {
 	switch v := value.(type) {
 	case string:
+		if t.Kind == Binary && s.showsBytes {
+			return fmt.Sprintf("[% X]", v)
+		}
 		return v
 	case bool:
 		return strconv.FormatBool(v)
 	case int64:
 		if t.IsTemporal() {
 			return formatTemporal(t, v)
+		} else if t.IsInterval() {
+			return formatInterval(t, v)
 		}
 		return strconv.FormatInt(v, 10)
 	case float64:

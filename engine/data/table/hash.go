@@ -10,8 +10,11 @@ import (
 // HashSeed is where Spark's hash of a row starts.
 const HashSeed = 42
 
-// Hash is Spark's hash of each row: MurmurHash3, with each column seeded by the one before.
-func Hash(columns []*Column, rows int) []uint32 {
+// Hash is what Spark partitions by. Values that a collation takes for equal have the same.
+func Hash(columns []*Column, rows int) []uint32 { return RawHash(CollatedAll(columns), rows) }
+
+// RawHash is Spark's function hash: MurmurHash3 of each row, with each column seeded by the one before.
+func RawHash(columns []*Column, rows int) []uint32 {
 	hashes := make([]uint32, rows)
 	for filled := copy(hashes, []uint32{HashSeed}); filled < rows; {
 		filled += copy(hashes[filled:], hashes[:filled])

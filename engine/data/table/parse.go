@@ -11,7 +11,6 @@ import (
 var (
 	ErrMalformed = errors.New("malformed")
 	ErrTooLarge  = errors.New("too many digits")
-	ErrNamedZone = errors.New("a named time zone")
 )
 
 // Parse reads text as Spark's cast from string does with ANSI on.
@@ -19,7 +18,7 @@ func Parse(t Type, text string) (any, error) {
 	var value any
 	ok := false
 	switch t.Kind {
-	case String:
+	case String, Binary:
 		return text, nil
 	case Boolean:
 		value, ok = ParseBoolean(text)
@@ -29,8 +28,10 @@ func Parse(t Type, text string) (any, error) {
 		value, ok = ParseFloating(text, t)
 	case Date:
 		value, ok = ParseDate(text)
-	case Timestamp:
-		return ParseTimestamp(text)
+	case Timestamp, TimestampNTZ:
+		return parseTimestamp(t, text, FindZone)
+	case YearMonth, DayTime:
+		return parseInterval(t, text)
 	case Decimal:
 		if unscaled, scale, isNumber := SplitDecimal(trimLikeJava(text)); isNumber {
 			if value, ok = FitDecimal(unscaled, scale, t); !ok {

@@ -103,7 +103,7 @@ func (s Schema) Tree() string {
 func (s Schema) writeTree(out *strings.Builder, indent, flag string) {
 	for _, field := range s {
 		name := kinds[field.Type.Kind].tree
-		if field.Type.Kind == Decimal {
+		if field.Type.Kind == Decimal || field.Type.IsInterval() || field.Type.Collation != "" {
 			name = field.Type.String()
 		}
 		parts, nestedFlag, remark := field.Type.Fields, "nullable", fmt.Sprintf(" (%s = %t)", flag, field.Nullable)

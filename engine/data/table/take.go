@@ -53,7 +53,7 @@ func (c *Column) take(rows []int32, present Bitmap) *Column {
 	case Int128s:
 		return NewColumn(c.Type, takeFixed(Values[Int128](c), rows), valid)
 	case Texts:
-		return takeStrings(c.Strings(), rows, valid)
+		return newTexts(c.Type, takeStrings(c.Strings(), rows), valid)
 	case Lists:
 		from := c.Offsets()
 		offsets := takeOffsets(from, rows)
@@ -112,7 +112,7 @@ type shortText [2]uint64
 const shortBytes = int(unsafe.Sizeof(shortText{}))
 
 // takeStrings guesses the size of short strings, which spares a pass over their offsets.
-func takeStrings(text Strings, rows []int32, valid Bitmap) *Column {
+func takeStrings(text Strings, rows []int32) Strings {
 	sourceRows := len(text.Offsets) - 1
 	sourceBytes := int(text.Offsets[sourceRows] - text.Offsets[0])
 	size := len(rows) * sourceBytes / max(1, sourceRows) * 33 / 32
@@ -126,7 +126,7 @@ func takeStrings(text Strings, rows []int32, valid Bitmap) *Column {
 			taken.Offsets[done+1] = int32(len(taken.Bytes))
 		}
 	}
-	return NewStrings(taken, valid)
+	return taken
 }
 
 // takeShort appends rows from a place on, until one is long or near the end of a buffer. It gives how many it took.

@@ -22,8 +22,12 @@ const (
 	Double
 	Decimal
 	String
+	Binary
 	Date
+	TimestampNTZ
 	Timestamp
+	YearMonth
+	DayTime
 	Array
 	Map
 	Struct
@@ -34,7 +38,15 @@ const MaxPrecision = 38
 
 // Type is a Spark data type. Compare types with Equal.
 type Type struct {
-	Kind             Kind
+	Kind Kind
+	// Start and End are the units of an interval.
+	Start, End Unit
+	Collation  Collation
+	// IsPadded and Length tell CHAR(n) and VARCHAR(n) from other strings. As in Spark, only a table's column keeps them.
+	IsPadded bool
+	Length   int32
+	// Zone is where a timestamp is read and shown. It is no part of the value, and nil means UTC.
+	Zone             *Zone
 	Precision, Scale int
 	// Fields holds a struct's fields, or the one element of an array or a map.
 	Fields Schema
@@ -42,17 +54,19 @@ type Type struct {
 
 // The types without parameters.
 var (
-	NullType      = Type{Kind: Null}
-	BooleanType   = Type{Kind: Boolean}
-	ByteType      = Type{Kind: Byte}
-	ShortType     = Type{Kind: Short}
-	IntType       = Type{Kind: Int}
-	LongType      = Type{Kind: Long}
-	FloatType     = Type{Kind: Float}
-	DoubleType    = Type{Kind: Double}
-	StringType    = Type{Kind: String}
-	DateType      = Type{Kind: Date}
-	TimestampType = Type{Kind: Timestamp}
+	NullType         = Type{Kind: Null}
+	BooleanType      = Type{Kind: Boolean}
+	ByteType         = Type{Kind: Byte}
+	ShortType        = Type{Kind: Short}
+	IntType          = Type{Kind: Int}
+	LongType         = Type{Kind: Long}
+	FloatType        = Type{Kind: Float}
+	DoubleType       = Type{Kind: Double}
+	StringType       = Type{Kind: String}
+	DateType         = Type{Kind: Date}
+	TimestampType    = Type{Kind: Timestamp}
+	TimestampNTZType = Type{Kind: TimestampNTZ}
+	BinaryType       = Type{Kind: Binary}
 )
 
 // DecimalType has that many digits, of which scale follow the point.
@@ -84,15 +98,29 @@ func (t Type) IsFloating() bool { return t.Kind == Float || t.Kind == Double }
 // IsNumeric is true of every kind of number.
 func (t Type) IsNumeric() bool { return t.Kind >= Byte && t.Kind <= Decimal }
 
-// IsTemporal is true of date and timestamp.
-func (t Type) IsTemporal() bool { return t.Kind == Date || t.Kind == Timestamp }
+// IsTemporal is true of date and both kinds of timestamp.
+func (t Type) IsTemporal() bool { return t.Kind >= Date && t.Kind <= Timestamp }
+
+// IsInterval is true of both kinds of interval.
+func (t Type) IsInterval() bool { return t.Kind == YearMonth || t.Kind == DayTime }
+
+// Holds tells whether the type, or any within it, passes a test.
+func (t Type) Holds(test func(Type) bool) bool {
+	for _, field := range t.Fields {
+		if field.Type.Holds(test) {
+			return true
+		}
+	}
+	return test(t)
+}
 
 // IsNested is true of arrays, maps and structs.
 func (t Type) IsNested() bool { return t.Kind >= Array }
 
-// Equal ignores the names and nullability of nested fields.
+// Equal ignores the names and nullability of nested fields, and zones and lengths.
 func (t Type) Equal(other Type) bool {
 	return t.Kind == other.Kind && t.Precision == other.Precision && t.Scale == other.Scale &&
+		t.Start == other.Start && t.End == other.End && t.Collation == other.Collation &&
 		slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Type.Equal(b.Type) })
 }
 
@@ -111,6 +139,8 @@ var kinds = [...]struct {
 	Int: {"int", "integer", 4}, Long: {"bigint", "long", 8},
 	Float: {"float", "float", 4}, Double: {"double", "double", 8}, Decimal: {"decimal", "decimal", 8},
 	String: {"string", "string", 20}, Date: {"date", "date", 4}, Timestamp: {"timestamp", "timestamp", 8},
+	TimestampNTZ: {"timestamp_ntz", "timestamp_ntz", 8}, Binary: {"binary", "binary", 100},
+	YearMonth: {"interval", "interval", 4}, DayTime: {"interval", "interval", 8},
 	Array: {"array", "array", 0}, Map: {"map", "map", 0}, Struct: {"struct", "struct", 0},
 }
 
@@ -129,6 +159,13 @@ func (t Type) String() string {
 	switch t.Kind {
 	case Decimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
+	case String:
+		if t.Collation != "" {
+			return "string collate " + string(t.Collation)
+		}
+		return "string"
+	case YearMonth, DayTime:
+		return "interval " + t.units()
 	case Map:
 		entry := t.Element().Type.Fields
 		return "map<" + entry[0].Type.String() + "," + entry[1].Type.String() + ">"

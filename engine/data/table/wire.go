@@ -27,12 +27,12 @@ func blockBound(types []Type, spans []Span) (size int) {
 	rows := spanRows(spans)
 	for place, t := range types {
 		size += 8*word + rows/8 + rows*t.Storage().width()
-		if t.Kind == String || t.Storage() == Lists {
+		if t.Storage() == Texts || t.Storage() == Lists {
 			size += 4 * rows
 		}
 		if t.IsNested() {
 			size += blockBound(t.Fields.Types(), childSpans(spans, place))
-		} else if t.Kind == String {
+		} else if t.Storage() == Texts {
 			for _, span := range spans {
 				offsets := span.Batch.Columns[place].Offsets()
 				size += int(offsets[span.To] - offsets[span.From])

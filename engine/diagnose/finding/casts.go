@@ -22,7 +22,12 @@ type keyCast struct {
 	raw, result, theirs *table.Column
 }
 
-// keyCasts leaves out those that only widen one kind of number.
+// onlyWidens is true of a cast between whole numbers, between intervals, or between collations.
+func onlyWidens(from, to table.Type) bool {
+	return from.IsIntegral() && to.IsIntegral() || from.Kind == to.Kind && (to.IsInterval() || to.Kind == table.String)
+}
+
+// keyCasts leaves out those that only widen.
 func (x *exam) keyCasts() (casts []keyCast) {
 	for i, key := range x.Keys {
 		for _, side := range plan.Sides {
@@ -30,7 +35,7 @@ func (x *exam) keyCasts() (casts []keyCast) {
 			if cast.Kind != expr.Cast {
 				continue
 			}
-			if from := cast.Args[0].Type; from.Kind != table.Null && (!from.IsIntegral() || !cast.Type.IsIntegral()) {
+			if from := cast.Args[0].Type; from.Kind != table.Null && !onlyWidens(from, cast.Type) {
 				casts = append(casts, keyCast{
 					cast, side, i, lineage.Text(cast.Args[0]),
 					x.WrittenKeys(side).Columns[i], x.KeyValues[side].Columns[i], x.WrittenKeys(side.Other()).Columns[i],
@@ -162,6 +167,10 @@ func (x *exam) hiddenCast(c keyCast) {
 		from.Kind != table.String && theirs.Type.Kind == table.String {
 		return
 	}
+	if from.Kind == table.TimestampNTZ {
+		x.unzonedKey(c)
+		return
+	}
 	x.report("hidden-cast", Tip, "hiddenCast.title")
 	x.say("hiddenCast.types", "key", c.name, "type", from, "table", x.Name(c.side),
 		"otherKey", lineage.Text(theirs), "otherType", theirs.Type, "otherTable", x.Name(other))
@@ -179,11 +188,10 @@ func (x *exam) hiddenCast(c keyCast) {
 
 // timesOfDay makes a warning of a date's hidden cast, if the timestamps that it meets are not all midnights.
 func (x *exam) timesOfDay(c keyCast) {
-	const day = 86_400_000_000
 	other := c.side.Other()
 	instants := x.KeyValues[other].Columns[c.key]
 	rows := x.where(other, func(row int) bool {
-		return !instants.IsNull(row) && table.Values[int64](instants)[row]%day != 0
+		return !instants.IsNull(row) && c.Type.Zone.Local(table.Values[int64](instants)[row])%table.MicrosPerDay != 0
 	})
 	if rows != nil {
 		x.latest().Severity, x.latest().Title = Warning, message.New("hiddenCast.midnightTitle")

@@ -178,21 +178,23 @@ func TestCases(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, id := range documentedIDs(t) {
-		if !covered["fires "+id] || !covered["quiet "+id] || !covered["fix "+id] {
-			t.Errorf("%s needs a case in which it fires, one in which it is quiet, and one with a fix", id)
+	for id, hasFix := range documentedIDs(t) {
+		if !covered["fires "+id] || !covered["quiet "+id] || covered["fix "+id] != hasFix {
+			t.Errorf("%s needs a case in which it fires, one in which it is quiet, and one with its fix", id)
 		}
 	}
 }
 
-func documentedIDs(t *testing.T) (ids []string) {
+// documentedIDs tells of each whether the manual promises a fix.
+func documentedIDs(t *testing.T) map[string]bool {
+	ids := map[string]bool{}
 	page, err := os.ReadFile("../../../docs/findings.md")
 	_, section, _ := strings.Cut(string(page), "## Findings")
 	section, _, _ = strings.Cut(section, "\n## ")
 	for _, row := range strings.Split(section, "\n| `")[1:] {
-		ids = append(ids, row[:strings.Index(row, "`")])
+		ids[row[:strings.Index(row, "`")]] = !strings.Contains(row, "| None ")
 	}
-	if ids == nil {
+	if len(ids) == 0 {
 		t.Fatal("the manual lists no findings", err)
 	}
 	return ids

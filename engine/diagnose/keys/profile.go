@@ -182,10 +182,10 @@ func ofValue(t table.Type, value any) token {
 		return noToken
 	case t.Kind == table.Date:
 		return ofDay(number)
-	case t.Kind == table.Timestamp && number%day == 0:
-		return ofDay(number / day)
-	case t.Kind == table.Timestamp:
-		return hashed(mix(uint64(number)))
+	case t.IsTemporal() && t.Zone.Local(number)%day == 0:
+		return ofDay(t.Zone.Local(number) / day)
+	case t.IsTemporal():
+		return hashed(mix(uint64(t.Zone.Local(number))))
 	case isWhole && t.IsIntegral():
 		return ofNumber(number)
 	case t.IsFloating() && value.(float64) == math.Trunc(value.(float64)) && math.Abs(value.(float64)) < 1<<53:

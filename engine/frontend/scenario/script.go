@@ -32,8 +32,8 @@ func (p *Program) Script() pyspark.Script {
 	if p.computes(dependsOnANSI) {
 		options.Settings[conf.ANSIKey] = strconv.FormatBool(p.Settings.ANSI)
 	}
-	if p.computes(func(e *expr.Expr) bool { return e.Type.Kind == table.Timestamp }) {
-		options.Settings[conf.ZoneKey] = "UTC"
+	if p.computes(dependsOnZone) {
+		options.Settings[conf.ZoneKey] = p.Settings.Zone.String()
 	}
 	if options.PinsPartitions && (p.Scenario.Left.Ref != "" || p.Scenario.Right.Ref != "") {
 		least := cmp.Or(p.Settings.MinFilePartitions, p.Settings.Parallelism)
@@ -62,6 +62,11 @@ func (p *Program) readsANSI() bool {
 	return err == nil && plan.Find(root, func(node plan.Node) bool {
 		return !slices.Contains(p.Tables[:], node.Origin()) && expr.AnyIn(plan.Expressions(node), dependsOnANSI)
 	}) != nil
+}
+
+func dependsOnZone(e *expr.Expr) bool {
+	return e.Type.HoldsInstants() || e.Is("from_unixtime", "unix_timestamp", "to_unix_timestamp") ||
+		e.Name == "current_timezone()"
 }
 
 func dependsOnANSI(e *expr.Expr) bool {

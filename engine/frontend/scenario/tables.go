@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"errors"
 	"fmt"
 
 	"joinlab/engine/data/conf"
@@ -36,14 +35,14 @@ func (t *Table) Frame(side string, loaded Loaded, settings conf.Settings) (_ *fr
 	case t.Generate != nil:
 		return t.Generate.frame(input, settings)
 	case isWritten:
-		input.Source, err = t.source(side)
+		input.Source, err = t.source(side, settings.Zone)
 	default:
 		input.Source, err = loaded(t.Ref)
 	}
 	return frame.New(frame.Read{Table: input}).Keep(t.Name, "").In(side), fault.In(err, side)
 }
 
-func (t *Table) source(side string) (*table.Source, error) {
+func (t *Table) source(side string, zone *table.Zone) (*table.Source, error) {
 	schema, err := parser.Schema(t.Schema, side+".schema")
 	switch {
 	case err != nil:
@@ -51,6 +50,7 @@ func (t *Table) source(side string) (*table.Source, error) {
 	case len(schema) > MaxColumns || len(schema)*len(t.Rows) > MaxCells:
 		return nil, fault.New(fault.LimitExceeded, "scenario.tableTooLarge", "columns", MaxColumns, "cells", MaxCells)
 	}
+	schema = schema.In(zone)
 	for r, row := range t.Rows {
 		if len(row) != len(schema) {
 			return nil, invalid(fmt.Sprintf("%s.rows.%d", side, r), "scenario.raggedRow",
@@ -59,7 +59,7 @@ func (t *Table) source(side string) (*table.Source, error) {
 	}
 	rows := table.Batch{Rows: len(t.Rows)}
 	for c, field := range schema {
-		if field.Type.IsNested() {
+		if field.Type.IsNested() || field.Type.Kind == table.YearMonth {
 			return nil, fault.In(fault.Unsupported("scenario.nestedColumn", "type", field.Type), side+".schema")
 		}
 		column := table.NewBuilder(field.Type, len(t.Rows))
@@ -84,13 +84,11 @@ func parseCell(cell *Scalar, field table.Field) (any, *fault.Error) {
 	}
 	value, err := table.Parse(field.Type, string(*cell))
 	switch {
-	case errors.Is(err, table.ErrNamedZone):
-		return nil, fault.Unsupported("scenario.namedZone", "value", *cell)
 	case err != nil:
 		return nil, fault.New("CAST_INVALID_INPUT", "scenario.badCell", "value", *cell, "column", field.Name,
 			"type", field.Type)
 	case field.Type.IsTemporal():
-		if year := table.TimeOf(field.Type, value.(int64)).Year(); year < 1 || year > 9999 {
+		if year := table.TimeOf(field.Type.In(nil), value.(int64)).Year(); year < 1 || year > 9999 {
 			return nil, fault.New("ValueError", "scenario.badYear", "value", *cell)
 		}
 	}

@@ -142,9 +142,11 @@ func (c *copier) tabulate(side plan.Side, input plan.Node) error {
 			name = expr.Fresh(name, names)
 			c.note("copy.renamed", "table", spec.Name, "column", column.Name, "name", name)
 		}
-		if t.IsNested() && c.isKey(column) {
+		// The form has no cells for these.
+		lacksCells := t.IsNested() || t.Kind == table.YearMonth || t.Kind == table.Binary
+		if lacksCells && c.isKey(column) {
 			return fault.Unsupported("copy.nestedKey")
-		} else if t.IsNested() {
+		} else if lacksCells {
 			t, e.Rows.Columns[i] = table.StringType, asText(e.Rows.Columns[i])
 			c.note("copy.asText", "column", name, "table", spec.Name)
 		}
@@ -160,7 +162,7 @@ func (c *copier) tabulate(side plan.Side, input plan.Node) error {
 	if isLarge {
 		c.Blocks[spec.Name] = block{fields, table.Encode(e.Rows.Types(), []table.Span{e.Rows.All()})}
 	} else {
-		spec.Schema, spec.Rows = strings.Join(definitions, ", "), expr.Map(e.Rows.Cells(), scenario.Scalars)
+		spec.Schema, spec.Rows = strings.Join(definitions, ", "), expr.Map(exactCells(e.Rows), scenario.Scalars)
 	}
 	c.partition(spec, e.Result, isLarge)
 	return nil
@@ -179,6 +181,20 @@ func (c *copier) partition(spec *scenario.Table, rows *exec.Result, isLarge bool
 	if rows.RowCount() > 0 && !slices.Equal(table.BoundsOf(sizes), cut(rows.RowCount(), count)) {
 		c.note("copy.otherPartitions", "table", spec.Name)
 	}
+}
+
+// exactCells writes a time in UTC where the session's clocks show it twice, and its text would mean the other.
+func exactCells(rows table.Batch) [][]*string {
+	cells := rows.Cells()
+	for i, column := range rows.Columns {
+		for row := 0; row < rows.Rows && column.Type.Zone != nil; row++ {
+			instant, isPresent := column.Value(row).(int64)
+			if zone := column.Type.Zone; isPresent && zone.Instant(zone.Local(instant)) != instant {
+				*cells[row][i] = table.Format(table.TimestampType, instant) + "Z"
+			}
+		}
+	}
+	return cells
 }
 
 func asText(column *table.Column) *table.Column {

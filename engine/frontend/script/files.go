@@ -25,14 +25,15 @@ var idleInParquet = strings.Fields(`header inferschema sep delimiter mergeschema
 
 // parse is Spark's reader for CSV, JSON, or a format that is read as Parquet is.
 func (s *Session) parse(r read, file *File, name string) (*frame.Frame, error) {
+	options := sparkcsv.InZone(r.Options, s.Settings.Zone)
 	switch r.Format {
 	case "csv":
 		return s.readFiles(r, file, name, textReader(r, func(schema table.Schema) (sparkcsv.Table, error) {
-			return sparkcsv.Read(file.Payload, file.Parts, schema, r.Options, s.Settings.CaseSensitive)
+			return sparkcsv.Read(file.Payload, file.Parts, schema, options, s.Settings.CaseSensitive)
 		}))
 	case "json":
 		return s.readFiles(r, file, name, textReader(r, func(schema table.Schema) (sparkcsv.Table, error) {
-			return sparkjson.Read(file.Payload, file.Parts, schema, r.Options)
+			return sparkjson.Read(file.Payload, file.Parts, schema, options)
 		}))
 	case "text":
 		return s.readFiles(r, file, name, textReader(r, func(table.Schema) (sparkcsv.Table, error) {
@@ -124,6 +125,7 @@ func (s *Session) readFiles(r read, file *File, name string, readFormat formatRe
 			partitioning.Columns[i].Type = schema[at].Type
 			schema = slices.Delete(schema, at, at+1)
 		}
+		partitioning.Columns[i].Type = partitioning.Columns[i].Type.In(s.Settings.Zone)
 	}
 	source, err := readFormat(file, name, schema)
 	if err != nil {
@@ -189,6 +191,10 @@ func (s *Session) parquetReader(r read) formatReader {
 				schemas[i] = written.Schema
 			} else if part.Length > 0 {
 				stored[i] = table.Decode(schemas[i].Types(), part.Content(file.Payload))
+				for c, field := range part.Fields {
+					stored[i].Columns[c] = field.AsInFile(stored[i].Columns[c])
+					schemas[i][c].Type = stored[i].Columns[c].Type
+				}
 			}
 			if schema == nil || merges {
 				known := func(field table.Field) bool { return s.placeIn(schema, field.Name) >= 0 }

@@ -31,7 +31,6 @@ func TestWhatIsLackingIsRefusedByName(t *testing.T) {
 		`a.selectExpr("exp(k)")`:   "exp",
 		`a.k.outer()`:              "outer()",
 		`spark.read.csv("awkward.csv", samplingRatio=0.5)`:             "samplingratio",
-		`spark.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")`:   "timeZone",
 		`spark.sql("insert into a values (1)")`:                        "INSERT",
 		`spark.sql("select * from a tablesample (1 rows)")`:            "TABLESAMPLE",
 		`spark.sql("select transform(l, x -> x) from a")`:              "->",

@@ -23,10 +23,11 @@ func (s show) answer(r *request) (any, error) {
 		return nil, err
 	}
 	rows, more := e.Rows.Slice(0, min(count, e.Rows.Rows)), e.Rows.Rows > count
+	schema := e.Schema().In(r.Settings.Zone)
 	if s.Vertical {
-		return showVertically(e.Schema(), rows, s.Truncate, more), nil
+		return showVertically(schema, rows, s.Truncate, more), nil
 	}
-	return table.Show(e.Schema(), rows, s.Truncate, more), nil
+	return table.Show(schema, rows, s.Truncate, more), nil
 }
 
 func showVertically(schema table.Schema, rows table.Batch, truncate int, more bool) string {

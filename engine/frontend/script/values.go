@@ -1,6 +1,7 @@
 package script
 
 import (
+	"encoding/hex"
 	"encoding/json"
 	"strconv"
 
@@ -45,6 +46,9 @@ func (w wireType) decode() (table.Type, error) {
 	}
 	fields, err := expr.TryMap(w.Fields, func(f wireField) (table.Field, error) {
 		t, err := f.Type.decode()
+		if t.Length > 0 {
+			err = parser.ErrStrayLength
+		}
 		return table.Field{Name: f.Name, Type: t, Nullable: f.Nullable}, err
 	})
 	if w.Name == "map" {
@@ -54,13 +58,17 @@ func (w wireType) decode() (table.Type, error) {
 }
 
 // Values travel as JSON. Dates are days and timestamps microseconds since 1970.
-// Fractions are text, which loses nothing.
+// Fractions are text, which loses nothing, and bytes are hex.
 
 func decodeValue(t table.Type, value any) (any, error) {
 	switch v := value.(type) {
 	case json.Number:
 		return v.Int64()
 	case string:
+		if t.Kind == table.Binary {
+			bytes, err := hex.DecodeString(v)
+			return string(bytes), err
+		}
 		parsed, err := table.Parse(t, v)
 		if err != nil {
 			return nil, fault.New("NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION", "script.valueDoesNotFit",
@@ -80,6 +88,10 @@ func decodeValue(t table.Type, value any) (any, error) {
 
 func encodeValue(t table.Type, value any) any {
 	switch v := value.(type) {
+	case string:
+		if t.Kind == table.Binary {
+			return hex.EncodeToString([]byte(v))
+		}
 	case float64:
 		return strconv.FormatFloat(v, 'g', -1, 64)
 	case table.Int128:

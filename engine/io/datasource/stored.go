@@ -1,6 +1,7 @@
 package datasource
 
 import (
+	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,55 @@ type BlockField struct {
 	// Type is DDL, or "array" or "struct" with Fields.
 	Type   string       `json:"type"`
 	Fields []BlockField `json:"fields,omitempty"`
+	// InFile is "binary", "map" or "void" where Spark's reader sees that, and the block has hex text, an array of
+	// entries or text, as the page shows them.
+	InFile string `json:"inFile,omitempty"`
+}
+
+// DiffersFromFile tells whether the field, or any within it, has an InFile.
+func (f BlockField) DiffersFromFile() bool {
+	return f.InFile != "" || slices.ContainsFunc(f.Fields, BlockField.DiffersFromFile)
+}
+
+// AsInFile gives a column of a block the type that Spark's reader sees.
+func (f BlockField) AsInFile(column *table.Column) *table.Column {
+	if !f.DiffersFromFile() {
+		return column
+	}
+	restored := table.NewBuilder(f.typeInFile(column.Type), column.Len())
+	for row := range column.Len() {
+		restored.Append(f.valueInFile(column.Value(row)))
+	}
+	return restored.Finish()
+}
+
+func (f BlockField) typeInFile(t table.Type) table.Type {
+	t.Fields = slices.Clone(t.Fields)
+	for i, field := range f.Fields {
+		t.Fields[i].Type = field.typeInFile(t.Fields[i].Type)
+	}
+	switch f.InFile {
+	case "binary":
+		return table.BinaryType
+	case "void":
+		return table.IntType
+	case "map":
+		entry := t.Element().Type.Fields
+		return table.MapType(entry[0].Type, entry[1])
+	}
+	return t
+}
+
+func (f BlockField) valueInFile(value any) any {
+	if text, isText := value.(string); isText && f.InFile == "binary" {
+		bytes, _ := hex.DecodeString(text)
+		return string(bytes)
+	}
+	parts, _ := value.([]any)
+	for i, part := range parts {
+		parts[i] = f.Fields[min(i, len(f.Fields)-1)].valueInFile(part)
+	}
+	return value
 }
 
 // Stored is one file as the host hands it over. web/worker/payload.ts is the other side.

@@ -1,10 +1,12 @@
 package sparkcsv
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/table"
 )
 
 // options has Spark's defaults.
@@ -14,6 +16,17 @@ type options struct {
 	nullValue, emptyValue, nanValue, positiveInf        string
 	negativeInf, dateFormat, timestampFormat, mode      string
 	encoding                                            string
+	zone                                                *table.Zone
+}
+
+// ZoneOption names the zone of the timestamps that have none in the file.
+const ZoneOption = "timezone"
+
+// InZone adds the session's zone to some options, unless they name their own.
+func InZone(given map[string]string, zone *table.Zone) map[string]string {
+	all := map[string]string{ZoneOption: zone.String()}
+	maps.Copy(all, given)
+	return all
 }
 
 func parseOptions(given map[string]string) (options, error) {
@@ -38,6 +51,8 @@ func parseOptions(given map[string]string) (options, error) {
 		switch key := strings.ToLower(name); {
 		case flags[key] != nil && (strings.EqualFold(value, "true") || strings.EqualFold(value, "false")):
 			*flags[key] = strings.EqualFold(value, "true")
+		case key == ZoneOption && table.FindZone(value) != nil:
+			o.zone = table.FindZone(value)
 		case texts[key] != nil:
 			*texts[key] = value
 		default:

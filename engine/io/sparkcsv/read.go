@@ -3,7 +3,6 @@
 package sparkcsv
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -178,6 +177,8 @@ func (o options) convert(cell string, t table.Type) (any, error) {
 	case t.Kind == table.Boolean && !strings.EqualFold(cell, "true") && !strings.EqualFold(cell, "false"),
 		(t.IsIntegral() || t.Kind == table.Decimal) && cell != table.TrimControls(cell):
 		return nil, nil
+	case t.Kind == table.TimestampNTZ && hasZone(cell):
+		return nil, nil
 	case t.Kind == table.Decimal:
 		cell = strings.ReplaceAll(cell, ",", "")
 	case t.IsFloating():
@@ -193,17 +194,21 @@ func (o options) convert(cell string, t table.Type) (any, error) {
 	case t.Kind == table.Date && o.dateFormat != "":
 		return byPattern(cell, o.dateFormat, t)
 	case t.Kind == table.Timestamp && o.timestampFormat != "":
-		return byPattern(cell, o.timestampFormat, t)
+		return byPattern(cell, o.timestampFormat, t.In(o.zone))
 	case t.Kind == table.Timestamp && isTimeOfDay(cell):
 		return nil, fault.Unsupported("csv.timeOfDay", "value", cell)
 	}
-	switch value, problem := table.Parse(t, cell); {
-	case problem == nil:
+	if value, problem := table.Parse(t.In(o.zone), cell); problem == nil {
 		return value, nil
-	case errors.Is(problem, table.ErrNamedZone):
-		return nil, fault.Unsupported("csv.namedZone", "value", cell)
 	}
 	return nil, nil
+}
+
+// hasZone is true of a time that means the same instant wherever it is read.
+func hasZone(cell string) bool {
+	here, _ := table.Parse(table.TimestampType, cell)
+	there, _ := table.Parse(table.TimestampType.In(table.FindZone("+01")), cell)
+	return here == there
 }
 
 func isTimeOfDay(cell string) bool {
@@ -212,7 +217,9 @@ func isTimeOfDay(cell string) bool {
 }
 
 func byPattern(cell, pattern string, t table.Type) (any, error) {
-	call, err := function.Resolve(expr.Apply("try_to_"+t.String(), expr.Text(cell), expr.Text(pattern)), expr.ANSI)
+	call := expr.Apply("try_to_"+t.String(), expr.Text(cell), expr.Text(pattern))
+	call.Zone = t.Zone
+	call, err := function.Resolve(call, expr.ANSI)
 	if err == nil {
 		call, err = function.Fold(call)
 	}

@@ -43,7 +43,7 @@ func Write(schema table.Schema, rows table.Batch, given map[string]string) (cont
 	for row := range rows.Rows {
 		for i, value := range expr.Map(rows.Columns, func(column *table.Column) any { return column.Value(row) }) {
 			if cells[i] = o.nullValue; value != nil {
-				cells[i] = o.spell(jackson.Scalar(schema[i].Type, value), quotesAll, i)
+				cells[i] = o.spell(jackson.Scalar(schema[i].Type.In(o.zone), value), quotesAll, i)
 			} else if quotesAll {
 				cells[i] = o.quote + o.nullValue + o.quote
 			}

@@ -2,6 +2,7 @@
 package sparkjson
 
 import (
+	"slices"
 	"strings"
 
 	"joinlab/engine/data/fault"
@@ -21,7 +22,8 @@ func Read(
 ) (read sparkcsv.Table, _ error) {
 	for _, name := range table.SortedKeys(given) {
 		isUsual := name == "mode" && strings.EqualFold(given[name], "permissive")
-		if name != "multiline" && name != "dateformat" && name != "timestampformat" && !idle[name] && !isUsual {
+		if !slices.Contains([]string{"multiline", "dateformat", "timestampformat", sparkcsv.ZoneOption}, name) &&
+			!idle[name] && !isUsual {
 			return read, fault.Unsupported("json.option", "name", name)
 		}
 	}

@@ -99,7 +99,7 @@ func styleOf(column *table.Column) int {
 	switch t.Kind {
 	case table.Date:
 		return dateStyle
-	case table.Timestamp:
+	case table.Timestamp, table.TimestampNTZ:
 		return timestampStyle
 	case table.Long:
 		return wholeStyle
@@ -115,7 +115,9 @@ func isHeldExactly(t table.Type, value any) bool {
 	case float64:
 		return math.Abs(v) <= math.MaxFloat64
 	case int64:
-		if t.IsTemporal() {
+		if t.IsInterval() {
+			return false
+		} else if t.IsTemporal() {
 			days := serial(t, v)
 			return firstSerial <= days && days < lastSerial+1 && (t.Kind == table.Date || v%1000 == 0)
 		}
@@ -127,7 +129,7 @@ func serial(t table.Type, value int64) float64 {
 	if t.Kind == table.Date {
 		return float64(value + serialOf1970)
 	}
-	return float64(value/1000+serialOf1970*millisecondsPerDay) / millisecondsPerDay
+	return float64(t.Zone.Local(value)/1000+serialOf1970*millisecondsPerDay) / millisecondsPerDay
 }
 
 // appendValue ends a cell that is not text.

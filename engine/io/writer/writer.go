@@ -31,7 +31,7 @@ func (d dialect) write(out []byte, schema table.Schema, rows table.Batch) []byte
 				out = d.appendText(out, column.Strings().At(row))
 			case kind == table.Long:
 				out = strconv.AppendInt(out, table.Values[int64](column)[row], 10)
-			case column.Type.IsNested():
+			case column.Type.IsNested() || kind == table.Binary:
 				out = d.appendText(out, table.Format(column.Type, column.Value(row)))
 			default:
 				out = append(out, table.Format(column.Type, column.Value(row))...)

@@ -17,7 +17,8 @@ import (
 //	+- Sort                       +- Exchange
 //	   +- Exchange
 func (a *Adapter) dynamicJoinSelection(join *physical.Join, inputs [2]physical.Node) (physical.Node, message.Message) {
-	if join.Strategy != physical.SortMergeJoin || slices.Contains(join.Plan().Hints[:], plan.MergeHint) {
+	if join.Strategy != physical.SortMergeJoin || slices.Contains(join.Plan().Hints[:], plan.MergeHint) ||
+		physical.AreCollated(join.Keys[plan.Left]) {
 		return nil, message.Message{}
 	}
 	for _, option := range []struct {

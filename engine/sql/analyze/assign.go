@@ -44,7 +44,8 @@ func (a *Analyzer) Assign(rows plan.Node, schema table.Schema, names []string) (
 				"column", expr.Quote(column.Name), "type", column.Type.SQL(), "given", value.Type.SQL())
 		}
 		// What does not fit is an error, even with ANSI off.
-		return function.Coerce(value, column.Type, expr.ANSI).As(column.Name, a.NewID()), nil
+		value = function.Coerce(value, column.Type, expr.ANSI).InZone(a.Settings.Zone)
+		return function.Stored(value, column.Type).As(column.Name, a.NewID()), nil
 	})
 	return plan.NewProject(rows, list), err
 }

@@ -30,18 +30,22 @@ func checkOperators(root plan.Node) error {
 		for _, subquery := range plan.Subqueries(node) {
 			err = cmp.Or(err, fault.At(checkSubquery(node, subquery), subquery.Place))
 		}
-		return cmp.Or(err, checkMaps(node))
+		return cmp.Or(err, checkComparisons(node))
 	}
 	return check(root)
 }
 
-// checkMaps refuses whatever would take a map for the array that it is stored as.
-func checkMaps(node plan.Node) error {
+// checkComparisons refuses whatever would take a map for the array that it is stored as, or needs a collation of ICU.
+func checkComparisons(node plan.Node) error {
 	var compared, matched []*expr.Expr
 	switch node := node.(type) {
 	case *plan.Aggregate:
 		compared = node.Keys
-	case *plan.Sort, *plan.Repartition:
+	case *plan.Sort:
+		if compared = plan.Expressions(node); slices.ContainsFunc(compared, function.HoldsMap) {
+			return fault.New("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "function.orderOfMaps")
+		}
+	case *plan.Repartition:
 		compared = plan.Expressions(node)
 	case *plan.Deduplicate:
 		matched = node.Keys
@@ -53,6 +57,12 @@ func checkMaps(node plan.Node) error {
 		return fault.New("UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE", "analyze.setOperationOnMaps")
 	} else if slices.ContainsFunc(compared, function.HoldsMap) {
 		return fault.Unsupported("analyze.comparingMaps")
+	}
+	for _, window := range expr.Parts(plan.Expressions(node), expr.OfKind(expr.Over)) {
+		compared = slices.Concat(compared, window.Args[1:])
+	}
+	if err := function.CheckComparable(slices.Concat(compared, matched)); err != nil {
+		return err
 	}
 	unsuited := expr.Parts(plan.Expressions(node), func(part *expr.Expr) bool { return !function.SuitsMaps(part) })
 	if unsuited != nil {

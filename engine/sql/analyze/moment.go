@@ -3,6 +3,7 @@ package analyze
 import (
 	"time"
 
+	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
 )
@@ -17,10 +18,10 @@ type Moment struct {
 }
 
 // valueOf gives nil for any other function.
-func (m *Moment) valueOf(name string) *expr.Expr {
+func (m *Moment) valueOf(name string, zone *table.Zone) *expr.Expr {
 	switch name {
-	case "current_date", "curdate", "current_timestamp", "now":
-		return function.Now(name, m.Time)
+	case "current_date", "curdate", "current_timestamp", "now", "localtimestamp":
+		return function.Now(name, m.Time, zone)
 	case "rand", "random":
 		seeded := function.Call("rand", expr.Integer(m.Seed()))
 		value := function.Replaceable(name+"()", seeded)

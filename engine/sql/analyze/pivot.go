@@ -23,6 +23,9 @@ func (a *Analyzer) pivot(input plan.Node, call frame.Pivot) (plan.Node, error) {
 	p := pivot{
 		Analyzer: a, input: expose(input, expr.Columns(list...)), keys: list[:len(list)-1], column: list[len(list)-1],
 	}
+	if p.column.Type.IsCollated() {
+		return nil, fault.Unsupported("function.collatedArgument", "function", "pivot")
+	}
 	if p.aggregates, err = a.resolveAll(call.Aggregates, scopeOf(input)); err != nil {
 		return nil, err
 	}
@@ -63,7 +66,7 @@ func (p pivot) name(value, aggregate *expr.Expr) string {
 // Spark does so when the results have a fixed size.
 func (p pivot) inTwoSteps() (plan.Node, error) {
 	values, err := expr.TryMap(p.values, func(value *expr.Expr) (*expr.Expr, error) {
-		return function.Fold(function.Coerce(value, p.column.Type, p.mode()))
+		return function.Fold(p.coerce(value, p.column.Type))
 	})
 	if err != nil {
 		return nil, err
@@ -93,7 +96,7 @@ func (p pivot) inTwoSteps() (plan.Node, error) {
 func (p pivot) inOneStep() (plan.Node, error) {
 	results := slices.Clone(p.keys)
 	for _, value := range p.values {
-		matches := function.Call("<=>", p.column.Unaliased(), function.Coerce(value, p.column.Type, p.mode()))
+		matches := function.Call("<=>", p.column.Unaliased(), p.coerce(value, p.column.Type))
 		ifMatching := func(arg *expr.Expr) *expr.Expr { return function.Call("if", matches, arg, expr.Null(arg.Type)) }
 		for _, aggregate := range p.aggregates {
 			results = append(results, aggregate.Unaliased().Replace(func(call *expr.Expr) *expr.Expr {

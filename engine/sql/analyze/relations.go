@@ -45,11 +45,21 @@ type ViewColumn struct {
 
 // read scans a table. Spark takes every column of a file as nullable.
 func (a *Analyzer) read(input *frame.Table) plan.Node {
-	columns := a.NewColumns(input.Source.Schema)
+	columns := a.NewColumns(input.Source.Schema.In(a.Settings.Zone))
 	for _, column := range columns {
 		column.MayBeNull = column.MayBeNull || input.Source.File != nil
 	}
 	return &plan.Scan{Leaf: plan.Leaf{Columns: columns}, Table: input}
+}
+
+// padded fills the CHAR columns of a table with spaces.
+func (a *Analyzer) padded(scan plan.Node) plan.Node {
+	return projectIfChanged(scan, expr.Map(scan.Output(), func(column *expr.Expr) *expr.Expr {
+		if column.Type.IsPadded {
+			return function.Padded(column).As(column.Name, a.NewID())
+		}
+		return column
+	}))
 }
 
 // MaxRange is the most numbers that a range may span.
@@ -80,7 +90,7 @@ func (a *Analyzer) relation(path []string) (plan.Node, error) {
 	rows := found.Plan
 	switch {
 	case found.Table != nil:
-		return plan.NewAlias(a.read(found.Table), found.Path...), nil
+		return plan.NewAlias(a.padded(a.read(found.Table)), found.Path...), nil
 	case found.Query != nil:
 		if rows, err = a.viewQuery(found); err != nil {
 			return nil, err
@@ -235,7 +245,7 @@ func (a *Analyzer) inlineColumn(rows [][]*expr.Expr, place int) (_ *table.Column
 	}
 	column := table.NewBuilder(common, len(cells))
 	for _, cell := range cells {
-		value, err := function.Fold(function.Coerce(cell, common, a.mode()))
+		value, err := function.Fold(a.coerce(cell, common))
 		if err != nil && !hasCondition(err, fault.NotSupported, fault.LimitExceeded) {
 			return nil, field, fault.Of("INVALID_INLINE_TABLE.FAILED_SQL_EXPRESSION_EVALUATION", fault.From(err).Text)
 		} else if err != nil {

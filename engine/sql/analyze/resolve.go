@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 	"joinlab/engine/sql/function"
@@ -104,6 +105,9 @@ func (a *Analyzer) bindArguments(e *expr.Expr, s scope) (*expr.Expr, error) {
 }
 
 func (a *Analyzer) typed(e *expr.Expr) (*expr.Expr, error) {
+	if e.Kind == expr.Literal && e.Type.HoldsInstants() {
+		return a.inZone(e), nil
+	}
 	if e.Traits != nil || e.Kind == expr.Column || e.Kind == expr.Outer || e.Kind == expr.Literal ||
 		e.Kind == expr.RuntimeReplaceable {
 		return e, nil
@@ -125,27 +129,44 @@ func (a *Analyzer) typed(e *expr.Expr) (*expr.Expr, error) {
 	return e, nil
 }
 
+// inZone has a literal's timestamps shown in the session's zone, and read there too if they were written as text.
+func (a *Analyzer) inZone(written *expr.Expr) *expr.Expr {
+	literal := *written
+	if literal.Name, literal.Type = "", written.Type.In(a.Settings.Zone); written.Name != "" {
+		literal.Value, _ = table.Parse(literal.Type, written.Name) // The parser has checked it.
+	}
+	return &literal
+}
+
+// coerce adds a cast that stands outside any call.
+func (a *Analyzer) coerce(e *expr.Expr, to table.Type) *expr.Expr {
+	return function.Coerce(e, to, a.mode()).InZone(a.Settings.Zone)
+}
+
 func (a *Analyzer) typedCall(written *expr.Expr) (*expr.Expr, error) {
 	if udf := a.Functions[written.Name]; udf != nil && written.Kind == expr.Call {
 		written = udf.Apply(a.NewID(), written.Args...)
 	}
 	if written.Kind == expr.Call && len(written.Args) == 0 && a.Moment != nil {
-		if value := a.Moment.valueOf(written.Name); value != nil {
+		if value := a.Moment.valueOf(written.Name, a.Settings.Zone); value != nil {
 			return value, nil
 		}
 	}
-	written.CaseSensitive = a.Settings.CaseSensitive
+	written.CaseSensitive, written.Zone = a.Settings.CaseSensitive, a.Settings.Zone
 	if written.Is(function.FromJSON) {
 		var err error
 		if written, err = withJSONSchema(written); err != nil {
 			return nil, err
 		}
 	}
-	call, err := function.Resolve(written, a.mode())
-	if err == nil && function.IsAggregate(call) && call.Has(expr.Outer) {
+	call, err := function.Resolve(function.PadOperands(written), a.mode())
+	if err != nil {
+		return nil, err
+	}
+	if function.IsAggregate(call) && call.Has(expr.Outer) {
 		return a.outerAggregate(call)
 	}
-	return call, err
+	return call, nil
 }
 
 // named gives an expression the name that Spark would.

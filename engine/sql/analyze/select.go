@@ -75,8 +75,6 @@ func checkItem(e *expr.Expr) (err error) {
 	switch {
 	case uses(e, expr.Ranking):
 		return errNoWindow(e)
-	case e.Unaliased().Is("interval"):
-		err = fault.Unsupported("analyze.intervalColumn")
 	case slices.ContainsFunc(e.Unaliased().Args, func(arg *expr.Expr) bool { return uses(arg, expr.Generator) }):
 		err = fault.New("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "analyze.nestedGenerator")
 	case len(e.Names) > 1 && !function.IsGenerator(e.Unaliased()):

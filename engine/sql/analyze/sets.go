@@ -71,7 +71,7 @@ func (a *Analyzer) castColumn(column *expr.Expr, to table.Type) *expr.Expr {
 	if column.Type.Equal(to) {
 		return column
 	}
-	return function.Coerce(column, to, a.mode()).As(column.Name, a.NewID())
+	return a.coerce(column, to).As(column.Name, a.NewID())
 }
 
 func projectIfChanged(node plan.Node, list []*expr.Expr) plan.Node {

@@ -134,6 +134,14 @@ func (a *Analyzer) coerceIn(e *expr.Expr) (*expr.Expr, error) {
 	}
 	for i, column := range columns {
 		common, ok := find(values[i].Type, column.Type)
+		if values[i].Type.IsCollated() || column.Type.IsCollated() {
+			// The collations meet as they do in a comparison.
+			if equal, err := a.typed(expr.Apply("=", values[i], column)); err == nil && !ok {
+				common, ok = equal.Args[0].Type, equal.Is("=") && equal.Args[0].Type.Kind == table.String
+			} else if hasCondition(err, "INDETERMINATE_COLLATION_IN_EXPRESSION", fault.NotSupported) {
+				return nil, err
+			}
+		}
 		switch {
 		case !ok:
 			return nil, fault.At(fault.New("DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH", "analyze.inOtherType",
@@ -141,7 +149,7 @@ func (a *Analyzer) coerceIn(e *expr.Expr) (*expr.Expr, error) {
 		case function.HoldsMap(column):
 			return nil, fault.New("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "analyze.inOnMaps")
 		}
-		values[i], columns[i] = function.Coerce(values[i], common, a.mode()), a.castColumn(column, common)
+		values[i], columns[i] = a.coerce(values[i], common), a.castColumn(column, common)
 	}
 	coerced := plan.Claim(projectIfChanged(rows, columns), rows.Origin())
 	return e.WithArgs(append(values, e.OuterValues()...)...).WithPlan(coerced), nil

@@ -24,7 +24,7 @@ func (e *Expr) Key() string {
 	case Outer, Inner:
 		return "^" + strconv.Itoa(e.ID)
 	case Literal:
-		return e.Type.String() + either(e.Value == nil, "", strconv.Quote(table.Format(e.Type, e.Value)))
+		return e.Type.String() + either(e.Value == nil, "", strconv.Quote(table.Format(e.Type.In(nil), e.Value)))
 	case RuntimeReplaceable:
 		if args == nil {
 			return name // It is Verbatim.
@@ -45,6 +45,9 @@ func (e *Expr) Key() string {
 			name += strconv.Itoa(e.Traits.PythonID)
 		}
 	case Name, Star:
+	}
+	if !e.Zone.IsUTC() && e.ReadsZone() {
+		name += " in " + e.Zone.String()
 	}
 	if e.Filter != nil {
 		name += " where " + e.Filter.Key()

@@ -20,7 +20,7 @@ const (
 	Star
 	// Column is a resolved reference, with a Name, an ID and perhaps a qualifier in Path.
 	Column
-	// Literal is a Value of a Type.
+	// Literal is a Value of a Type. Until it is resolved, a timestamp has its text as its Name, since it needs a zone.
 	Literal
 	// Alias gives its argument a Name and an ID.
 	Alias
@@ -73,6 +73,8 @@ type Expr struct {
 	ID     int
 	Traits *Traits
 	Mode   Mode
+	// Zone is the session's time zone at the time when a Call or a Cast was resolved.
+	Zone *table.Zone
 	// Place and Source are where it was written, and the text there.
 	Place  fault.Place
 	Source string
@@ -130,6 +132,8 @@ type Traits struct {
 	Strict bool
 	// Volatile means that equal arguments may give different results.
 	Volatile bool
+	// Zoned means that the result depends on the call's Zone.
+	Zoned bool
 	// PythonID is above 0 for a UDF, which the optimizer never calls, and tells one from another.
 	PythonID int
 	// Nullable replaces the usual rule, that a call is nullable if an argument is.
@@ -302,4 +306,23 @@ func (e *Expr) WithArgs(args ...*Expr) *Expr {
 		changed.Type = args[0].Type
 	}
 	return &changed
+}
+
+// InZone gives a zone to the calls and casts that have none yet, as Spark's ResolveTimeZone does.
+func (e *Expr) InZone(zone *table.Zone) *Expr {
+	if e.Zone != nil || e.Kind != Call && e.Kind != Cast && e.Kind != RuntimeReplaceable {
+		return e
+	}
+	zoned := e.WithArgs(Map(e.Args, func(arg *Expr) *Expr { return arg.InZone(zone) })...)
+	zoned.Zone, zoned.Type = zone, e.Type.In(zone)
+	return zoned
+}
+
+// ReadsZone tells whether this very call or cast might give other values in another zone.
+func (e *Expr) ReadsZone() bool {
+	if e.Kind != Cast {
+		return e.Traits != nil && e.Traits.Zoned
+	}
+	from, to := e.Args[0].Type, e.Type
+	return from.HoldsInstants() != to.HoldsInstants() && !from.IsNumeric() && !to.IsNumeric() && from.Kind != table.Null
 }

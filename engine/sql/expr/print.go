@@ -2,6 +2,7 @@ package expr
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,8 @@ func plainLiteral(t table.Type, value any) string {
 	} else if elements, ok := value.([]any); ok && t.Storage() == table.Lists {
 		texts := Map(elements, func(element any) string { return plainLiteral(t.Element().Type, element) })
 		return "[" + strings.Join(texts, ",") + "]"
+	} else if bytes, ok := value.(string); ok && t.Kind == table.Binary {
+		return fmt.Sprintf("0x%X", bytes)
 	}
 	return table.Format(t, value)
 }
@@ -151,6 +154,10 @@ func (e *Expr) castName() string { return either(e.Mode == Try, "try_cast", "cas
 func (e *Expr) literalSQL() string {
 	if e.Value != nil && e.Type.IsTemporal() {
 		return e.Type.SQL() + " '" + table.Format(e.Type, e.Value) + "'"
+	} else if bytes, ok := e.Value.(string); ok && e.Type.Kind == table.Binary {
+		return fmt.Sprintf("X'%X'", bytes)
+	} else if ok && e.Type.Collation != "" {
+		return "'" + bytes + "' collate " + e.Type.Collation.String()
 	}
 	return table.Display(e.Type, e.Value)
 }

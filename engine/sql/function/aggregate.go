@@ -82,10 +82,9 @@ func init() {
 		},
 	})
 	sameType := Definition{Least: 1, Most: 1, Resolve: resolveUnified}
-	for name, function := range map[string]string{"min": "least", "max": "greatest"} {
-		choice := expr.Apply(function)
+	for name, sign := range map[string]int{"min": -1, "max": 1} {
 		DefineAggregate(name, sameType, Accumulator{
-			Merge: func(_ *expr.Expr, a, b any) (any, error) { return extreme(choice, []any{a, b}) },
+			Merge: func(call *expr.Expr, a, b any) (any, error) { return pick(call.Type, sign, a, b), nil },
 		})
 	}
 	for _, name := range []string{"first", "last", "first_value", "last_value"} {
@@ -174,6 +173,7 @@ func resolveSum(call *expr.Expr) (*expr.Expr, error) {
 		call.Type = table.DecimalType(min(t.Precision+10, table.MaxPrecision), t.Scale)
 	case t.IsIntegral():
 		call.Type = long
+	case t.IsInterval():
 	default:
 		call.Type = double
 	}
@@ -192,6 +192,9 @@ func addUp(call *expr.Expr, a, b any) (any, error) {
 		return total, nil
 	}
 	x, y := a.(int64), b.(int64)
+	if call.Type.IsInterval() {
+		return fitInterval(call, new(big.Int).Add(big.NewInt(x), big.NewInt(y)))
+	}
 	if total := x + y; (x^total)&(y^total) >= 0 || call.Mode != expr.ANSI {
 		return total, nil
 	}
@@ -228,6 +231,9 @@ func resolveAverage(call *expr.Expr) (*expr.Expr, error) {
 	if t := call.Args[0].Type; t.Kind == table.Decimal {
 		call.Type = table.DecimalType(min(t.Precision+4, table.MaxPrecision), min(t.Scale+4, table.MaxPrecision))
 		return call, nil
+	} else if t.IsInterval() {
+		call.Type = widestInterval(t)
+		return call, nil
 	}
 	return call, Expect(call, 0, double)
 }
@@ -253,6 +259,9 @@ func finishAverage(call *expr.Expr, state any) (any, error) {
 	if exact, isDecimal := total.(table.Int128); isDecimal {
 		scaled := new(big.Int).Mul(exact.BigInt(), table.Pow10(call.Type.Scale-call.Args[0].Type.Scale))
 		return fitResult(call, table.DivideHalfUp(scaled, big.NewInt(count)), call.Type.Scale)
+	}
+	if amount, isInterval := total.(int64); isInterval {
+		return table.DivideHalfUp(big.NewInt(amount), big.NewInt(count)).Int64(), nil
 	}
 	return total.(float64) / float64(count), nil
 }
@@ -286,8 +295,11 @@ const (
 	SortAggregate       GroupingMethod = "SortAggregate"
 )
 
-// GroupingMethodOf chooses for some calls together.
-func GroupingMethodOf(calls []*expr.Expr) GroupingMethod {
+// GroupingMethodOf chooses for some keys and calls together.
+func GroupingMethodOf(keys, calls []*expr.Expr) GroupingMethod {
+	if slices.ContainsFunc(keys, isCollated) {
+		return SortAggregate
+	}
 	method := HashAggregate
 	for _, call := range calls {
 		accumulator := AccumulatorOf(call)
@@ -295,7 +307,7 @@ func GroupingMethodOf(calls []*expr.Expr) GroupingMethod {
 			return ObjectHashAggregate
 		}
 		for _, buffer := range accumulator.Buffers(call) {
-			if buffer.Type.Kind == table.String || buffer.Type.IsNested() {
+			if buffer.Type.Storage() == table.Texts || buffer.Type.IsNested() {
 				method = SortAggregate
 			}
 		}

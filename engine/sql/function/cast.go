@@ -17,8 +17,6 @@ func resolveCast(cast *expr.Expr) (*expr.Expr, error) {
 	from, to := cast.Args[0].Type, cast.Type
 	cast.Traits = &castTraits
 	switch {
-	case isInterval(cast.Args[0]):
-		return nil, errLoneInterval
 	case canCast(from, to, cast.Mode):
 		return cast, nil
 	case cast.Mode != expr.Legacy &&
@@ -44,7 +42,15 @@ func canCast(from, to table.Type, mode expr.Mode) bool {
 		return ok
 	case to.Kind == table.Null:
 		return false
-	case from.Kind == table.String || from.IsTemporal() == to.IsTemporal():
+	case from.Kind == table.String || from.Kind == to.Kind:
+		return true
+	case from.Kind == table.Binary || to.Kind == table.Binary:
+		return from.IsIntegral() && mode == expr.Legacy
+	case from.IsInterval() || to.IsInterval():
+		return asDecimal(from).Kind == table.Decimal || asDecimal(to).Kind == table.Decimal
+	case from.Kind == table.TimestampNTZ || to.Kind == table.TimestampNTZ:
+		return from.IsTemporal() && to.IsTemporal()
+	case from.IsTemporal() == to.IsTemporal():
 		return true
 	case to.Kind == table.Date:
 		return false
@@ -66,8 +72,12 @@ func CanUpCast(from, to table.Type) bool {
 		return true
 	case from.Kind == table.Decimal || to.Kind == table.Decimal:
 		return holds(to, from)
-	case from.IsNumeric() && to.IsNumeric(), from.IsTemporal() && to.IsTemporal():
+	case from.IsNumeric() && to.IsNumeric():
 		return from.Kind < to.Kind
+	case from.IsTemporal() && to.IsTemporal():
+		return to.Kind != table.Date
+	case from.IsInterval():
+		return from.Kind == to.Kind
 	}
 	return from.Kind == table.Timestamp && to.Kind == table.Long || from.Kind == table.Long && to.Kind == table.Timestamp
 }
@@ -78,7 +88,8 @@ func MayLose(cast *expr.Expr) bool { return !CanUpCast(cast.Args[0].Type, cast.T
 // castMayGiveNull is Spark's rule for schemas, which ignores ANSI mode.
 func castMayGiveNull(from, to table.Type) bool {
 	switch {
-	case from.Kind == table.Null || from.Equal(to) || to.Kind == table.String || from.IsTemporal() && to.IsTemporal():
+	case from.Kind == table.Null || from.Equal(to) || to.Kind == table.String || to.Kind == table.Binary,
+		from.IsTemporal() && to.IsTemporal() && (from.Kind == table.Timestamp || to.Kind == table.Timestamp):
 		return false
 	case from.Kind == table.String || from.Kind == table.Date || to.Kind == table.Date:
 		return true

@@ -12,6 +12,7 @@ func init() {
 	decimal := table.Type{Kind: table.Decimal, Precision: 10}
 	targets := types(
 		boolean, table.ByteType, table.ShortType, integer, long, table.FloatType, double, decimal, text, date, timestamp,
+		bytesType,
 	)
 	for _, t := range targets {
 		name, _, _ := strings.Cut(t.String(), "(")

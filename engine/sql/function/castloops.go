@@ -8,15 +8,11 @@ import (
 	"joinlab/engine/sql/expr"
 )
 
-var castByRow = RowByRow(func(cast *expr.Expr, values []any) (any, error) {
-	return Convert(values[0], cast.Args[0].Type, cast.Type, cast.Mode)
-})
-
 // castKernel has loops for the casts that keys often have. They handle the plain values, and leave the rest to Convert.
 func castKernel(cast *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
-	in, from, to := args[0], cast.Args[0].Type, cast.Type
+	in, from, to := args[0], cast.Args[0].Type.In(cast.Zone), cast.Type
 	switch {
-	case from.Equal(to):
+	case from.Equal(to), from.Storage() == table.Texts && to.Storage() == table.Texts:
 		return in, nil
 	case from.IsIntegral() && to.Kind == table.Long:
 		return table.NewColumn(to, Int64s(in), in.Valid()), nil
@@ -38,7 +34,8 @@ func castKernel(cast *expr.Expr, args []*table.Column, rows int) (*table.Column,
 		values, valid, err := castEach(cast, in, plain)
 		return table.NewColumn(to, values, valid), err
 	}
-	return castByRow(cast, args, rows)
+	byRow := RowByRow(func(_ *expr.Expr, v []any) (any, error) { return Convert(v[0], from, to, cast.Mode) })
+	return byRow(cast, args, rows)
 }
 
 // A plainCast casts one row, unless its value needs more care.
@@ -71,12 +68,9 @@ func plainIntegers(in *table.Column, from, to table.Type) plainCast[int64] {
 	case from.Kind == table.String && to.Kind == table.Date:
 		strings := in.Strings()
 		return func(row int) (int64, bool) { return table.ParseDate(strings.At(row)) }
-	case from.Kind == table.Date && to.Kind == table.Timestamp:
-		days := Int64s(in)
-		return func(row int) (int64, bool) { return days[row] * table.MicrosPerDay, true }
-	case from.Kind == table.Timestamp && to.Kind == table.Date:
-		micros := Int64s(in)
-		return func(row int) (int64, bool) { return table.FloorDiv(micros[row], table.MicrosPerDay), true }
+	case from.IsTemporal() && to.IsTemporal():
+		times := Int64s(in)
+		return func(row int) (int64, bool) { return fromLocal(to, toLocal(from, times[row])), true }
 	case !to.IsIntegral():
 		return nil
 	}

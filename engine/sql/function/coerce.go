@@ -14,6 +14,7 @@ func Coerce(e *expr.Expr, to table.Type, mode expr.Mode) *expr.Expr {
 	if e.Type.Equal(to) {
 		return e
 	}
+	to.IsPadded, to.Length = false, 0
 	cast := e.CastTo(to)
 	cast.Implicit, cast.Mode, cast.Place, cast.Traits = true, min(mode, expr.ANSI), e.Place, &castTraits
 	return cast
@@ -54,10 +55,13 @@ func unify(call *expr.Expr, places ...int) (table.Type, error) {
 // Expect casts an argument to the type that a function takes, if Spark would.
 func Expect(call *expr.Expr, place int, want table.Type) error {
 	switch from := call.Args[place].Type; {
+	case from.Kind == table.String && want.Kind == table.String:
+		return nil
 	case from.Equal(want) || from.Kind == table.Null:
 	case want.Kind == table.String && !from.IsNested():
 	case from.IsNumeric() && want.IsNumeric(), from.IsTemporal() && want.IsTemporal():
-	case from.Kind == table.String && !want.IsNested() && (want.Kind != table.Boolean || call.Mode != expr.Legacy):
+	case from.Kind == table.String && !want.IsNested() && !want.IsInterval() &&
+		(want.Kind != table.Boolean || call.Mode != expr.Legacy):
 	default:
 		return WrongInput(call, place, message.Verbatim(want.SQL()))
 	}

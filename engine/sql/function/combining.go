@@ -111,7 +111,10 @@ func defineMakers() {
 			}
 		}),
 	})
-	Define("sequence", Definition{Traits: strict, Least: 2, Most: 3, Resolve: resolveSequence, Kernel: RowByRow(sequence)})
+	Define("sequence", Definition{
+		Traits: expr.Traits{Strict: true, Zoned: true, Print: printSequence}, Least: 2, Most: 3,
+		Resolve: resolveSequence, Kernel: RowByRow(sequence),
+	})
 	Define(fieldOfEach, Definition{
 		Traits: expr.Traits{
 			Strict: true,
@@ -123,9 +126,21 @@ func defineMakers() {
 	Define("arrays_zip", Definition{Traits: strict, Least: 1, Most: Variadic, Resolve: resolveZip, Kernel: Total(zip)})
 }
 
+func printSequence(call *expr.Expr, args []string, sql bool) string {
+	if !sql && len(args) == 2 {
+		args = append(args, "None")
+	} else if !sql {
+		args[2] = "Some(" + args[2] + ")"
+	}
+	return spelled("", "", printZone(call))(call, args, sql)
+}
+
 func resolveSequence(call *expr.Expr) (*expr.Expr, error) {
+	if ends, ok := coercionOf(call).CommonType(expr.Types(call.Args[:2])...); ok && ends.IsTemporal() {
+		return resolveTimeSequence(call, ends)
+	}
 	common, ok := coercionOf(call).CommonType(expr.Types(call.Args)...)
-	if !ok || !common.IsIntegral() && (common.Kind != table.Date || len(call.Args) > 2) {
+	if !ok || !common.IsIntegral() {
 		return nil, fault.Unsupported("function.sequenceType")
 	}
 	for i, arg := range call.Args {
@@ -135,7 +150,15 @@ func resolveSequence(call *expr.Expr) (*expr.Expr, error) {
 	return call, nil
 }
 
-func sequence(_ *expr.Expr, v []any) (any, error) {
+func errBoundaries(start, stop, step int64) error {
+	return fault.New("IllegalArgumentException", "function.sequenceBoundaries",
+		"start", fmt.Sprint(start), "stop", fmt.Sprint(stop), "step", fmt.Sprint(step))
+}
+
+func sequence(call *expr.Expr, v []any) (any, error) {
+	if call.Args[0].Type.IsTemporal() {
+		return timeSequence(call, v)
+	}
 	start, stop := v[0].(int64), v[1].(int64)
 	step := int64(1 - 2*table.Bit(stop < start))
 	if len(v) > 2 {
@@ -145,8 +168,7 @@ func sequence(_ *expr.Expr, v []any) (any, error) {
 	case start == stop:
 		return []any{start}, nil
 	case step == 0 || step > 0 != (stop > start):
-		return nil, fault.New("IllegalArgumentException", "function.sequenceBoundaries",
-			"start", fmt.Sprint(start), "stop", fmt.Sprint(stop), "step", fmt.Sprint(step))
+		return nil, errBoundaries(start, stop, step)
 	case (float64(stop)-float64(start))/float64(step) >= MaxElements:
 		return nil, errTooLong
 	}

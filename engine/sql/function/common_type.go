@@ -88,9 +88,10 @@ func (c Coercion) meetAll(list []table.Type, far reach) (common table.Type, ok b
 // meet gives the type to which both can be cast.
 func (c Coercion) meet(a, b table.Type, far reach) (table.Type, bool) {
 	if other, hasString := besideString(a, b); hasString && c.Mode == expr.Legacy {
-		return text, far == widest && other.Kind != table.Boolean
+		own := table.Type{Kind: table.String, Collation: a.Collation + b.Collation}
+		return own, far == widest && other.Kind != table.Boolean && other.Kind != table.Binary
 	} else if hasString {
-		return ansiTypeForString(other), far == widest
+		return ansiTypeForString(other), far == widest && !other.IsInterval()
 	}
 	if a.Kind > b.Kind {
 		a, b = b, a
@@ -100,6 +101,8 @@ func (c Coercion) meet(a, b table.Type, far reach) (table.Type, bool) {
 		return c.meetNested(a, b, far)
 	case a.Equal(b) || a.Kind == table.Null || a.IsTemporal() && b.IsTemporal():
 		return b, true
+	case a.IsInterval() && a.Kind == b.Kind:
+		return table.IntervalType(min(a.Start, b.Start), max(a.End, b.End)), true
 	case !a.IsNumeric() || !b.IsNumeric():
 		return a, false
 	case b.Kind == table.Decimal && a.IsFloating():
@@ -113,13 +116,14 @@ func (c Coercion) meet(a, b table.Type, far reach) (table.Type, bool) {
 }
 
 // meetAsArguments is meet for the array functions, which widen as with ANSI off in either mode.
-// They then have their arguments cast, and with ANSI off no struct is cast that way.
+// They then have their arguments cast, but no interval is cast that way, and with ANSI off no struct.
 func (c Coercion) meetAsArguments(a, b table.Type, far reach) (table.Type, bool) {
 	common, ok := Coercion{expr.Legacy, c.CaseSensitive}.meet(a, b, far)
 	for a.Kind == table.Array && b.Kind == table.Array {
 		a, b = a.Element().Type, b.Element().Type
 	}
-	return common, ok && (c.Mode != expr.Legacy || a.Kind != table.Struct || b.Kind != table.Struct || a.Equal(b))
+	isUncastable := a.IsInterval() || a.Kind == table.Struct && c.Mode == expr.Legacy
+	return common, ok && (!isUncastable || a.Kind != b.Kind || a.Equal(b))
 }
 
 func (c Coercion) meetNested(a, b table.Type, far reach) (table.Type, bool) {

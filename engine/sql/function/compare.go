@@ -2,6 +2,7 @@ package function
 
 import (
 	"math/big"
+	"slices"
 	"strings"
 
 	"joinlab/engine/data/table"
@@ -41,7 +42,7 @@ func init() {
 
 func resolveComparison(call *expr.Expr) (*expr.Expr, error) {
 	a, b := call.Args[0].Type, call.Args[1].Type
-	if other, hasString := besideString(a, b); hasString && call.Mode == expr.Legacy {
+	if other, hasString := besideString(a, b); hasString && call.Mode == expr.Legacy && !other.IsInterval() {
 		// Text may have any number of decimals, so only a whole decimal lends it its own type.
 		if other.Scale > 0 {
 			other = double
@@ -188,9 +189,37 @@ func isIn(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, err
 func extreme(call *expr.Expr, values []any) (best any, _ error) {
 	sign := 2*int(table.Bit(call.Name == "greatest")) - 1
 	for _, value := range values {
-		if best == nil || value != nil && table.Compare(value, best) == sign {
-			best = value
-		}
+		best = pick(call.Type, sign, best, value)
 	}
 	return best, nil
+}
+
+// pick gives the greater of two values for a sign of 1, and the less for -1. It passes over NULL.
+func pick(t table.Type, sign int, best, value any) any {
+	if best == nil || value != nil && table.Compare(t.Key(value), t.Key(best)) == sign {
+		return value
+	}
+	return best
+}
+
+// checkOrdering is for the calls that compare or hash their arguments.
+func checkOrdering(call *expr.Expr) error {
+	switch {
+	case call.Is("hash", "xxhash64") && slices.ContainsFunc(call.Args, HoldsMap):
+		return Mismatch("HASH_MAP_TYPE", call, "function.hashOfMap")
+	case !comparesArguments(call):
+		return nil
+	case slices.ContainsFunc(call.Args, HoldsMap):
+		return Mismatch("INVALID_ORDERING_TYPE", call, "function.orderOfMaps")
+	}
+	return CheckComparable(call.Args)
+}
+
+func comparesArguments(call *expr.Expr) bool {
+	return call.IsComparison() || call.Is("in", "inset", "greatest", "least", "min", "max") || searchesArray(call)
+}
+
+// searchesArray is true of the calls that compare elements and give none back.
+func searchesArray(call *expr.Expr) bool {
+	return call.Is("array_contains", "array_position", "arrays_overlap")
 }

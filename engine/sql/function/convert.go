@@ -1,6 +1,7 @@
 package function
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
 	"math/big"
@@ -25,6 +26,9 @@ func Convert(value any, from, to table.Type, mode expr.Mode) (any, error) {
 	if value == nil || from.Equal(to) {
 		return value, nil
 	}
+	if from.Storage() == table.Texts && to.Storage() == table.Texts {
+		return value, nil
+	}
 	if to.Kind == table.String {
 		if mode != expr.ANSI {
 			return table.FormatScientific(from, value), nil
@@ -42,6 +46,8 @@ func Convert(value any, from, to table.Type, mode expr.Mode) (any, error) {
 	case int64:
 		if from.IsTemporal() {
 			return c.fromTemporal(v)
+		} else if from.IsInterval() {
+			return c.fromInterval(v)
 		}
 		return c.fromInteger(v)
 	case float64:
@@ -76,7 +82,7 @@ func (c conversion) fail(condition string, value any, id string, args ...any) (a
 // invalidInputException is the class that PySpark raises when a value means nothing in the target type.
 func invalidInputException(target table.Kind) string {
 	switch target {
-	case table.Date, table.Timestamp:
+	case table.Date, table.Timestamp, table.TimestampNTZ:
 		return "DateTimeException"
 	case table.Boolean:
 		return "SparkRuntimeException"
@@ -103,8 +109,8 @@ func (c conversion) fromText(written string) (any, error) {
 	switch {
 	case err == nil:
 		return value, nil
-	case errors.Is(err, table.ErrNamedZone):
-		return nil, fault.Unsupported("function.namedZone", "value", written)
+	case c.to.IsInterval() && c.mode != expr.Try:
+		return nil, errNoInterval(written, c.to, err)
 	case errors.Is(err, table.ErrTooLarge):
 		unscaled, scale, _ := table.SplitDecimal(table.TrimControls(written))
 		if len(strings.TrimPrefix(unscaled.String(), "-"))-scale > table.MaxPrecision {
@@ -138,8 +144,10 @@ func (c conversion) fromInteger(number int64) (any, error) {
 		return float64(float32(number)), nil
 	case table.Double:
 		return float64(number), nil
-	case table.Decimal:
+	case table.Decimal, table.YearMonth, table.DayTime:
 		return c.fromDecimal(big.NewInt(number), 0, number)
+	case table.Binary:
+		return string(binary.BigEndian.AppendUint64(nil, uint64(number))[8-c.from.Width():]), nil
 	case table.Timestamp:
 		return saturate(float64(number)*table.MicrosPerSecond, number*table.MicrosPerSecond), nil
 	default:
@@ -162,12 +170,10 @@ func saturate(estimate float64, exact int64) int64 {
 
 func (c conversion) fromTemporal(instant int64) (any, error) {
 	switch {
-	case c.to.Kind == table.Timestamp:
-		return instant * table.MicrosPerDay, nil
+	case c.to.IsTemporal():
+		return fromLocal(c.to, toLocal(c.from, instant)), nil
 	case c.from.Kind == table.Date:
 		return nil, nil
-	case c.to.Kind == table.Date:
-		return table.FloorDiv(instant, table.MicrosPerDay), nil
 	case c.to.Kind == table.Boolean:
 		return instant != 0, nil
 	case c.to.IsIntegral():
@@ -224,6 +230,8 @@ func (c conversion) fromDecimal(unscaled *big.Int, scale int, original any) (any
 			return number, nil
 		}
 		return c.tooLarge(original)
+	case table.YearMonth, table.DayTime:
+		return c.toInterval(unscaled, scale, original)
 	case table.Timestamp:
 		unscaled.Mul(unscaled, big.NewInt(table.MicrosPerSecond))
 		return unscaled.Quo(unscaled, table.Pow10(scale)).Int64(), nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -21,8 +22,8 @@ var datePartFunctions = map[string]string{
 
 func init() {
 	Define("months_between", Definition{
-		Traits: strict, Takes: types(timestamp, timestamp, boolean), Defaults: []*expr.Expr{expr.Bool(true)},
-		Gives: double, Kernel: Total(monthsBetween),
+		Traits: zoned(strict), Takes: types(timestamp, timestamp, boolean), Defaults: []*expr.Expr{expr.Bool(true)},
+		Gives: double, Kernel: RowByRow(monthsBetween),
 	})
 	Define("next_day", Definition{Traits: partial, Takes: types(date, text), Gives: date, Kernel: RowByRow(nextDay)})
 	Define("make_date", Definition{
@@ -39,7 +40,7 @@ func init() {
 	Define("date_part datepart", Definition{Least: 2, Most: 2, Resolve: Means(func(args []*expr.Expr) *expr.Expr {
 		part, _ := args[0].Value.(string)
 		if name, ok := datePartFunctions[strings.ToLower(part)]; ok {
-			return expr.Apply(name, args[1])
+			return datePart(name, args[1])
 		}
 		return expr.Apply("extract", expr.Text(strings.ToLower(part)), args[1])
 	})})
@@ -50,7 +51,10 @@ func init() {
 	defineSimple("unix_date", types(date), integer, func(v []any) any { return v[0] })
 	defineSimple("date_from_unix_date", types(integer), date, func(v []any) any { return v[0] })
 	for unit, micros := range map[string]int64{"seconds": table.MicrosPerSecond, "millis": 1000, "micros": 1} {
-		defineSimple("unix_"+unit, types(timestamp), long, func(v []any) any { return table.FloorDiv(v[0].(int64), micros) })
+		Define("unix_"+unit, Definition{
+			Traits: strict, Least: 1, Most: 1, Gives: long, Resolve: onInstant,
+			Kernel: Total(func(v []any) any { return table.FloorDiv(v[0].(int64), micros) }),
+		})
 		Define("timestamp_"+unit, Definition{
 			Traits: strict, Least: 1, Most: 1, Gives: timestamp, Resolve: onWholeNumber,
 			Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
@@ -63,6 +67,14 @@ func init() {
 	}
 }
 
+// onInstant casts nothing to a timestamp.
+func onInstant(call *expr.Expr) (*expr.Expr, error) {
+	if kind := call.Args[0].Type.Kind; kind != table.Timestamp && kind != table.Null {
+		return nil, WrongInput(call, 0, message.Verbatim(timestamp.SQL()))
+	}
+	return call, Expect(call, 0, timestamp)
+}
+
 func onWholeNumber(call *expr.Expr) (*expr.Expr, error) {
 	if !call.Args[0].Type.IsIntegral() {
 		return nil, fault.Unsupported("function.notWholeNumber", "function", call.Name)
@@ -72,19 +84,24 @@ func onWholeNumber(call *expr.Expr) (*expr.Expr, error) {
 
 // monthsBetween counts whole months between the same or the last days of two months,
 // and otherwise takes a month as 31 days.
-func monthsBetween(v []any) any {
-	a, b := table.TimeOf(timestamp, v[0].(int64)), table.TimeOf(timestamp, v[1].(int64))
+func monthsBetween(call *expr.Expr, v []any) (any, error) {
+	t := typeOf(call, 0)
+	a, b := table.TimeOf(t, v[0].(int64)), table.TimeOf(t, v[1].(int64))
 	months := float64(12*(a.Year()-b.Year()) + int(a.Month()-b.Month()))
 	endsMonth := func(t time.Time) bool { return t.AddDate(0, 0, 1).Day() == 1 }
 	if a.Day() == b.Day() || endsMonth(a) && endsMonth(b) {
-		return months
+		return months, nil
 	}
-	seconds := func(t time.Time) int { return t.Day()*table.SecondsPerDay + t.Hour()*3600 + t.Minute()*60 + t.Second() }
-	months += float64(seconds(a)-seconds(b)) / (31 * table.SecondsPerDay)
+	// The time of day is that since midnight, which on a day when the clocks change is not what they show.
+	seconds := func(clock time.Time, instant any) int64 {
+		midnight := fromLocal(t, toLocal(date, fromLocal(date, clock.UnixMicro())))
+		return int64(clock.Day())*table.SecondsPerDay + (instant.(int64)-midnight)/table.MicrosPerSecond
+	}
+	months += float64(seconds(a, v[0])-seconds(b, v[1])) / (31 * table.SecondsPerDay)
 	if v[2] == true {
-		return math.Floor(float64(months*1e8)+0.5) / 1e8
+		return math.Floor(float64(months*1e8)+0.5) / 1e8, nil
 	}
-	return months
+	return months, nil
 }
 
 func nextDay(call *expr.Expr, v []any) (any, error) {

@@ -3,6 +3,7 @@ package function
 import (
 	"strconv"
 
+	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -18,13 +19,19 @@ func init() {
 			Resolve: Means(func(args []*expr.Expr) *expr.Expr { return parsed(args, to, expr.Try) }),
 		})
 	}
-	Define("gettimestamp", Definition{
-		Traits: expr.Traits{Strict: true, Nullable: parseNullable, Print: printGetTimestamp},
+	for name, to := range map[string]table.Type{"ltz": timestamp, "ntz": localTime} {
+		Define("to_timestamp_"+name, Definition{
+			Least: 1, Most: 2,
+			Resolve: Means(func(args []*expr.Expr) *expr.Expr { return parsed(args, to, expr.Legacy) }),
+		})
+	}
+	Define("gettimestamp "+getLocalTime, Definition{
+		Traits: expr.Traits{Strict: true, Zoned: true, Nullable: parseNullable, Print: printGetTimestamp},
 		Least:  2, Most: 2, Gives: timestamp,
 		Resolve: resolveParse, Kernel: compiling(compileDatePattern, parseByPattern),
 	})
 	Define("unix_timestamp to_unix_timestamp", Definition{
-		Traits: expr.Traits{Strict: true, Nullable: parseNullable},
+		Traits: expr.Traits{Strict: true, Zoned: true, Nullable: parseNullable, Print: printUnixTimestamp},
 		Least:  1, Most: 2, Defaults: []*expr.Expr{defaultPattern}, Gives: long,
 		Resolve: resolveParse,
 		Kernel: compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
@@ -36,19 +43,22 @@ func init() {
 		}),
 	})
 	Define("date_format", Definition{
-		Traits: printed(strict, spelled("", "", sessionZone)), Takes: types(timestamp, text), Gives: text,
-		Kernel: compiling(compileDatePattern, func(_ *expr.Expr, pattern datePattern, v []any) (any, error) {
-			return pattern.format(table.TimeOf(timestamp, v[0].(int64))), nil
+		Traits: zoned(strict), Takes: types(timestamp, text), Gives: text,
+		Kernel: compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
+			return pattern.format(table.TimeOf(typeOf(call, 0), v[0].(int64))), nil
 		}),
 	})
 	Define("from_unixtime", Definition{
-		Traits: printed(partial, spelled("", "", sessionZone)),
+		Traits: zoned(partial),
 		Takes:  types(long, text), Defaults: []*expr.Expr{defaultPattern}, Gives: text,
-		Kernel: compiling(compileDatePattern, func(_ *expr.Expr, pattern datePattern, v []any) (any, error) {
-			return pattern.format(table.TimeOf(timestamp, v[0].(int64)*table.MicrosPerSecond)), nil
+		Kernel: compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
+			return pattern.format(table.TimeOf(timestamp.In(call.Zone), v[0].(int64)*table.MicrosPerSecond)), nil
 		}),
 	})
 }
+
+// getLocalTime is gettimestamp for a timestamp without a zone.
+const getLocalTime = "gettimestamp-ntz"
 
 var defaultPattern = expr.Text("yyyy-MM-dd HH:mm:ss")
 
@@ -57,6 +67,9 @@ func parsed(args []*expr.Expr, to table.Type, mode expr.Mode) *expr.Expr {
 	source := args[0]
 	if len(args) == 2 {
 		source = &expr.Expr{Kind: expr.Call, Name: "gettimestamp", Args: args, Mode: mode}
+		if to.Kind == table.TimestampNTZ {
+			source.Name = getLocalTime
+		}
 	} else if to.Kind == table.Date && !source.Type.IsTemporal() || source.Type.Kind == table.Boolean {
 		source = Coerce(source, text, mode)
 	}
@@ -68,11 +81,24 @@ func parsed(args []*expr.Expr, to table.Type, mode expr.Mode) *expr.Expr {
 func parseNullable(call *expr.Expr) bool { return call.Mode != expr.ANSI || anyNullable(call) }
 
 func printGetTimestamp(call *expr.Expr, args []string, _ bool) string {
-	return "gettimestamp(" + args[0] + ", " + args[1] + ", TimestampType, try_to_date, " + sessionZone + ", " +
-		strconv.FormatBool(call.Mode == expr.ANSI) + ")"
+	gives := "TimestampType, try_to_date"
+	if call.Is(getLocalTime) {
+		gives = "TimestampNTZType, try_to_timestamp"
+	}
+	fails := strconv.FormatBool(call.Mode == expr.ANSI)
+	return spelled("gettimestamp", "", gives, printZone(call), fails)(call, args, false)
+}
+
+func printUnixTimestamp(call *expr.Expr, args []string, sql bool) string {
+	return spelled("", "", printZone(call), strconv.FormatBool(call.Mode == expr.ANSI))(call, args, sql)
 }
 
 func resolveParse(call *expr.Expr) (*expr.Expr, error) {
+	if call.Is(getLocalTime) {
+		if call.Type = localTime; call.Args[0].Type.IsTemporal() {
+			return nil, fault.Unsupported("function.patternForTime")
+		}
+	}
 	if !call.Args[0].Type.IsTemporal() {
 		if err := Expect(call, 0, text); err != nil {
 			return nil, err
@@ -83,14 +109,19 @@ func resolveParse(call *expr.Expr) (*expr.Expr, error) {
 
 func parseByPattern(call *expr.Expr, pattern datePattern, v []any) (any, error) {
 	written, isText := v[0].(string)
-	if !isText {
-		return Convert(v[0], call.Args[0].Type, timestamp, call.Mode)
+	if call.Args[0].Type.Kind == table.Date {
+		return call.Zone.Instant(toLocal(date, v[0].(int64))), nil
+	} else if !isText {
+		// Spark takes a time without a zone for one in UTC here.
+		return v[0], nil
 	}
 	if err := pattern.checkParses(); err != nil {
 		return nil, err
 	}
-	if instant, ok := pattern.parse(written); ok {
-		return instant, nil
+	if local, ok := pattern.parse(written); ok && call.Is(getLocalTime) {
+		return local, nil
+	} else if ok {
+		return call.Zone.Instant(local), nil
 	}
 	return Raise(call, "CANNOT_PARSE_TIMESTAMP", "function.doesNotFitPattern", "value", written, "pattern", v[1])
 }

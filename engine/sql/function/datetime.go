@@ -1,7 +1,7 @@
 package function
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,9 +10,6 @@ import (
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
-
-// sessionZone is how plans print the session's time zone.
-const sessionZone = "Some(UTC)"
 
 func init() {
 	defineDatePart("year", date, func(t time.Time) int { return t.Year() })
@@ -59,41 +56,68 @@ func init() {
 		}),
 	})
 	Define("date_trunc", Definition{
-		Traits: printed(partial, spelled("", "", sessionZone)), Takes: types(text, timestamp), Gives: timestamp,
-		Kernel: Total(truncateTimestamp),
-	})
-	Define("interval", Definition{Traits: expr.Traits{Print: printInterval}, Least: 2, Most: 2})
-	// A timestamp plus microseconds, then months.
-	Define("timestamp_shift", Definition{
-		Traits: strict, Least: 3, Most: 3, Gives: timestamp,
-		Kernel: Total(func(v []any) any {
-			days := table.FloorDiv(v[0].(int64), table.MicrosPerDay)
-			return v[0].(int64) + v[1].(int64) + (addMonths(days, int(v[2].(int64)))-days)*table.MicrosPerDay
-		}),
+		Traits: zoned(partial), Takes: types(text, timestamp), Gives: timestamp, Kernel: RowByRow(truncateTimestamp),
 	})
 }
 
 func defineDatePart(names string, from table.Type, part func(time.Time) int) {
-	traits := strict
+	d := Definition{Traits: strict, Takes: types(from), Gives: integer}
+	d.Kernel = RowByRow(func(call *expr.Expr, v []any) (any, error) {
+		return int64(part(table.TimeOf(typeOf(call, 0), v[0].(int64)))), nil
+	})
 	if from.Kind == table.Timestamp {
-		traits.Print = spelled("", "", sessionZone)
+		d.Traits, d.Takes, d.Least, d.Most = zoned(strict), nil, 1, 1
+		d.Resolve = func(call *expr.Expr) (*expr.Expr, error) { return call, expectTime(call, 0) }
 	}
-	Define(names, Definition{Traits: traits, Takes: types(from), Gives: integer, Kernel: Total(func(v []any) any {
-		return int64(part(table.TimeOf(from, v[0].(int64))))
-	})})
+	Define(names, d)
+}
+
+// typeOf is an argument's type, in the zone of the call.
+func typeOf(call *expr.Expr, place int) table.Type { return call.Args[place].Type.In(call.Zone) }
+
+// expectTime takes a timestamp with or without a zone.
+func expectTime(call *expr.Expr, place int) error {
+	if call.Args[place].Type.Kind == table.TimestampNTZ {
+		return nil
+	}
+	return Expect(call, place, timestamp)
+}
+
+// toLocal is what the clocks show at a date or a timestamp, in microseconds.
+func toLocal(t table.Type, value int64) int64 {
+	if t.Kind == table.Date {
+		return value * table.MicrosPerDay
+	}
+	return t.Zone.Local(value)
+}
+
+// fromLocal is its inverse.
+func fromLocal(t table.Type, local int64) int64 {
+	if t.Kind == table.Date {
+		return table.FloorDiv(local, table.MicrosPerDay)
+	}
+	return t.Zone.Instant(local)
 }
 
 func resolveExtract(call *expr.Expr) (*expr.Expr, error) {
-	part, _ := call.Args[0].Value.(string)
-	switch part {
-	case "year", "quarter", "month", "day", "hour", "minute":
-		meaning, err := expand(call, expr.Apply(part, call.Args[1]))
-		if err != nil {
-			return nil, err
-		}
-		return Replaceable("extract("+strings.ToUpper(part)+" FROM "+call.Args[1].SQL()+")", meaning), nil
+	written, _ := call.Args[0].Value.(string)
+	part, source := strings.ToLower(written), call.Args[1]
+	if !slices.Contains([]string{"year", "quarter", "month", "day", "hour", "minute"}, part) {
+		return nil, fault.Unsupported("function.extractPart", "part", part)
 	}
-	return nil, fault.Unsupported("function.extractPart", "part", part)
+	meaning, err := expand(call, datePart(part, source))
+	if err != nil {
+		return nil, err
+	}
+	return Replaceable("extract("+written+" FROM "+source.SQL()+")", meaning), nil
+}
+
+// datePart calls the function of that name, or its like for an interval.
+func datePart(name string, source *expr.Expr) *expr.Expr {
+	if _, isUnit := table.UnitNamed(name); isUnit && source.Type.IsInterval() {
+		return expr.Apply(extractFromInterval+name+"s", source)
+	}
+	return expr.Apply(name, source)
 }
 
 func resolveDateAdd(call *expr.Expr) (*expr.Expr, error) {
@@ -130,89 +154,17 @@ func truncateDate(days int64, unit string) any {
 	return nil
 }
 
-var unitMicros = map[string]int64{
-	"microsecond": 1, "millisecond": 1e3, "second": 1e6, "minute": 60e6, "hour": 3600e6, "day": table.MicrosPerDay,
-}
-
-func truncateTimestamp(v []any) any {
-	unit, instant := strings.ToLower(v[0].(string)), v[1].(int64)
-	if unit == "dd" {
-		unit = "day"
+func truncateTimestamp(call *expr.Expr, v []any) (any, error) {
+	name, instant := strings.ToLower(v[0].(string)), v[1].(int64)
+	if name == "dd" {
+		name = "day"
 	}
-	if size, ok := unitMicros[unit]; ok {
-		return table.FloorDiv(instant, size) * size
+	local := call.Zone.Local(instant)
+	if days, ok := truncateDate(fromLocal(date, local), name).(int64); ok {
+		return call.Zone.Instant(toLocal(date, days)), nil
 	}
-	if days, ok := truncateDate(table.FloorDiv(instant, table.MicrosPerDay), unit).(int64); ok {
-		return days * table.MicrosPerDay
-	}
-	return nil
-}
-
-// Intervals are not values here: one lives only until it is added to a date or a timestamp.
-
-var errLoneInterval = fault.Unsupported("function.strayInterval")
-
-func isInterval(e *expr.Expr) bool { return e.Is("interval") }
-
-func intervalOf(e *expr.Expr) (count int64, unit string) {
-	count, _ = e.Args[0].Value.(int64)
-	unit, _ = e.Args[1].Value.(string)
-	if unit == "week" {
-		return 7 * count, "day"
-	}
-	return count, unit
-}
-
-func printInterval(call *expr.Expr, _ []string, _ bool) string {
-	count, unit := intervalOf(call)
-	digits := strconv.FormatInt(count, 10)
-	if len(digits) == 1 && unitMicros[unit] != 0 && unit != "day" {
-		digits = "0" + digits
-	}
-	return "INTERVAL '" + digits + "' " + strings.ToUpper(unit)
-}
-
-// resolveDateArithmetic gives nil for arithmetic on anything but dates, timestamps and intervals.
-func resolveDateArithmetic(call *expr.Expr) (*expr.Expr, error) {
-	base, amount := call.Args[0], call.Args[1]
-	if call.Name == "+" && (isInterval(base) || amount.Type.Kind == table.Date && base.Type.Kind != table.Date) {
-		base, amount = amount, base
-	}
-	switch {
-	case !call.Is("+", "-"):
-		return nil, nil
-	case isInterval(amount) && base.Type.IsTemporal():
-		return shiftByInterval(call, base, amount)
-	case isInterval(amount) || isInterval(base):
-		return nil, errLoneInterval
-	case call.Name == "-" && (amount.Type.IsTemporal() || base.Type.IsTemporal() && !amount.Type.IsNumeric()):
-		return nil, fault.Unsupported("function.subtractingDates")
-	case base.Type.Kind == table.Date:
-		return expand(call, expr.Apply(map[string]string{"+": "date_add", "-": "date_sub"}[call.Name], base, amount))
+	if _, size, ok := TimeUnit(name); ok {
+		return call.Zone.Moved(instant, table.FloorDiv(local, size)*size), nil
 	}
 	return nil, nil
-}
-
-func shiftByInterval(call, base, interval *expr.Expr) (*expr.Expr, error) {
-	count, unit := intervalOf(interval)
-	name := base.SQL() + " " + call.Name + " " + interval.SQL()
-	if call.Name == "-" {
-		count = -count
-	}
-	months := count * map[string]int64{"month": 1, "year": 12}[unit]
-	var meaning *expr.Expr
-	switch {
-	case unit != "month" && unit != "year" && unitMicros[unit] == 0:
-		return nil, fault.New("PARSE_SYNTAX_ERROR", "function.unknownIntervalUnit", "unit", unit)
-	case base.Type.Kind == table.Date && unit == "day":
-		meaning = Call("date_add", base, expr.Integer(count))
-		days := "extractansiintervaldays(" + interval.SQL() + ")"
-		name = "date_add(" + base.SQL() + ", " + map[string]string{"+": days, "-": "(- " + days + ")"}[call.Name] + ")"
-	case base.Type.Kind == table.Date && unitMicros[unit] == 0:
-		meaning = Call("add_months", base, expr.Integer(months))
-	default:
-		micros := expr.Integer(count * unitMicros[unit])
-		meaning = Call("timestamp_shift", Coerce(base, timestamp, call.Mode), micros, expr.Integer(months))
-	}
-	return Replaceable(name, meaning), nil
 }

@@ -68,8 +68,18 @@ func (ev *Evaluator) Eval(e *expr.Expr, batch table.Batch) (*table.Column, error
 	if err != nil {
 		return nil, err
 	}
+	if searchesArray(e) {
+		args = table.CollatedAll(args)
+	}
 	result, err := kernel(e, args, batch.Rows)
-	return result, fault.At(err, e.Place)
+	if err != nil {
+		return nil, fault.At(err, e.Place)
+	}
+	// The kernels for text serve bytes and every collation.
+	if e.Type.Storage() == table.Texts && !result.Type.Equal(e.Type) {
+		return result.Relabel(e.Type, result.Valid()), nil
+	}
+	return result.ShownAs(e.Type), nil
 }
 
 // EvalAll computes several expressions.
@@ -104,7 +114,7 @@ func CanFail(e *expr.Expr) bool {
 			return part.Mode == expr.ANSI && MayLose(part)
 		}
 		return part.Kind == expr.Call && !part.IsComparison() &&
-			!part.Is("and", "or", "not", "isnull", "isnotnull", "coalesce", "in")
+			!part.Is("and", "or", "not", "isnull", "isnotnull", "coalesce", "in", "collate", CollationKey)
 	})
 }
 

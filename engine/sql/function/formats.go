@@ -108,7 +108,7 @@ func formatField(options string, verb byte, t table.Type, value any) (field stri
 	case max(width, precision) > MaxText:
 		return "", false
 	case !hasPrecision &&
-		(value == nil || verb == 's' && !t.IsTemporal() && !t.IsNested() && strings.Trim(flags, "-") == ""):
+		(value == nil || verb == 's' && t.Kind <= table.String && strings.Trim(flags, "-") == ""):
 		flags = strings.Trim(flags, ",0")
 	case verb == 'd' && t.IsIntegral() && !hasPrecision:
 	case verb == 'f' && t.IsFloating() && value != nil && number-number == 0:

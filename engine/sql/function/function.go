@@ -64,6 +64,8 @@ var (
 	double    = table.DoubleType
 	date      = table.DateType
 	timestamp = table.TimestampType
+	localTime = table.TimestampNTZType
+	bytesType = table.BinaryType
 )
 
 func types(list ...table.Type) []table.Type { return list }
@@ -90,9 +92,20 @@ func Resolve(written *expr.Expr, mode expr.Mode) (*expr.Expr, error) {
 		call.Mode = mode
 	}
 	resolved, err := resolve(&call)
+	if err == nil && written.Zone != nil {
+		// The call has its zone already, but the casts that it has just been given do not.
+		call.Zone = nil
+		resolved = resolved.InZone(written.Zone)
+	}
 	// What a replaceable call means may repeat an operand.
 	if err == nil && resolved.Kind == expr.RuntimeReplaceable {
 		err = resolved.CheckSize()
+	}
+	if err == nil && resolved.Kind != expr.Column && resolved.Type.Length > 0 {
+		resolved.Type.IsPadded, resolved.Type.Length = false, 0
+	}
+	if err == nil {
+		err = checkOrdering(resolved)
 	}
 	return resolved, fault.At(err, call.Place)
 }
@@ -119,13 +132,22 @@ func resolve(call *expr.Expr) (*expr.Expr, error) {
 	case call.Filter != nil && call.Filter.Type.Kind != table.Boolean:
 		return nil, fault.New("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "function.filterNotBoolean",
 			"function", call.Name)
-	case !call.Is("+", "-") && slices.ContainsFunc(call.Args, isInterval):
-		return nil, errLoneInterval
 	}
 	if missing := d.Most - len(call.Args); missing <= len(d.Defaults) {
 		call.Args = append(call.Args, d.Defaults[len(d.Defaults)-missing:]...)
 	}
 	call.Traits, call.Type = &d.Traits, d.Gives
+	if slices.ContainsFunc(call.Args, isCollated) {
+		return resolveCollated(call, d)
+	}
+	return d.resolve(call)
+}
+
+// resolve casts the arguments, and finds the type.
+func (d *Definition) resolve(call *expr.Expr) (*expr.Expr, error) {
+	if resolved, err := resolveOnBytes(call); resolved != nil || err != nil {
+		return resolved, err
+	}
 	for i := 0; i < len(call.Args) && d.Takes != nil; i++ {
 		if err := Expect(call, i, d.Takes[min(i, len(d.Takes)-1)]); err != nil {
 			return nil, err
@@ -173,7 +195,7 @@ func expand(call, tree *expr.Expr) (*expr.Expr, error) {
 		return nil, err
 	}
 	placed := tree.WithArgs(args...)
-	placed.Place, placed.CaseSensitive = call.Place, call.CaseSensitive
+	placed.Place, placed.CaseSensitive, placed.Zone = call.Place, call.CaseSensitive, call.Zone
 	return Resolve(placed, call.Mode)
 }
 
@@ -242,3 +264,13 @@ func printed(traits expr.Traits, print printer) expr.Traits {
 	traits.Print = print
 	return traits
 }
+
+// zoned marks a function that depends on the session's zone, which plans print after its arguments.
+func zoned(traits expr.Traits) expr.Traits {
+	traits.Zoned = true
+	return printed(traits, func(call *expr.Expr, args []string, sql bool) string {
+		return spelled("", "", printZone(call))(call, args, sql)
+	})
+}
+
+func printZone(call *expr.Expr) string { return "Some(" + call.Zone.String() + ")" }

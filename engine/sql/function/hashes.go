@@ -47,9 +47,9 @@ func init() {
 	})
 }
 
-// onBytes takes text for Spark's BINARY, to which no other type is cast.
+// onBytes takes bytes, or text, which is the only type that is cast to them.
 func onBytes(call *expr.Expr) (*expr.Expr, error) {
-	if kind := call.Args[0].Type.Kind; kind != table.String && kind != table.Null {
+	if kind := call.Args[0].Type.Kind; kind != table.String && kind != table.Binary && kind != table.Null {
 		return nil, WrongInput(call, 0, message.Or([]string{"BINARY", "STRING"}))
 	}
 	if len(call.Args) > 1 {

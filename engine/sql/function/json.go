@@ -17,12 +17,14 @@ const FromJSON = "from_json"
 func init() {
 	forMaps = append(forMaps, FromJSON, "to_json")
 	Define(FromJSON, Definition{
-		Traits: expr.Traits{Nullable: always, Print: printFromJSON}, Least: 2, Most: 3,
+		Traits: expr.Traits{Nullable: always, Zoned: true, Print: printFromJSON}, Least: 2, Most: 3,
 		Resolve: resolveFromJSON, Kernel: RowByRow(fromJSON),
 	})
 	Define("to_json", Definition{
-		Traits: printed(partial, spelled("", "", sessionZone)), Least: 1, Most: 2, Gives: text, Resolve: resolveToJSON,
-		Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) { return jackson.Write(call.Args[0].Type, v[0]), nil }),
+		Traits: zoned(partial), Least: 1, Most: 2, Gives: text, Resolve: resolveToJSON,
+		Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
+			return jackson.Write(call.Args[0].Type.In(call.Zone), v[0]), nil
+		}),
 	})
 	Define("get_json_object", Definition{
 		Traits: partial, Takes: types(text, text), Gives: text, Kernel: compiling(compileJSONPath, getJSONObject),
@@ -48,7 +50,7 @@ func printFromJSON(call *expr.Expr, args []string, sql bool) string {
 	if sql {
 		return "from_json(" + args[0] + ")"
 	}
-	return "from_json(" + call.Type.String() + ", " + args[0] + ", " + sessionZone + ", false)"
+	return "from_json(" + call.Type.String() + ", " + args[0] + ", " + printZone(call) + ", false)"
 }
 
 func hasOtherKeysThanText(t table.Type) bool {

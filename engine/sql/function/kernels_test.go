@@ -50,6 +50,7 @@ func TestCastLoopsAgreeWithConvert(t *testing.T) {
 				}
 				cast := &expr.Expr{Kind: expr.Cast, Type: to, Mode: mode, Traits: &castTraits, Args: []*expr.Expr{{Type: from}}}
 				args := []*table.Column{in.Finish()}
+				castByRow := RowByRow(func(_ *expr.Expr, v []any) (any, error) { return Convert(v[0], from, to, mode) })
 				if got, want := outcome(castKernel(cast, args, rows)), outcome(castByRow(cast, args, rows)); got != want {
 					t.Fatalf("%s as %s in mode %v gives\n%s, want\n%s", outcome(args[0], nil), to, mode, got, want)
 				}

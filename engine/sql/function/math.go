@@ -80,7 +80,10 @@ func printSign(call *expr.Expr, args []string, sql bool) string {
 }
 
 func resolveSameNumber(call *expr.Expr) (*expr.Expr, error) {
-	err := expectNumber(call, 0)
+	var err error
+	if !call.Args[0].Type.IsInterval() {
+		err = expectNumber(call, 0)
+	}
 	call.Type = call.Args[0].Type
 	return call, err
 }
@@ -130,6 +133,10 @@ func changeSigns(call *expr.Expr, args []*table.Column, rows int) (*table.Column
 func changeSign(call *expr.Expr, v []any) (any, error) {
 	flips := func(isNegative bool) bool { return call.Name == "negative" || call.Name == "abs" && isNegative }
 	switch number := v[0].(type) {
+	case int64:
+		if flips(number < 0) {
+			return fitInterval(call, new(big.Int).Neg(big.NewInt(number)))
+		}
 	case float64:
 		if flips(math.Signbit(number)) {
 			return -number, nil

@@ -11,10 +11,13 @@ import (
 )
 
 // Now is the current date or time. It stays the same throughout a script.
-func Now(name string, now time.Time) *expr.Expr {
-	literal := expr.NewLiteral(timestamp, now.UnixMicro())
-	if name == "current_date" || name == "curdate" {
-		name, literal = "current_date", expr.NewLiteral(date, now.Unix()/table.SecondsPerDay)
+func Now(name string, now time.Time, zone *table.Zone) *expr.Expr {
+	literal, local := expr.NewLiteral(timestamp.In(zone), now.UnixMicro()), zone.Local(now.UnixMicro())
+	switch name {
+	case "current_date", "curdate":
+		name, literal = "current_date", expr.NewLiteral(date, fromLocal(date, local))
+	case "localtimestamp":
+		literal = expr.NewLiteral(localTime, local)
 	}
 	return Replaceable(name+"()", literal)
 }

@@ -26,7 +26,7 @@ func init() {
 	Define("hash", Definition{
 		Traits: expr.Traits{Nullable: never, Print: spelled("", "", "42")}, Least: 1, Most: Variadic, Gives: integer,
 		Kernel: func(_ *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
-			return table.NewColumn(integer, table.Reinterpret[int32](table.Hash(args, rows)), nil), nil
+			return table.NewColumn(integer, table.Reinterpret[int32](table.RawHash(args, rows)), nil), nil
 		},
 	})
 	// The wrapper that the optimiser puts on floating-point keys.

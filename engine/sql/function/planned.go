@@ -21,8 +21,8 @@ const (
 // IsInternal tells whether a function stands for syntax or comes from a rewrite, so that no query can call it by name.
 func IsInternal(name string) bool {
 	return slices.Contains([]string{
-		"atleastnnonnulls", "case", "getitem", "gettimestamp", "inset", "interval", "normalizenanandzero",
-		"timestamp_shift", With, PivotFirst, UnscaledValue, MakeDecimal, ReplicateRows,
+		"atleastnnonnulls", "case", "getitem", "gettimestamp", "inset", "normalizenanandzero",
+		CollationKey, With, PivotFirst, UnscaledValue, MakeDecimal, ReplicateRows,
 	}, name)
 }
 
@@ -97,4 +97,23 @@ func NamedStruct(columns []*expr.Expr) *expr.Expr {
 		return "named_struct(" + strings.Join(parts, ", ") + ")"
 	}))
 	return packed
+}
+
+// writtenNames has what a query calls the functions that are told apart by the types of their arguments.
+var writtenNames = map[string]string{
+	TimeAdd: "+", TimeDifference: "-", byteLength: "length", byteSubstring: "substring", getLocalTime: "to_timestamp_ntz",
+}
+
+// AsWritten gives a call that a query could write, in place of one that only resolution makes. It is for printing.
+func AsWritten(e *expr.Expr) *expr.Expr {
+	if e.Kind != expr.Call {
+		return e
+	} else if unit, isPart := strings.CutPrefix(e.Name, extractFromInterval); isPart {
+		return expr.Apply("extract", expr.Text(strings.TrimSuffix(unit, "s")), e.Args[0])
+	} else if symbol, isOperator := strings.CutPrefix(e.Name, intervalArithmetic); isOperator {
+		return expr.Apply(symbol, e.Args...)
+	} else if name := writtenNames[e.Name]; name != "" {
+		return expr.Apply(name, e.Args...)
+	}
+	return e
 }

@@ -136,7 +136,11 @@ func resolveConcat(call *expr.Expr) (*expr.Expr, error) {
 		return resolveUnified(call)
 	}
 	call.Type = text
-	coerceAll(call, text)
+	for i, arg := range call.Args {
+		if arg.Type.Kind != table.String {
+			call.Args[i] = Coerce(arg, text, call.Mode)
+		}
+	}
 	return call, nil
 }
 

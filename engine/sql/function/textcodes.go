@@ -80,6 +80,8 @@ func init() {
 func resolveHex(call *expr.Expr) (*expr.Expr, error) {
 	if call.Args[0].Type.IsNumeric() {
 		return call, Expect(call, 0, long)
+	} else if call.Args[0].Type.Kind == table.Binary {
+		return call, nil
 	}
 	return call, Expect(call, 0, text)
 }

@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -22,7 +24,8 @@ var refTraits = &expr.Traits{Print: func(ref *expr.Expr, _ []string, _ bool) str
 func meansWith(meaning func(args []*expr.Expr) *expr.Expr) func(*expr.Expr) (*expr.Expr, error) {
 	return func(call *expr.Expr) (*expr.Expr, error) {
 		operand := call.Args[0]
-		if operand.Kind == expr.Column || operand.Kind == expr.Literal {
+		// The reference is no column, and so its collation gives way sooner.
+		if (operand.Kind == expr.Column || operand.Kind == expr.Literal) && !slices.ContainsFunc(call.Args, isCollated) {
 			return Means(meaning)(call)
 		}
 		ref := &expr.Expr{Kind: expr.Call, Name: commonRef, Type: operand.Type, Traits: refTraits, Source: operand.SQL()}

@@ -2,6 +2,7 @@ package jackson
 
 import (
 	"cmp"
+	"encoding/base64"
 	"math"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 
 // Converter gives values their types, as Spark's JacksonParser does in its permissive mode.
 type Converter struct {
-	// Temporal reads a date or a timestamp, and gives nil for one that does not fit.
+	// Temporal reads a date, a timestamp or an interval, and gives nil for one that does not fit.
 	Temporal func(text string, t table.Type) (any, error)
 	// KeepsSource gives a text column other values as they were written, and not compacted.
 	KeepsSource bool
@@ -41,7 +42,11 @@ func (c *Converter) Convert(v Value, t table.Type) any {
 		return c.elements(v, t)
 	case t.IsFloating() && isSpecial:
 		return special
-	case t.IsTemporal() && v.Kind == Text:
+	case t.Kind == table.Binary && v.Kind == Text:
+		if bytes, err := base64.StdEncoding.DecodeString(v.Text); err == nil {
+			return string(bytes)
+		}
+	case (t.IsTemporal() || t.IsInterval()) && v.Kind == Text:
 		value, err := c.Temporal(v.Text, t)
 		c.Err = cmp.Or(c.Err, err)
 		return value

@@ -1,9 +1,11 @@
 package jackson
 
 import (
+	"encoding/base64"
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"joinlab/engine/data/table"
 )
@@ -49,10 +51,21 @@ func (v Value) Compact() string {
 
 // Scalar spells a value as Spark's JSON and CSV files have it, where a timestamp has only milliseconds.
 func Scalar(t table.Type, value any) string {
-	if t.Kind == table.Timestamp {
-		return table.TimeOf(t, value.(int64)).Format("2006-01-02T15:04:05.000Z07:00")
+	const layout = "2006-01-02T15:04:05.000"
+	switch micros, _ := value.(int64); t.Kind {
+	case table.Timestamp:
+		offset, mark := int((t.Zone.Local(micros)-micros)/table.MicrosPerSecond), "Z07:00"
+		if offset%60 != 0 {
+			mark += ":00"
+		}
+		return time.UnixMicro(micros).In(time.FixedZone("", offset)).Format(layout + mark)
+	case table.TimestampNTZ:
+		return table.TimeOf(t, micros).Format(layout)
+	case table.Binary:
+		return table.Display(t, value)
+	default:
+		return table.Format(t, value)
 	}
-	return table.Format(t, value)
 }
 
 // Write is Spark's JacksonGenerator, which leaves out the fields that are NULL.
@@ -63,6 +76,8 @@ func Write(t table.Type, value any) string {
 	switch {
 	case value == nil:
 		return "null"
+	case t.Kind == table.Binary:
+		return Quote(base64.StdEncoding.EncodeToString([]byte(value.(string))))
 	case t.Kind == table.Array:
 		for _, item := range items {
 			parts = append(parts, Write(t.Element().Type, item))

@@ -87,13 +87,16 @@ func constantUnlessNull(verdict bool, column *expr.Expr) *expr.Expr {
 }
 
 func unwrapComparison(operator string, cast, literal *expr.Expr) *expr.Expr {
-	isDateAsTimestamp := cast.Kind == expr.Cast && cast.Args[0].Type.Kind == table.Date &&
-		cast.Type.Kind == table.Timestamp
-	if !isDateAsTimestamp && !canUnwrap(cast) {
+	widensTime := cast.Kind == expr.Cast && cast.Args[0].Type.IsTemporal() && cast.Type.IsTemporal() &&
+		cast.Type.Kind != table.Date && cast.Type.Kind != cast.Args[0].Type.Kind
+	if !widensTime && !canUnwrap(cast) {
 		return nil
 	}
 	column := cast.Args[0]
-	value, order := narrowed(literal, column.Type)
+	value, order := narrowed(expr.NewLiteral(literal.Type.In(cast.Zone), literal.Value), column.Type.In(cast.Zone))
+	if widensTime && column.Type.Kind != table.Date && order != 0 {
+		return nil
+	}
 	isEquality := operator == "=" || operator == "<=>"
 	switch {
 	case value.IsNull() && !column.Type.IsIntegral():

@@ -39,7 +39,7 @@ func constantPropagation(filter *plan.Filter) plan.Node {
 	values, sources := map[int]*expr.Expr{}, map[int]*expr.Expr{}
 	for _, term := range filter.Condition.Conjuncts() {
 		for i := 0; i < 2 && term.Is("=", "<=>"); i++ {
-			if column := term.Args[i]; isColumn(column) && isLiteral(term.Args[1-i]) {
+			if column := term.Args[i]; isColumn(column) && !column.Type.IsCollated() && isLiteral(term.Args[1-i]) {
 				values[column.ID], sources[column.ID] = term.Args[1-i], term
 			}
 		}

@@ -138,7 +138,7 @@ func canMerge(added, known plan.Node) bool {
 }
 
 func groupingMethod(aggregate *plan.Aggregate) function.GroupingMethod {
-	return function.GroupingMethodOf(expr.Parts(aggregate.Results, function.IsAggregate))
+	return function.GroupingMethodOf(aggregate.Keys, expr.Parts(aggregate.Results, function.IsAggregate))
 }
 
 func mergeLists(added []*expr.Expr, inputs map[int]*expr.Expr, known []*expr.Expr) ([]*expr.Expr, map[int]*expr.Expr) {

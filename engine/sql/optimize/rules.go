@@ -80,6 +80,7 @@ func (o *optimizer) batches() []batch {
 	}
 	return []batch{
 		{"Finish Analysis", once, []rule{
+			{"RewriteCollationJoin", everywhere(transformUp(rewriteCollationJoin))},
 			{"EliminateResolvedHint", eliminateResolvedHint},
 			{"EliminateSubqueryAliases", everywhere(transformUp(eliminateSubqueryAliases))},
 			{"EliminateView", everywhere(transformUp(eliminateView))},

@@ -25,10 +25,6 @@ func (p *parser) callClauses(call *expr.Expr) *expr.Expr {
 	if p.sees("within", "group") {
 		p.fail(fault.Unsupported("parser.withinGroup"))
 	}
-	hasUnit := call.Is("dateadd", "date_add", "datediff", "date_diff") && len(call.Args) == 3
-	if hasUnit || call.Is("timestampadd", "timestampdiff", "timediff") {
-		p.fail(fault.Unsupported("parser.functionWithUnit", "function", call.Name))
-	}
 	switch {
 	case p.sees("over") && p.ahead(1).kind == word:
 		p.needsScript(message.New("parser.windowName"))

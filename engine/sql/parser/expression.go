@@ -167,7 +167,9 @@ func (p *parser) unary() *expr.Expr {
 		if e.Source == "" {
 			p.mark(first, e)
 		}
-		switch p.acceptAny("::", "[", ".") {
+		switch p.acceptAny("::", "[", ".", "collate") {
+		case "collate":
+			e = p.call(first, "collate", e, expr.Text(p.collationName()))
 		case "::":
 			e = e.CastTo(p.dataType())
 		case "[":

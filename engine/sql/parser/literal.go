@@ -1,7 +1,7 @@
 package parser
 
 import (
-	"errors"
+	"encoding/hex"
 	"math"
 	"strconv"
 	"strings"
@@ -54,29 +54,27 @@ func (p *parser) textLiteral() string {
 	return joined.String()
 }
 
-// typedLiteral reads the text of DATE '2024-01-31' or TIMESTAMP '…'.
-func (p *parser) typedLiteral(t table.Type) *expr.Expr {
-	written := p.textLiteral()
-	value, err := table.Parse(t, written)
-	if errors.Is(err, table.ErrNamedZone) {
-		p.fail(fault.Unsupported("parser.namedZone"))
-	} else if err != nil {
-		p.fail(fault.New("INVALID_TYPED_LITERAL", "parser.badTypedLiteral", "value", written, "type", t))
-	}
-	return expr.NewLiteral(t, value)
+var literalTypes = map[string]table.Type{
+	"date": table.DateType, "timestamp": table.TimestampType, "timestamp_ltz": table.TimestampType,
+	"timestamp_ntz": table.TimestampNTZType, "x": table.BinaryType,
 }
 
-// interval reads one amount of one unit, as in INTERVAL 3 DAYS or INTERVAL '3 days'.
-func (p *parser) interval() *expr.Expr {
-	written := p.acceptAny("-", "+") + p.next().text
-	amount, unit, hasUnit := strings.Cut(strings.TrimSpace(written), " ")
-	if !hasUnit {
-		unit = p.name()
+// typedLiteral reads DATE '2024-01-31', TIMESTAMP '…' or X'0A'.
+func (p *parser) typedLiteral() *expr.Expr {
+	t := literalTypes[strings.ToLower(p.next().text)]
+	written := p.textLiteral()
+	value, err := table.Parse(t, written)
+	if t.Kind == table.Binary {
+		var bytes []byte
+		bytes, err = hex.DecodeString(strings.Repeat("0", len(written)%2) + written)
+		value = string(bytes)
 	}
-	count, err := strconv.ParseInt(amount, 10, 32)
-	if err != nil || p.peek().kind == number || p.sees("to") {
-		p.fail(fault.Unsupported("parser.interval"))
+	if err != nil {
+		p.fail(fault.New("INVALID_TYPED_LITERAL", "parser.badTypedLiteral", "value", written, "type", t))
 	}
-	singular := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(unit)), "s")
-	return expr.Apply("interval", expr.Integer(count), expr.Text(singular))
+	literal := expr.NewLiteral(t, value)
+	if t.Kind == table.Timestamp {
+		literal.Name = written
+	}
+	return literal
 }

@@ -33,11 +33,9 @@ func (p *parser) primary() *expr.Expr {
 		return expr.NewLiteral(table.NullType, nil)
 	case p.acceptAny("true", "false") != "":
 		return expr.Bool(first.is("true"))
-	case second.kind == text && p.accept("date"):
-		return p.typedLiteral(table.DateType)
-	case second.kind == text && p.accept("timestamp"):
-		return p.typedLiteral(table.TimestampType)
-	case first.is("interval") && (second.kind == text || p.seesNumber(1)):
+	case second.kind == text && first.kind == word && literalTypes[strings.ToLower(first.text)].Kind != table.Null:
+		return p.typedLiteral()
+	case first.is("interval") && (second.kind == text || p.seesNumber(1) || second.is("-") && p.ahead(2).kind == text):
 		p.next()
 		return p.interval()
 	case first.is("case") && slices.ContainsFunc(p.tokens[p.at:], func(t token) bool { return t.is("when") }):
@@ -129,10 +127,14 @@ func (p *parser) functionCall() *expr.Expr {
 			cast.Mode = expr.Try
 		}
 		return cast
+	case "timestampadd", "timestampdiff", "timediff", "dateadd", "date_add", "datediff", "date_diff":
+		if p.seesUnit(0) && p.ahead(1).is(",") {
+			return p.callWithUnit(name)
+		}
 	case "trim":
 		return p.trim()
 	case "extract":
-		part := strings.ToLower(p.name())
+		part := p.name()
 		p.expect("from")
 		return expr.Apply("extract", expr.Text(part), p.value())
 	case "position":
@@ -154,6 +156,19 @@ func (p *parser) functionCall() *expr.Expr {
 		call.Args = append(call.Args, p.value())
 	}
 	return call
+}
+
+// callWithUnit reads the arguments of timestampadd or timestampdiff. With two, the first is a column after all.
+func (p *parser) callWithUnit(name string) *expr.Expr {
+	args := list(p, (*parser).expression)
+	if len(args) != 3 {
+		return expr.Apply(name, args...)
+	}
+	args[0] = expr.Text(args[0].Path[0])
+	if strings.HasSuffix(name, "add") {
+		return expr.Apply("timestampadd", args...)
+	}
+	return expr.Apply("timestampdiff", args...)
 }
 
 var trimNames = map[string]string{"": "trim", "both": "trim", "leading": "ltrim", "trailing": "rtrim"}

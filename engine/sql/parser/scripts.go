@@ -28,7 +28,7 @@ func (p *parser) scriptPrimary() *expr.Expr {
 		return expr.Apply(strings.ToLower(p.next().text))
 	case first.isAny("any", "all", "some") && second.is("(") && p.last().isAny("like", "ilike", "rlike"):
 		p.fail(fault.Unsupported("parser.likeQuantifier", "quantifier", strings.ToUpper(first.text)))
-	case second.kind == text && first.isAny("x", "time", "timestamp_ntz", "timestamp_ltz"):
+	case second.kind == text && first.is("time"):
 		p.fail(fault.Unsupported("parser.literalPrefix", "prefix", strings.ToUpper(first.text)))
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/conf"
 	"joinlab/engine/data/fault"
 	"joinlab/engine/sql/expr"
 )
@@ -16,6 +17,9 @@ type Parameters func(name string) (*expr.Expr, error)
 func SQL(source string, parameters Parameters) (Statement, error) {
 	// A setting's value is free text, which the lexer might refuse.
 	if keyword, setting, _ := strings.Cut(strings.TrimSpace(source), " "); strings.EqualFold(keyword, "set") {
+		if words := strings.Fields(setting); len(words) == 3 && strings.EqualFold(words[0]+words[1], "timezone") {
+			setting = conf.ZoneKey + "=" + strings.Trim(strings.Replace(words[2], "LOCAL", "UTC", 1), `'";`)
+		}
 		return parseSet(setting)
 	}
 	return parseWider(source, parameters, func(p *parser) Statement {
@@ -33,7 +37,7 @@ func ScriptExpression(source string) (*expr.Expr, error) {
 }
 
 // lacking has the words and signs that begin valid Spark SQL which is not read here.
-var lacking = strings.Fields(`all any asof at collate comment identifier lateral over pivot recursive
+var lacking = strings.Fields(`all any asof at comment identifier lateral over pivot recursive
 	some system_time system_version tablesample to transform unpivot version window with within :`)
 
 // parseWider tells syntax that we lack from syntax that Spark lacks too.

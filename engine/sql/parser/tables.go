@@ -89,7 +89,7 @@ func (p *parser) properties(into map[string]string) {
 
 func (p *parser) commentedColumn() table.Field {
 	defer p.skipRemark()
-	return p.column()
+	return p.tableColumn()
 }
 
 func (p *parser) insert() (insert Insert) {

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
+	"joinlab/engine/sql/function"
 )
 
 // Schema parses DDL such as "id bigint not null, name string".
@@ -25,6 +27,18 @@ func Type(source string) (table.Type, error) { return parse(source, "", (*parser
 
 // column takes a name in any script, since generated code puts it in backquotes.
 func (p *parser) column() table.Field {
+	field := p.tableColumn()
+	if field.Type.Length > 0 {
+		p.fail(ErrStrayLength)
+	}
+	return field
+}
+
+// ErrStrayLength is for CHAR or VARCHAR in the schema of a DataFrame.
+var ErrStrayLength = fault.New("UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", "parser.strayLength")
+
+// tableColumn may also be CHAR or VARCHAR.
+func (p *parser) tableColumn() table.Field {
 	if !p.seesName() {
 		p.expected(message.New("parser.wanted.columnName"))
 	}
@@ -35,7 +49,7 @@ func (p *parser) column() table.Field {
 
 var (
 	typeSynonyms = map[string]string{"real": "float", "dec": "decimal", "numeric": "decimal", "timestamp_ltz": "timestamp"}
-	missingTypes = []string{"binary", "interval", "timestamp_ntz", "time", "variant", "char", "character", "varchar"}
+	missingTypes = []string{"time", "variant"}
 )
 
 func (p *parser) dataType() table.Type {
@@ -52,6 +66,12 @@ func (p *parser) dataType() table.Type {
 	switch {
 	case slices.Contains(missingTypes, name):
 		p.fail(fault.Unsupported("parser.type", "type", name))
+	case name == "char" || name == "character" || name == "varchar":
+		return p.stringOfLength(name != "varchar")
+	case name == "interval":
+		return p.intervalType()
+	case kind == table.String && p.accept("collate"):
+		return table.Type{Kind: table.String, Collation: p.collation()}
 	case !known:
 		p.fail(fault.New("UNSUPPORTED_DATATYPE", "parser.unknownType", "type", name))
 	case kind == table.Decimal:
@@ -59,19 +79,59 @@ func (p *parser) dataType() table.Type {
 	case kind == table.Array:
 		p.expect("<")
 		defer p.expect(">")
-		return table.ArrayType(p.dataType(), true)
+		return table.ArrayType(p.innerType(), true)
 	case kind == table.Map:
 		p.expect("<")
 		defer p.expect(">")
-		key := p.dataType()
+		key := p.innerType()
 		p.expect(",")
-		return table.MapType(key, table.Field{Type: p.dataType(), Nullable: true})
+		return table.MapType(key, table.Field{Type: p.innerType(), Nullable: true})
 	case kind == table.Struct:
 		p.expect("<")
 		defer p.expect(">")
 		return table.Type{Kind: table.Struct, Fields: list(p, (*parser).column)}
 	}
 	return table.Type{Kind: kind}
+}
+
+func (p *parser) innerType() table.Type {
+	t := p.dataType()
+	if t.Length > 0 {
+		p.fail(fault.Unsupported("parser.nestedLength"))
+	}
+	return t
+}
+
+// mostCharacters bounds the padding of one value.
+const mostCharacters = 1 << 16
+
+func (p *parser) stringOfLength(isPadded bool) table.Type {
+	if !p.accept("(") {
+		p.fail(fault.New("DATATYPE_MISSING_SIZE", "parser.missingLength"))
+		return table.StringType
+	}
+	defer p.expect(")")
+	length := p.wholeNumber()
+	if length == 0 || isPadded && length > mostCharacters {
+		p.fail(fault.Unsupported("parser.oddLength", "limit", mostCharacters))
+	}
+	return table.Type{Kind: table.String, IsPadded: isPadded, Length: int32(min(length, math.MaxInt32))}
+}
+
+func (p *parser) collation() table.Collation {
+	collation, err := function.CollationNamed(p.collationName())
+	if err != nil {
+		p.fail(err)
+	}
+	return collation
+}
+
+func (p *parser) collationName() string {
+	name := p.name()
+	for strings.EqualFold(name, "system") && p.accept(".", "builtin", ".") {
+		name = p.name()
+	}
+	return name
 }
 
 func (p *parser) decimalType() table.Type {

@@ -82,7 +82,7 @@ func (a *Aggregate) Values() []*expr.Expr {
 }
 
 func (a *Aggregate) method() function.GroupingMethod {
-	return function.GroupingMethodOf(expr.Map(a.Calls, func(call Call) *expr.Expr { return call.Function }))
+	return function.GroupingMethodOf(a.Keys, expr.Map(a.Calls, func(call Call) *expr.Expr { return call.Function }))
 }
 
 // PutsNullKeysLast tells whether Spark gives the step its two-level hash map. The first level takes no key with a

@@ -14,11 +14,12 @@ import (
 //	Join Inner, (a.k = b.k)   =>   BroadcastHashJoin if a side is known to be small, or else SortMergeJoin
 //	Join Inner, (a.k < b.k)   =>   BroadcastNestedLoopJoin if a side is known to be small, or else CartesianProduct
 type joinSelection struct {
-	join      *plan.Join
-	settings  conf.Settings
-	sizes     [2]float64
-	isEqui    bool
-	nullAware bool
+	isCollated bool
+	join       *plan.Join
+	settings   conf.Settings
+	sizes      [2]float64
+	isEqui     bool
+	nullAware  bool
 
 	strategy Strategy
 	build    plan.Side
@@ -41,6 +42,7 @@ func (p *Planner) join(logical *plan.Join) Node {
 	if nullAwareKeys, ok := logical.NullAwareKeys(); ok {
 		keys, residual, s.nullAware = nullAwareKeys, nil, true
 	}
+	s.isCollated = AreCollated(keys[plan.Left])
 	s.sizes = [2]float64{plan.Size(logical.Left()), plan.Size(logical.Right())}
 	s.choose()
 	if s.strategy == NestedLoopJoin || s.strategy == CartesianProduct {
@@ -52,6 +54,11 @@ func (p *Planner) join(logical *plan.Join) Node {
 	}, logical)
 	p.Choices = append(p.Choices, s.explain(join.(*Join)))
 	return join
+}
+
+// AreCollated tells whether equal keys may differ in their bytes, which rules out a hash join.
+func AreCollated(keys []*expr.Expr) bool {
+	return slices.ContainsFunc(keys, func(key *expr.Expr) bool { return key.Type.IsCollated() })
 }
 
 // choose tries the strategies in Spark's order.
@@ -68,6 +75,11 @@ func (s *joinSelection) choose() {
 			s.tryBuilding(NestedLoopJoin, bySize, s.canBroadcastBySize) ||
 			t.IsInner() && s.take(CartesianProduct, byDefault) ||
 			s.tryBuilding(NestedLoopJoin, byDefault)
+	case s.isCollated:
+		_ = canMerge && s.isHinted(plan.MergeHint) && s.take(SortMergeJoin, byHint) ||
+			replicates && s.take(CartesianProduct, byHint) ||
+			canMerge && s.take(SortMergeJoin, byDefault) ||
+			s.take(NestedLoopJoin, byDefault)
 	default:
 		_ = s.tryBuilding(BroadcastHashJoin, byHint, s.hinted(plan.BroadcastHint), t.CanBroadcast) ||
 			canMerge && s.isHinted(plan.MergeHint) && s.take(SortMergeJoin, byHint) ||

@@ -132,6 +132,8 @@ func (r reasons) whyLost(strategy Strategy) message.Message {
 		return message.New("physical.lost.toNullAware")
 	case needsKey && !r.isEqui:
 		return message.New("physical.lost.noKey")
+	case r.isCollated && (strategy == BroadcastHashJoin || strategy == ShuffledHashJoin):
+		return message.New("physical.lost.collatedKey")
 	case strategy == BroadcastHashJoin && r.join.Type == plan.FullOuter:
 		return message.New("physical.lost.fullJoin")
 	case strategy == NestedLoopJoin && r.isEqui:
@@ -193,6 +195,8 @@ func (r reasons) whyIgnored(side plan.Side) message.Message {
 		return message.New("physical.ignored.notInner")
 	case !r.isEqui && (hint == plan.MergeHint || hint == plan.ShuffleHashHint):
 		return message.New("physical.ignored.noKey")
+	case r.isCollated && namesBuild:
+		return message.New("physical.collatedKey")
 	case r.isEqui && hint == plan.BroadcastHint && !t.CanBroadcast(side),
 		hint == plan.ShuffleHashHint && !t.CanBuild(side):
 		return r.cannotBuild(side)

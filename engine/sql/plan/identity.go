@@ -104,7 +104,7 @@ func SourceOf(node Node) string {
 		if leaf.Rows.Rows > mostCompared && len(leaf.Rows.Columns) > 0 {
 			return fmt.Sprintf("%d %v", leaf.Rows.Rows, expr.Map(leaf.Rows.Columns, address))
 		}
-		cells, _ := json.Marshal(leaf.Rows.Cells())
+		cells, _ := json.Marshal(leaf.Rows.In(nil).Cells())
 		return fmt.Sprint(leaf.Rows.Types(), string(cells))
 	default:
 		return ""

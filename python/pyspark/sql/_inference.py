@@ -19,8 +19,10 @@ SCALARS: dict[type, T.DataType] = {
     Decimal: T.DecimalType(38, 18),
     dt.date: T.DateType(),
     dt.datetime: T.TimestampType(),
+    dt.timedelta: T.DayTimeIntervalType(),
+    bytes: T.BinaryType(),
+    bytearray: T.BinaryType(),
 }
-_LACKING = {bytes: "binary", bytearray: "binary", dt.timedelta: "interval", dt.time: "time"}
 
 
 def schema_of(rows: Iterable[Any], names: list[str]) -> T.StructType:
@@ -69,9 +71,8 @@ def _field_type(name: str, value: Any) -> T.DataType:
 def _value_type(value: Any) -> T.DataType:
     if type(value) in SCALARS:
         return SCALARS[type(value)]
-    for python_type, name in _LACKING.items():
-        if isinstance(value, python_type):
-            refuse(f"A column of the type {name}")
+    if isinstance(value, dt.time):
+        refuse("A column of the type time")
     if isinstance(value, list):
         return T.ArrayType(_common_type(value))
     if isinstance(value, dict):

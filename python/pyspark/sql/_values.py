@@ -1,4 +1,4 @@
-"""Python's values as the engine takes and gives them. A datetime without a zone is in UTC."""
+"""Python's values as the engine takes and gives them. Python runs in UTC, whatever the session's zone."""
 
 import datetime as dt
 import math
@@ -8,7 +8,7 @@ from typing import Any
 
 from pyspark._java import as_unpickled, in_hash_order
 from pyspark._missing import refuse
-from pyspark.errors import PySparkTypeError, PySparkValueError
+from pyspark.errors import AnalysisException, PySparkTypeError, PySparkValueError
 from pyspark.sql import types as T
 from pyspark.sql._row import named_row
 
@@ -48,6 +48,9 @@ SENT: dict[type, tuple[Any, Converter]] = {
     T.DecimalType: (Decimal, str),
     T.DateType: (dt.date, _days),
     T.TimestampType: (dt.datetime, _micros),
+    T.TimestampNTZType: (dt.datetime, lambda moment: _micros(moment.replace(tzinfo=None))),
+    T.DayTimeIntervalType: (dt.timedelta, lambda length: length // _MICROSECOND),
+    T.BinaryType: (bytes | bytearray, lambda content: content.hex()),
 }
 
 
@@ -87,7 +90,7 @@ def _conversion(field: T.StructField, verifies: bool) -> tuple[Any, Converter]:
     if isinstance(kind, T.StructType):
         return tuple | list | dict, _record_sender(kind, "_WITH_NAME" if field.name else "", verifies)
     if type(kind) not in BITS:
-        return SENT[type(kind)]
+        return SENT.get(type(kind)) or (object, lambda _: _refuse_values(kind))
     limit = 1 << BITS[type(kind)] - 1
 
     def whole(value: int) -> int | None:
@@ -98,6 +101,14 @@ def _conversion(field: T.StructField, verifies: bool) -> tuple[Any, Converter]:
         refuse(f"The number {value} in a column of {kind.simpleString()}")
 
     return int, whole
+
+
+def _refuse_values(kind: T.DataType) -> None:
+    if isinstance(kind, T.CharType | T.VarcharType):
+        raise AnalysisException(
+            "Spark takes CHAR and VARCHAR only for a column of CREATE TABLE.", "UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING"
+        )
+    refuse(f"A Python value of the type {kind.simpleString()}")
 
 
 def _record_sender(schema: T.StructType, with_name: str, verifies: bool) -> Converter:
@@ -144,4 +155,8 @@ _RECEIVED: dict[type, Converter] = {
     T.DecimalType: Decimal,
     T.DateType: lambda days: _EPOCH.date() + dt.timedelta(days),
     T.TimestampType: lambda micros: _EPOCH + micros * _MICROSECOND,
+    T.TimestampNTZType: lambda micros: _EPOCH + micros * _MICROSECOND,
+    T.DayTimeIntervalType: lambda micros: micros * _MICROSECOND,
+    T.YearMonthIntervalType: lambda _: _refuse_values(T.YearMonthIntervalType()),
+    T.BinaryType: bytes.fromhex,
 }

@@ -66,8 +66,43 @@ class FractionalType(NumericType):
 
 class StringType(AtomicType):
     def __init__(self, collation: str = "UTF8_BINARY") -> None:
-        if collation != "UTF8_BINARY":
-            _missing.refuse("A collation")
+        self.collation = collation
+
+    def isUTF8BinaryCollation(self) -> bool:
+        return self.collation == "UTF8_BINARY"
+
+    def simpleString(self) -> str:
+        return "string" if self.isUTF8BinaryCollation() else f"string collate {self.collation}"
+
+    jsonValue = simpleString
+
+    def __repr__(self) -> str:
+        return "StringType()" if self.isUTF8BinaryCollation() else f"StringType('{self.collation}')"
+
+
+class _OfLength(AtomicType):
+    def __init__(self, length: int) -> None:
+        self.length = length
+
+    def simpleString(self) -> str:
+        return f"{self.typeName()}({self.length})"
+
+    jsonValue = simpleString
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.length})"
+
+
+class CharType(_OfLength):
+    pass
+
+
+class VarcharType(_OfLength):
+    pass
+
+
+class BinaryType(AtomicType):
+    pass
 
 
 class BooleanType(AtomicType):
@@ -80,6 +115,38 @@ class DateType(AtomicType):
 
 class TimestampType(AtomicType):
     pass
+
+
+class TimestampNTZType(AtomicType):
+    @classmethod
+    def typeName(cls) -> str:
+        return "timestamp_ntz"
+
+
+class AnsiIntervalType(AtomicType):
+    _units: ClassVar[list[str]]
+
+    def __init__(self, startField: int | None = None, endField: int | None = None) -> None:
+        self.startField = startField or 0
+        self.endField = endField if endField is not None else len(self._units) - 1 if startField is None else startField
+
+    def simpleString(self) -> str:
+        return "interval " + " to ".join(self._units[field] for field in sorted({self.startField, self.endField}))
+
+    jsonValue = simpleString
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.startField}, {self.endField})"
+
+
+class DayTimeIntervalType(AnsiIntervalType):
+    DAY, HOUR, MINUTE, SECOND = range(4)
+    _units: ClassVar[list[str]] = ["day", "hour", "minute", "second"]
+
+
+class YearMonthIntervalType(AnsiIntervalType):
+    YEAR, MONTH = range(2)
+    _units: ClassVar[list[str]] = ["year", "month"]
 
 
 class FloatType(FractionalType):
@@ -251,7 +318,7 @@ class StructType(DataType):
 
 
 _SIMPLE = [NullType(), StringType(), BooleanType(), DateType(), TimestampType(), FloatType(), DoubleType()]
-_SIMPLE += [ByteType(), ShortType(), IntegerType(), LongType()]
+_SIMPLE += [ByteType(), ShortType(), IntegerType(), LongType(), BinaryType(), TimestampNTZType()]
 _BY_DDL = {simple.simpleString(): simple for simple in _SIMPLE}
 _BY_NAME = {simple.typeName(): simple for simple in [*_SIMPLE, DecimalType()]}
 
@@ -272,8 +339,17 @@ def _from_json(value: Any) -> DataType:
         return ArrayType(_from_json(value["elementType"]), value["containsNull"])
     if isinstance(value, dict) and value["type"] == "map":
         return MapType(_from_json(value["keyType"]), _from_json(value["valueType"]), value["valueContainsNull"])
-    if isinstance(value, dict) or re.match("binary|(var)?char|interval|time(stamp_ntz|\\()|variant", value):
+    if isinstance(value, dict) or re.match(r"interval$|time\(|variant", value):
         _missing.refuse(f"The type {value}")
+    # A string of two collations has the collation null, whose schema PySpark cannot read either.
+    if collated := re.fullmatch(r"string collate (?!null)(\w+)", value):
+        return StringType(collated[1])
+    if sized := re.fullmatch(r"(var)?char\(\s*(\d+)\s*\)", value):
+        return (VarcharType if sized[1] else CharType)(int(sized[2]))
+    for interval in DayTimeIntervalType, YearMonthIntervalType:
+        units = value.removeprefix("interval ").split(" to ")
+        if value.startswith("interval ") and set(units) <= set(interval._units):
+            return interval(*map(interval._units.index, units))
     if digits := re.fullmatch(r"decimal\(\s*(\d+)\s*,\s*(\d+)\s*\)", value):
         return DecimalType(int(digits[1]), int(digits[2]))
     if value not in _BY_NAME:

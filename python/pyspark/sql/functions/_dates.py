@@ -7,6 +7,8 @@ current_date = of_none("current_date")
 curdate = of_none("curdate")
 current_timestamp = of_none("current_timestamp")
 now = of_none("now")
+localtimestamp = of_none("localtimestamp")
+current_timezone = of_none("current_timezone")
 year = of_one("year")
 quarter = of_one("quarter")
 month = of_one("month")
@@ -121,3 +123,44 @@ def date_part(field: Column, source: ColumnOrName) -> Column:
 
 def datepart(field: Column, source: ColumnOrName) -> Column:
     return on("datepart", field, source)
+
+
+def from_utc_timestamp(timestamp: ColumnOrName, tz: Column | str) -> Column:
+    return on("from_utc_timestamp", timestamp, literal(tz))
+
+
+def to_utc_timestamp(timestamp: ColumnOrName, tz: Column | str) -> Column:
+    return on("to_utc_timestamp", timestamp, literal(tz))
+
+
+def convert_timezone(sourceTz: Column | None, targetTz: Column, sourceTs: ColumnOrName) -> Column:
+    return on("convert_timezone", *([] if sourceTz is None else [sourceTz]), targetTz, sourceTs)
+
+
+def to_timestamp_ltz(timestamp: ColumnOrName, format: ColumnOrName | None = None) -> Column:
+    return on("to_timestamp_ltz", timestamp, format)
+
+
+def to_timestamp_ntz(timestamp: ColumnOrName, format: ColumnOrName | None = None) -> Column:
+    return on("to_timestamp_ntz", timestamp, format)
+
+
+def timestamp_add(unit: str, quantity: ColumnOrName, ts: ColumnOrName) -> Column:
+    return on("timestampadd", literal(unit), quantity, ts)
+
+
+def timestamp_diff(unit: str, start: ColumnOrName, end: ColumnOrName) -> Column:
+    return on("timestampdiff", literal(unit), start, end)
+
+
+def make_dt_interval(
+    days: ColumnOrName | None = None,
+    hours: ColumnOrName | None = None,
+    mins: ColumnOrName | None = None,
+    secs: ColumnOrName | None = None,
+) -> Column:
+    return on("make_dt_interval", *(literal(0) if part is None else part for part in (days, hours, mins, secs)))
+
+
+def make_ym_interval(years: ColumnOrName | None = None, months: ColumnOrName | None = None) -> Column:
+    return on("make_ym_interval", *(literal(0) if part is None else part for part in (years, months)))

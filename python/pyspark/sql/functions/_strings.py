@@ -200,3 +200,20 @@ def sha2(col: ColumnOrName, numBits: int) -> Column:
 
 def chr(n: ColumnOrName) -> Column:
     return on("chr", n)
+
+
+def collate(col: ColumnOrName, collation: str) -> Column:
+    return on("collate", col, literal(collation))
+
+
+def encode(col: ColumnOrName, charset: str) -> Column:
+    return on("encode", col, literal(charset))
+
+
+def decode(col: ColumnOrName, charset: str) -> Column:
+    return on("decode", col, literal(charset))
+
+
+collation = of_one("collation")
+unhex = of_one("unhex")
+unbase64 = of_one("unbase64")

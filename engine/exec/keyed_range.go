@@ -1,0 +1,149 @@
+package exec
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"joinlab/engine/data/table"
+	"joinlab/engine/sql/expr"
+	"joinlab/engine/sql/function"
+	"joinlab/engine/sql/physical"
+	"joinlab/engine/sql/plan"
+)
+
+// A keyedRange spares a join on keys the pairs that an inequality rules out, as in a join within a time window.
+//
+//	a.k = b.k AND b.start <= a.time AND a.time < b.end
+//
+// It sorts each key's run of b by start, so that those which start too late are its tail. It also notes, at each place
+// of the run, the row with the latest end so far, so that those which end too early are its head. Either inequality may
+// be missing, and both may be about one column. The whole condition is still tested on what is left.
+type keyedRange struct {
+	side plan.Side
+	// below says that a value of the side is at most one of the probing side, and above that one is at least that.
+	below, above *inequality
+	evaluators   [2]*function.Evaluator
+
+	// source and given are the side's rows and their runs, for which the rest is kept.
+	source         *table.Column
+	given          []int32
+	others, latest []int32
+	isSorted       []bool
+}
+
+type inequality struct {
+	own, bound *expr.Expr
+	values     *table.Column
+}
+
+// leastRun is the fewest partners of a row that are worth a search.
+const leastRun = 16
+
+// newKeyedRange is nil if the condition bounds nothing of the side.
+func newKeyedRange(node *physical.Join, side plan.Side) *keyedRange {
+	r := &keyedRange{side: side}
+	ofSide, ofOther := expr.IDs(node.Sides[side].Output()), expr.IDs(node.Sides[side.Other()].Output())
+	for _, term := range node.Condition.Conjuncts() {
+		bounds := false
+		for i := 0; i < 2 && term.Is("<", "<=", ">", ">="); i++ {
+			if own, bound := term.Args[i], term.Args[1-i]; ofSide.Feeds(own) && ofOther.Feeds(bound) {
+				if bounds = true; term.Name[0] == '<' == (i == 0) {
+					r.below = &inequality{own: own, bound: bound}
+				} else {
+					r.above = &inequality{own: own, bound: bound}
+				}
+			}
+		}
+		// Skipping pairs must not skip an error that Spark would raise on them.
+		if !bounds && function.CanFail(term) {
+			break
+		}
+	}
+	if r.below == nil && r.above == nil {
+		return nil
+	}
+	for side := range r.evaluators {
+		r.evaluators[side] = function.NewEvaluator(node.Sides[side].Output(), 0)
+	}
+	return r
+}
+
+// narrow gives the same candidates if they are few, or if some row's value or bound cannot be computed.
+func (r *keyedRange) narrow(c candidates, inputs [2]table.Batch) candidates {
+	if pairs := c.pairs(); pairs < leastSearched || pairs < leastRun*len(c.rows) || !r.take(inputs[r.side], c.others) {
+		return c
+	}
+	below, hasBelow := r.comparer(r.below, inputs[c.probe])
+	above, hasAbove := r.comparer(r.above, inputs[c.probe])
+	if !hasBelow || !hasAbove {
+		return c
+	}
+	narrowed := candidates{c.probe, c.rows, slices.Clone(c.starts), slices.Clone(c.counts), r.others}
+	sortRun := r.sorter()
+	for i, row := range c.rows {
+		start, end := int(c.starts[i]), int(c.starts[i]+c.counts[i])
+		if row == table.NoRow || end-start < leastRun {
+			continue
+		}
+		if !r.isSorted[start] {
+			sortRun(start, end)
+		}
+		if below != nil {
+			// NULLs come first, and meet no bound.
+			start += sort.Search(end-start, func(k int) bool { return !r.below.values.IsNull(int(r.others[start+k])) })
+			end = start + sort.Search(end-start, func(k int) bool { return below(r.others[start+k], row) > 0 })
+		}
+		if above != nil {
+			start += sort.Search(end-start, func(k int) bool { return above(r.latest[start+k], row) >= 0 })
+		}
+		narrowed.starts[i], narrowed.counts[i] = int32(start), int32(end-start)
+	}
+	return narrowed
+}
+
+// take computes the side's values, unless it has them.
+func (r *keyedRange) take(rows table.Batch, others []int32) bool {
+	if r.source == rows.Columns[0] && len(r.given) == len(others) && &r.given[0] == &others[0] {
+		return true
+	}
+	r.source = nil
+	for _, term := range []*inequality{r.below, r.above} {
+		if term == nil {
+			continue
+		}
+		var err error
+		if term.values, err = r.evaluators[r.side].Eval(term.own, rows); err != nil {
+			return false
+		}
+	}
+	r.source, r.given, r.others = rows.Columns[0], others, slices.Clone(others)
+	r.latest, r.isSorted = make([]int32, len(others)), make([]bool, len(others))
+	return true
+}
+
+// comparer orders the side's values against the bounds of the probing rows. It is nil for a missing inequality.
+func (r *keyedRange) comparer(term *inequality, probing table.Batch) (_ table.Comparer, ok bool) {
+	if term == nil {
+		return nil, true
+	}
+	bounds, err := r.evaluators[r.side.Other()].Eval(term.bound, probing)
+	if err != nil {
+		return nil, false
+	}
+	return table.NewComparer(term.values, bounds), true
+}
+
+func (r *keyedRange) sorter() func(start, end int) {
+	first, last := cmp.Or(r.below, r.above).values, cmp.Or(r.above, r.below).values
+	byFirst, byLast := table.NewComparer(first, first), table.NewComparer(last, last)
+	return func(start, end int) {
+		slices.SortStableFunc(r.others[start:end], byFirst)
+		r.isSorted[start], r.latest[start] = true, r.others[start]
+		for at := start + 1; at < end; at++ {
+			if r.latest[at] = r.latest[at-1]; first.IsNull(int(r.latest[at])) || byLast(r.others[at], r.latest[at]) > 0 {
+				r.latest[at] = r.others[at]
+			}
+		}
+	}
+}
