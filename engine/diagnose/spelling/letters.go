@@ -1,13 +1,11 @@
 package spelling
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // A class is the first and last characters of some ranges.
@@ -86,18 +84,26 @@ func (m mapping) translation(cause Cause) Cleaning {
 	return Cleaning{Cause: cause, Apply: apply, SQL: calling("translate", string(m.from), string(m.to))}
 }
 
+// decompositions has a line for each letter that Unicode takes apart: the letter, and then what is left of it without
+// accents. Unicode's own tables would add 50 kB to the download. A test holds this one against them.
+//
+//go:embed decompositions.txt
+var decompositions string
+
 // plainForm is a character without its accents, and a ligature or a wide letter as ordinary letters.
 func plainForm(r rune) string {
-	const firstWide, lastWide = 0xFF01, 0xFF5E
 	switch {
+	case r < utf8.RuneSelf:
+		return string(r)
 	case r == 'ß':
 		return "ss"
 	case lookalikes.changes(r):
 		return string(lookalikes.of(r))
-	case r < utf8.RuneSelf || !unicode.IsLetter(r) && (r < firstWide || r > lastWide):
-		return string(r)
 	}
-	return norm.NFC.String(accentMarks.remove(norm.NFKD.String(string(r))))
+	if _, rest, isListed := strings.Cut(decompositions, "\n"+string(r)); isListed {
+		return rest[:strings.IndexByte(rest, '\n')]
+	}
+	return string(r)
 }
 
 // plainForms spells out those of the letters that have a plainer form, since Spark cannot normalise Unicode.
