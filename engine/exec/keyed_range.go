@@ -44,7 +44,7 @@ const leastRun = 16
 func newKeyedRange(node *physical.Join, side plan.Side) *keyedRange {
 	r := &keyedRange{side: side}
 	ofSide, ofOther := expr.IDs(node.Sides[side].Output()), expr.IDs(node.Sides[side.Other()].Output())
-	for _, term := range node.Condition.Conjuncts() {
+	for _, term := range searchedTerms(node.Condition) {
 		bounds := false
 		for i := 0; i < 2 && term.Is("<", "<=", ">", ">="); i++ {
 			if own, bound := term.Args[i], term.Args[1-i]; ofSide.Feeds(own) && ofOther.Feeds(bound) {

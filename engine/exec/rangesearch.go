@@ -27,7 +27,7 @@ type rangeSearch struct {
 func newRangeSearch(node *physical.Join, condition *expr.Expr, side plan.Side) (best *rangeSearch) {
 	var searches []*rangeSearch
 	ofSide, ofOther := expr.IDs(node.Sides[side].Output()), expr.IDs(node.Sides[side.Other()].Output())
-	for _, term := range condition.Conjuncts() {
+	for _, term := range searchedTerms(condition) {
 		bounds := false
 		for i := 0; i < 2 && term.Is("<", "<=", ">", ">=", "="); i++ {
 			if point, bound := term.Args[i], term.Args[1-i]; ofSide.Feeds(point) && ofOther.Feeds(bound) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
@@ -62,11 +63,21 @@ func Expect(call *expr.Expr, place int, want table.Type) error {
 	case from.IsNumeric() && want.IsNumeric(), from.IsTemporal() && want.IsTemporal():
 	case from.Kind == table.String && !want.IsNested() && !want.IsInterval() &&
 		(want.Kind != table.Boolean || call.Mode != expr.Legacy):
+	case from.IsInterval() && call.Is("sign", "signum", "median"):
+		return fault.Unsupported("function.onInterval", "function", call.Name)
 	default:
 		return WrongInput(call, place, message.Verbatim(want.SQL()))
 	}
 	call.Args[place] = Coerce(call.Args[place], want, call.Mode)
 	return nil
+}
+
+// uncast refuses a first argument that has been cast, for the functions to which Spark gives only their own type.
+func uncast(call *expr.Expr) (*expr.Expr, error) {
+	if arg := call.Args[0]; arg.Implicit && arg.Args[0].Type.Kind != table.Null {
+		return nil, WrongInput(call.WithArgs(arg.Args[0]), 0, message.Verbatim(arg.Type.SQL()))
+	}
+	return call, nil
 }
 
 // WrongInput is the error for one argument of the wrong type.

@@ -23,9 +23,10 @@ func init() {
 		},
 		Kernel: func(_ *expr.Expr, args []*table.Column, _ int) (*table.Column, error) { return args[0], nil },
 	})
-	Define("collation", Definition{Takes: types(text), Resolve: Means(func(args []*expr.Expr) *expr.Expr {
-		return expr.Text("SYSTEM.BUILTIN." + args[0].Type.Collation.String())
-	})})
+	Define("collation", Definition{Takes: types(text), Resolve: func(call *expr.Expr) (*expr.Expr, error) {
+		_, err := uncast(call)
+		return Replaceable(call.SQL(), expr.Text("SYSTEM.BUILTIN."+call.Args[0].Type.Collation.String())), err
+	}})
 	Define(CollationKey, Definition{
 		Least: 1, Most: 1, Gives: bytesType,
 		Kernel: func(_ *expr.Expr, args []*table.Column, _ int) (*table.Column, error) { return args[0].Collated(), nil },

@@ -17,7 +17,7 @@ import (
 const TimeAdd, TimeDifference = "time-add", "time-difference"
 
 func init() {
-	withZone := expr.Traits{Strict: true, Zoned: true}
+	withZone := expr.Traits{Strict: true, Zoned: true, Nullable: nullableIfTried}
 	Define(TimeAdd, Definition{
 		Traits: printed(withZone, between("+", "", "")), Least: 2, Most: 2, Kernel: addIntervals,
 		Resolve: func(call *expr.Expr) (*expr.Expr, error) {
@@ -49,6 +49,15 @@ func init() {
 
 // resolveDateArithmetic is Spark's ResolveBinaryArithmetic. It gives nil where the usual rules apply.
 func resolveDateArithmetic(call *expr.Expr) (*expr.Expr, error) {
+	for i, arg := range call.Args {
+		// A NULL is an interval if it is added to a time, and otherwise another time.
+		if other := call.Args[1-i].Type; arg.Type.Kind == table.Null && other.IsTemporal() && call.Is("+", "-") {
+			if call.Is("+") {
+				other = table.IntervalType(table.Day, table.Second)
+			}
+			call.Args[i] = Coerce(arg, other, call.Mode)
+		}
+	}
 	a, b := call.Args[0].Type, call.Args[1].Type
 	if call.Is("+") && !b.IsInterval() && (a.IsInterval() || b.Kind == table.Date && a.Kind != table.Date) ||
 		call.Is("*") && b.IsInterval() && !a.IsInterval() {
@@ -62,6 +71,8 @@ func resolveDateArithmetic(call *expr.Expr) (*expr.Expr, error) {
 		err = expectNumber(call, 1)
 	case !call.Is("+", "-"):
 		return nil, nil
+	case a.IsInterval() && b.IsInterval() && a.Kind != b.Kind && (call.Is("+") || b.Kind == table.DayTime):
+		return nil, WrongInput(call, 0, message.Verbatim(timestamp.SQL()))
 	case b.IsInterval() && (a.IsInterval() || a.Kind == table.Null), a.IsInterval() && b.Kind == table.Null:
 		err = matchOperands(call)
 	case b.IsInterval():
@@ -90,6 +101,9 @@ func subtractTimes(call *expr.Expr) (*expr.Expr, error) {
 		common = timestamp
 	case b.Kind == table.String && call.Mode == expr.Legacy:
 		return expand(call, expr.Apply("date_sub", call.Args...))
+	}
+	if call.Mode == expr.Legacy && common.Kind != table.Date && (a.Kind == table.String || b.Kind == table.String) {
+		return nil, WrongInput(call, int(table.Bit(b.Kind == table.String)), message.Verbatim(common.SQL()))
 	}
 	if err := cmp.Or(Expect(call, 0, common), Expect(call, 1, common)); err != nil {
 		return nil, err
@@ -155,7 +169,9 @@ func addIntervals(call *expr.Expr, args []*table.Column, rows int) (*table.Colum
 			continue
 		}
 		if out[row] = move(t, times[row], amounts[row], isMonths); overflows(times[row], amounts[row], out[row]) {
-			return nil, errTimeOverflow(call)
+			if valid.Clear(row, rows); call.Mode != expr.Try {
+				return nil, errTimeOverflow(call)
+			}
 		}
 	}
 	return integerColumn(t, out, valid), nil

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"joinlab/engine/data/fault"
-	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -48,11 +47,14 @@ func init() {
 	defineSimple("monthname", types(date), text, func(v []any) any {
 		return table.TimeOf(date, v[0].(int64)).Format("Jan")
 	})
-	defineSimple("unix_date", types(date), integer, func(v []any) any { return v[0] })
+	Define("unix_date", Definition{
+		Traits: strict, Takes: types(date), Gives: integer, Resolve: uncast,
+		Kernel: Total(func(v []any) any { return v[0] }),
+	})
 	defineSimple("date_from_unix_date", types(integer), date, func(v []any) any { return v[0] })
 	for unit, micros := range map[string]int64{"seconds": table.MicrosPerSecond, "millis": 1000, "micros": 1} {
 		Define("unix_"+unit, Definition{
-			Traits: strict, Least: 1, Most: 1, Gives: long, Resolve: onInstant,
+			Traits: strict, Takes: types(timestamp), Gives: long, Resolve: uncast,
 			Kernel: Total(func(v []any) any { return table.FloorDiv(v[0].(int64), micros) }),
 		})
 		Define("timestamp_"+unit, Definition{
@@ -65,14 +67,6 @@ func init() {
 			}),
 		})
 	}
-}
-
-// onInstant casts nothing to a timestamp.
-func onInstant(call *expr.Expr) (*expr.Expr, error) {
-	if kind := call.Args[0].Type.Kind; kind != table.Timestamp && kind != table.Null {
-		return nil, WrongInput(call, 0, message.Verbatim(timestamp.SQL()))
-	}
-	return call, Expect(call, 0, timestamp)
 }
 
 func onWholeNumber(call *expr.Expr) (*expr.Expr, error) {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"joinlab/engine/data/fault"
+	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
@@ -70,7 +71,8 @@ func parsed(args []*expr.Expr, to table.Type, mode expr.Mode) *expr.Expr {
 		if to.Kind == table.TimestampNTZ {
 			source.Name = getLocalTime
 		}
-	} else if to.Kind == table.Date && !source.Type.IsTemporal() || source.Type.Kind == table.Boolean {
+	} else if to.Kind == table.Date && !source.Type.IsTemporal() ||
+		source.Type.Kind == table.Boolean || source.Type.Kind == table.Binary || source.Type.IsInterval() {
 		source = Coerce(source, text, mode)
 	}
 	cast := source.CastTo(to)
@@ -99,7 +101,9 @@ func resolveParse(call *expr.Expr) (*expr.Expr, error) {
 			return nil, fault.Unsupported("function.patternForTime")
 		}
 	}
-	if !call.Args[0].Type.IsTemporal() {
+	if t := call.Args[0].Type; (t.Kind == table.Binary || t.IsInterval()) && call.Type.Kind == table.Long {
+		return nil, WrongInput(call, 0, message.Or([]string{"STRING", "DATE", "TIMESTAMP"}))
+	} else if !t.IsTemporal() {
 		if err := Expect(call, 0, text); err != nil {
 			return nil, err
 		}

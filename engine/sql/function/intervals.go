@@ -24,7 +24,8 @@ func init() {
 	}
 	for _, symbol := range []string{"+", "-", "*", "/"} {
 		Define(intervalArithmetic+symbol, Definition{
-			Traits: printed(strict, between(symbol, "(", ")")), Least: 2, Most: 2, Kernel: RowByRow(calculateInterval),
+			Traits: printed(expr.Traits{Strict: true, Nullable: nullableIfTried}, between(symbol, "(", ")")),
+			Least:  2, Most: 2, Kernel: RowByRow(calculateInterval),
 			Resolve: func(call *expr.Expr) (*expr.Expr, error) {
 				if call.Type = call.Args[0].Type; symbol == "*" || symbol == "/" {
 					call.Type = widestInterval(call.Type)
@@ -43,6 +44,8 @@ func init() {
 		Defaults: []*expr.Expr{zero, zero}, Kernel: RowByRow(makeInterval),
 	})
 }
+
+func nullableIfTried(call *expr.Expr) bool { return call.Mode == expr.Try || anyNullable(call) }
 
 func between(symbol, open, end string) printer {
 	return func(_ *expr.Expr, args []string, _ bool) string {

@@ -81,7 +81,7 @@ func printSign(call *expr.Expr, args []string, sql bool) string {
 
 func resolveSameNumber(call *expr.Expr) (*expr.Expr, error) {
 	var err error
-	if !call.Args[0].Type.IsInterval() {
+	if !call.Args[0].Type.IsInterval() || !call.Is("abs", "negative", "positive", "sum") {
 		err = expectNumber(call, 0)
 	}
 	call.Type = call.Args[0].Type

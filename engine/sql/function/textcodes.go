@@ -30,7 +30,10 @@ func init() {
 		}
 		return ""
 	})
-	defineSimple("soundex", types(text), text, func(v []any) any { return soundex(v[0].(string)) })
+	Define("soundex", Definition{
+		Traits: strict, Takes: types(text), Gives: text, Resolve: uncast,
+		Kernel: Total(func(v []any) any { return soundex(v[0].(string)) }),
+	})
 	Define("base64", Definition{
 		Traits: strict, Least: 1, Most: 1, Gives: text, Resolve: onBytes,
 		Kernel: Total(func(v []any) any {

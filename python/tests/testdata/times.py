@@ -72,6 +72,30 @@ for query in [
 
 spark.conf.set("spark.sql.session.timeZone", "UTC")
 
+# %% windows of time
+spark.conf.set("spark.sql.session.timeZone", "Europe/Berlin")
+for name, step in ("x", 97), ("y", 131):
+    spark.range(1200).selectExpr(
+        "id", "id % 3 k", f"nullif(id * {step} % 9000, 262) n", f"timestamp_seconds(1729980000 + id * {step} % 20000) t",
+        f"date_add(DATE '2024-01-01', int(id * {step} % 900)) d",
+    ).createOrReplaceTempView(name)
+for window in [
+    "y.t BETWEEN x.t AND x.t + INTERVAL 1 MINUTE",
+    "y.n <= x.n AND x.n < y.n + y.id % 40",
+    "abs(x.t - y.t) <= INTERVAL 30 SECONDS",
+    "x.t - y.t > INTERVAL 3 HOURS",
+    "abs(x.n - y.n) < 9",
+    "x.n - y.n BETWEEN -3 AND 20",
+    "5 >= datediff(x.d, y.d) AND x.d >= y.d",
+    "abs(x.d - y.d) <= INTERVAL 1 DAY",
+]:
+    for hint, how, key in [("MERGE", "FULL", "x.k = y.k"), ("BROADCAST", "LEFT", "x.k = y.k"), ("BROADCAST", "", "true")]:
+        joined = f"x {how} JOIN y ON {key} AND {window}"
+        print(window, *spark.sql(f"SELECT /*+ {hint}(y) */ count(*), sum(x.id * y.id) FROM {joined}").first())
+ask("SELECT t + NULL a, d + NULL b, d - NULL c, try_add(d, INTERVAL 1 MONTH) e FROM times LIMIT 1")
+ask("SELECT round(INTERVAL 1 DAY)")
+spark.conf.set("spark.sql.session.timeZone", "UTC")
+
 # %% python and files
 spark.conf.set("spark.sql.session.timeZone", "Europe/Lisbon")
 values = spark.createDataFrame(
