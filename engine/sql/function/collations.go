@@ -70,7 +70,7 @@ func resolveCollated(call *expr.Expr, d *Definition) (*expr.Expr, error) {
 	winner, err := unifyCollations(call)
 	if err != nil {
 		return nil, err
-	} else if winner == table.Indeterminate && (call.IsComparison() || call.Is("in")) {
+	} else if winner == table.Indeterminate && (call.IsComparison() || call.Is("in")) && !setsTextBesideRecord(call) {
 		return nil, errIndeterminate("INDETERMINATE_COLLATION_IN_EXPRESSION", call)
 	}
 	resolved, err := d.resolve(call)
@@ -84,6 +84,14 @@ func resolveCollated(call *expr.Expr, d *Definition) (*expr.Expr, error) {
 		resolved.Type.Collation = winner
 	}
 	return resolved, nil
+}
+
+// setsTextBesideRecord is true of a string beside a struct or a map, whose types Spark faults before their collations.
+func setsTextBesideRecord(call *expr.Expr) bool {
+	has := func(kind table.Kind) bool {
+		return slices.ContainsFunc(call.Args, func(arg *expr.Expr) bool { return arg.Type.Kind == kind })
+	}
+	return has(table.String) && (has(table.Struct) || has(table.Map))
 }
 
 // collationsIn lists that of each string within a type.
