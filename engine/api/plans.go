@@ -30,7 +30,7 @@ type planJoin struct {
 	Copy *scenario.Scenario `json:"copy,omitempty"`
 }
 
-// readPlan takes a plan's text or a cluster function's report as its payload or, with a log, the records of that log's tasks.
+// readPlan takes as its payload a plan's text, a cluster function's report, or the records of a log's tasks.
 func (*Service) readPlan(c *call, request struct{ Decoded struct{ Log *eventlog.Log } }) (any, error) {
 	if !c.Leads() {
 		return nil, nil
@@ -60,7 +60,7 @@ func (*Service) readPlan(c *call, request struct{ Decoded struct{ Log *eventlog.
 func withScenarios(q eventlog.Query) planQuery {
 	for _, f := range q.Findings {
 		if f.Salt != nil && f.Code != "" {
-			f.Code += "\n\n# Or salt the commonest key:\n"
+			f.Code += "\n\n# Or else:\n"
 		}
 		if f.Salt != nil {
 			f.Code += scenario.SaltCode(*f.Salt)

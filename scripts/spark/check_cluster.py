@@ -1,15 +1,20 @@
-"""Runs the function of "Run this on your data" on real Spark, and holds its report against the engine's diagnosis."""
+"""Runs on real Spark the code that is meant for a cluster: the function that counts a join, and a log's salting."""
 
 import argparse
 import contextlib
 import io
 import json
+import subprocess
 import sys
+import tempfile
+from collections import Counter
 from functools import partial
 
 import judge
-from check_scripts import ask_engine, scenarios
+from check_scripts import ROOT, ask_engine, scenarios
 from judge import Json
+from pyspark.sql import SparkSession
+from pyspark.sql import functions as F
 
 SIDES = ("left", "right")
 
@@ -36,6 +41,25 @@ def figures(diagnosis: Json) -> Json:
 def has_bare_tables(scenario: Json) -> bool:
     """Whether the script's two variables are the join's inputs."""
     return all(scenario[side]["name"].isidentifier() and not scenario[side].get("steps") for side in SIDES)
+
+
+def count_wrong_salts(spark: SparkSession) -> int:
+    """The commonest key has a NULL on the right, and none on the left."""
+    with tempfile.NamedTemporaryFile() as file:
+        command = ["go", "test", "./engine/frontend/scenario", "-run", "SaltCode", "-salts", file.name]
+        subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
+        salts = json.load(file)
+    left = spark.range(30, numPartitions=1).selectExpr("IF(id < 15, 1, nullif(id % 6, 2)) AS k", "0 AS j", "id AS a")
+    right = spark.range(20, numPartitions=1).selectExpr("IF(id < 9, NULL, id % 7 + 1) AS k", "0 AS j", "id AS b")
+    wrong = 0
+    for how, code in salts:
+        scope: Json = {"left": left, "right": right, "F": F}
+        exec(code, scope)
+        if Counter(scope["result"].collect()) != Counter(left.join(right, ["k", "j"], how).collect()):
+            wrong += 1
+            print(f"FAIL the salted {how} join", code, sep="\n")
+    print(f"salting for a log: {len(salts) - wrong} of {len(salts)} give the plain join's rows")
+    return wrong
 
 
 def main() -> None:
@@ -67,7 +91,7 @@ def main() -> None:
                 sep="\n",
             )
     print(f"cluster function on Spark {spark.version}: {len(asked) - failed} of {len(asked)} reports agree")
-    sys.exit(1 if failed or options.kinds == ["cluster"] and len(asked) < len(named) else 0)
+    sys.exit(1 if count_wrong_salts(spark) or failed or options.kinds == ["cluster"] and len(asked) < len(named) else 0)
 
 
 if __name__ == "__main__":

@@ -70,8 +70,11 @@ func SaltCode(salt graph.Salt) string {
 	if err != nil {
 		return ""
 	}
+	code := strings.NewReplacer(swaps...).Replace(pyspark.Snippet(program.Result, program.Tables[:]))
+	if salt.Side == plan.Right && plan.JoinType(salt.Join.Type).IsExistence() {
+		return code // It removes duplicates, and needs no key.
+	}
 	names := expr.Map(keys[salt.Side], func(name string) string { return pyspark.Quote(expr.QuoteIfNeeded(name)) })
 	return "hot = " + salt.Side.String() + ".groupBy(" + strings.Join(names, ", ") +
-		`).count().orderBy(F.desc("count")).first()` + "\n\n" +
-		strings.NewReplacer(swaps...).Replace(pyspark.Snippet(program.Result, program.Tables[:]))
+		`).count().orderBy(F.desc("count")).first()` + "\n\n" + code
 }
