@@ -95,7 +95,8 @@ for key, value in ${JSON.stringify(conf)}.items():
     spark.conf.set(key, value)
 rows = spark.read.${reader}.selectExpr("int(id)", "monotonically_increasing_id()").collect()
 print(*(row[1] for row in sorted(rows)))`;
-    expect(await page.evaluate((code) => engine.runScript(code), code)).toEqual({ stdout: `${places}\n`, stderr: "" });
+    const { stdout, stderr, error } = await page.evaluate((code) => engine.runScript(code), code);
+    expect({ stdout, stderr, error }).toEqual({ stdout: `${places}\n`, stderr: "" });
   }
 });
 
