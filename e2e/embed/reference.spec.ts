@@ -60,7 +60,8 @@ test("the engine agrees with the schema, and has the listed functions and settin
   expect(await conditions(right)).toEqual(right.map(() => ""));
   expect(wrong.filter((scenario) => isValid(scenario))).toEqual([]);
   expect(await conditions(wrong)).toEqual(wrong.map(() => "INVALID_SCENARIO"));
-  const calls = await conditions(functions.map((name) => ({ ...SALES, steps: [{ select: [`${name}(sold)`] }] })));
+  const call = (name) => (name === "unbase64" ? "unbase64(base64(item))" : `${name}(sold)`);
+  const calls = await conditions(functions.map((name) => ({ ...SALES, steps: [{ select: [call(name)] }] })));
   expect(functions.filter((_, at) => /UNRESOLVED_ROUTINE|NOT_SUPPORTED|INTERNAL/.test(calls[at]))).toEqual([]);
 });
 

@@ -160,7 +160,10 @@ for (const workers of [1, 2]) {
     await prepareJoin(page, workers);
     await page.clock.install();
     await page.clock.pauseAt(Date.now() + 60_000);
-    await page.workers()[0].evaluate(() => {
+    // The workers are listed in the order that they happened to start.
+    const ranks = await Promise.all(page.workers().map((worker) => worker.evaluate(() => joinlabHost.rank)));
+    const leader = page.workers()[ranks.indexOf(0)];
+    await leader.evaluate(() => {
       const post = postMessage;
       globalThis.replies = [];
       globalThis.postMessage = (message, options) => {
@@ -170,7 +173,7 @@ for (const workers of [1, 2]) {
     });
     expect(await page.evaluate(cancelSlowRun)).toBe("CANCELLED");
     expect(await page.evaluate(() => join())).toBe(20_000);
-    expect(await page.workers()[0].evaluate(() => replies)).toEqual(["CANCELLED", undefined]);
+    expect(await leader.evaluate(() => replies)).toEqual(["CANCELLED", undefined]);
     expect(started.count).toBe(workers);
   });
 }
