@@ -85,3 +85,13 @@ func TestAViewHasThePartitionsOfItsTableInTheForm(t *testing.T) {
 		t.Error(ending, err)
 	}
 }
+
+func TestAnOuterMapThatWouldBeJoinedOnIsSparksError(t *testing.T) {
+	const code = `CREATE TEMP VIEW prices AS SELECT map(id, 5) AS by_item FROM range(2);
+SELECT (SELECT max(id) FROM range(3) WHERE by_item[id] > 1) FROM prices`
+	var ending struct{ Error fault.Error }
+	_, err := NewLocal(1).Call(object{"op": "runSql", "job": object{"code": code}}, nil, &ending)
+	if err != nil || !strings.HasSuffix(ending.Error.Condition, "UNSUPPORTED_CORRELATED_REFERENCE_DATA_TYPE") {
+		t.Errorf("got %+v, %v", ending, err)
+	}
+}

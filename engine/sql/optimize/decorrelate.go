@@ -135,14 +135,15 @@ func (d decorrelator) withDomain(node plan.Node, needed []*expr.Expr) decorrelat
 func (d decorrelator) domainJoin(join *plan.DomainJoin, needed []*expr.Expr) decorrelated {
 	result := decorrelated{plan: join, inner: map[int]*expr.Expr{}}
 	for _, outer := range inSetOrder(needed) {
-		if function.HoldsMap(outer) {
-			d.fail(fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE_DATA_TYPE",
-				"optimize.outerMap", "column", outer.Name))
-		}
 		column := outer.WithKind(expr.Column).WithID(d.newID())
 		join.Columns = append(join.Columns, column)
 		join.Places = append(join.Places, slices.IndexFunc(d.outer, func(e *expr.Expr) bool { return e.ID == outer.ID }))
-		result.inner[outer.ID], result.terms = column, append(result.terms, function.Call("<=>", column, outer))
+		if result.inner[outer.ID] = column; function.HoldsMap(outer) {
+			d.fail(fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE_DATA_TYPE",
+				"optimize.outerMap", "column", outer.Name))
+			continue
+		}
+		result.terms = append(result.terms, function.Call("<=>", column, outer))
 	}
 	return result
 }
