@@ -67,7 +67,8 @@ test("the API and the element have types, and work through Vite", async ({ folde
     await page.goto(url);
     await lab.expectResult(...SALES_RESULT);
     await expect(page).toHaveTitle("2 rows");
-    expect(await page.evaluate(() => engine.runScript("print(6 * 7)"))).toEqual({ stdout: "42\n", stderr: "" });
+    const { stdout, stderr, error } = await page.evaluate(() => engine.runScript("print(6 * 7)"));
+    expect({ stdout, stderr, error }).toEqual({ stdout: "42\n", stderr: "" });
   };
 
   await build({ root: folder.path(), logLevel: "error" });
