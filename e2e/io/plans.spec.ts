@@ -121,6 +121,14 @@ test("a plan or a log that is meant for a table opens as what it is, and changes
   await expect(query).toContainText("This run shows nothing wrong");
 });
 
+test("a table whose name begins as a rolling log's does is still a table", async ({ lab }) => {
+  await lab.open();
+  await dropFile(lab.card("left"), "events_2026_01.json", '{"team": "Jazz", "points": 3}');
+  await expect(lab.cell("left", 0, 0)).toHaveText("Jazz");
+  await dropFile(lab.card("left"), "events_1_local-1767000000000.zstd", zstd(LOG));
+  await expect(card(lab.page, "Query")).toContainText("One task has most of the work");
+});
+
 test("assumed sizes reach Partitions and Compare, and a report from the cluster is shown", async ({ lab, page }) => {
   await lab.open("hot-key");
   await lab.tab("Plan");

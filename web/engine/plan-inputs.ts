@@ -43,7 +43,7 @@ export function isPlanText(text: string): boolean {
 
 /** As Spark, YARN and Databricks name them. */
 const LOG_NAME =
-  /(^|\/)(eventlog(-\d{4}-|_v2_|$)|events_\d+_|(local|app)-\d{13}|application_\d{13}_|spark-[\da-f]{32})/;
+  /(^|\/)(eventlog(-\d{4}-|_v2_|$)|(events_\d+_)?((local|app)-\d{13}|application_\d{13}_|spark-[\da-f]{32}))/;
 
 /** Whether files that were meant for a table are a plan or an event log instead. */
 export async function holdPlans(files: File[]): Promise<boolean> {
