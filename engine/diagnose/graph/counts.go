@@ -183,13 +183,6 @@ func without(values []int64, place int) []int64 {
 	return slices.Concat(values[:place], values[place+1:])
 }
 
-func sum(values []int64) (total int64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
-}
-
 // added sums lists of equal length, place by place.
 func added(lists ...[]int64) []int64 {
 	sums := make([]int64, len(lists[0]))
@@ -226,6 +219,6 @@ func (j *Join) Straggler() *Straggler {
 	s.Side = plan.Side(table.Bit(j.Tasks.RowsIn[plan.Right][s.task] > j.Tasks.RowsIn[plan.Left][s.task]))
 	read := j.Tasks.RowsIn[s.Side]
 	excess := max(0, read[s.task]-median(without(read, s.task)))
-	s.Share = float64(excess) / float64(max(1, sum(read)))
+	s.Share = float64(excess) / float64(max(1, table.Sum(read)))
 	return s
 }

@@ -8,6 +8,7 @@ import (
 
 	"joinlab/engine/codegen/pyspark"
 	"joinlab/engine/data/conf"
+	"joinlab/engine/data/table"
 	"joinlab/engine/diagnose/finding"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/physical"
@@ -183,7 +184,7 @@ func (x *exam) largeBroadcast(j *Join) {
 
 // goodPartitions is how many would give each task a size that is comfortable.
 func (j *Join) goodPartitions() int {
-	return int(sum(added(j.Tasks.BytesIn[:]...))/goodTaskSize) + 1
+	return int(table.Sum(added(j.Tasks.BytesIn[:]...))/goodTaskSize) + 1
 }
 
 func (x *exam) spill(j *Join) {
@@ -198,11 +199,11 @@ func (x *exam) spill(j *Join) {
 			spilling, busy = spilling+1, busy+task.End-task.Start
 		}
 	}
-	isGrave := 10*j.SpillBytes >= sum(added(j.Tasks.BytesIn[:]...))
+	isGrave := 10*j.SpillBytes >= table.Sum(added(j.Tasks.BytesIn[:]...))
 	isSkew := j.Straggler() != nil && 2*spilling <= len(j.tasks)
 	f := x.report("spill", finding.WarningIf(isGrave), j.node, "graph.spill.title").
 		say("graph.spill.tasks", "spilling", spilling, "tasks", len(j.tasks), "size", size(j.SpillBytes), "isSkew", isSkew)
-	f.stage, f.Milliseconds = j.tasks[0].Stage, j.Milliseconds*busy/max(1, sum(j.Tasks.Milliseconds))
+	f.stage, f.Milliseconds = j.tasks[0].Stage, j.Milliseconds*busy/max(1, table.Sum(j.Tasks.Milliseconds))
 	if !isSkew {
 		f.Code = setting(conf.PartitionsKey, max(2*len(j.tasks), j.goodPartitions()))
 	}

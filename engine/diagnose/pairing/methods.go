@@ -74,7 +74,7 @@ func measured(method string, run *diagnose.Run) Score {
 	score := Score{Method: method, RowsShuffled: run.Load().Shuffled, Passes: 1, NeedsRDD: method == frame.ZipWithIndex}
 	for _, stage := range run.Result.Stages {
 		for _, task := range stage.Tasks {
-			if rows := sum(task.InputRows); stage.Joins || method == frame.RowNumber && len(stage.Tasks) == 1 {
+			if rows := table.Sum(task.InputRows); stage.Joins || method == frame.RowNumber && len(stage.Tasks) == 1 {
 				score.LargestTask = max(score.LargestTask, rows)
 			}
 		}
@@ -125,11 +125,4 @@ func runOnKey(w *cluster.Worker, s Subject, inputs []input) (*diagnose.Run, erro
 		return nil, err
 	}
 	return &diagnose.Run{Query: q, JoinID: join.ID, Result: result, RowCount: result.RowCount()}, nil
-}
-
-func sum(numbers []int) (total int) {
-	for _, number := range numbers {
-		total += number
-	}
-	return total
 }

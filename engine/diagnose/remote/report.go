@@ -2,7 +2,6 @@ package remote
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
@@ -91,7 +90,7 @@ func Read(text string) (*Report, error) {
 	for side, counted := range p.Sides {
 		r.Sides[side], r.tally.Rows[side], r.tally.HasSeveral[side] = counted.Side, counted.Rows, counted.MostPartners > 1
 		groups[side] = []*unmatched.Group{}
-		for _, cause := range table.Ascending(slices.Collect(maps.Keys(counted.Unmatched))) {
+		for _, cause := range table.SortedKeys(counted.Unmatched) {
 			rows := counted.Unmatched[cause]
 			if r.tally.Unmatched[side] += rows; rows <= 0 || rows > counted.Rows {
 				return nil, damaged

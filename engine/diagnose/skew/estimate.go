@@ -124,16 +124,9 @@ func compareWays(a, b Way) int {
 
 func (s scaledSide) hottest() float64 { return append(slices.Clone(s.hot), 0)[0] }
 
-func total(values []float64) (sum float64) {
-	for _, value := range values {
-		sum += value
-	}
-	return sum
-}
-
 // spread hashes the hot keys as the shuffle would. With buckets, each gets that part of a key's bytes.
 func (s scaledSide) spread(partitions, buckets int, part float64) []float64 {
-	loads := slices.Repeat([]float64{max(0, s.bytes-total(s.hot)) / float64(partitions)}, partitions)
+	loads := slices.Repeat([]float64{max(0, s.bytes-table.Sum(s.hot)) / float64(partitions)}, partitions)
 	for salt := range int64(buckets) {
 		keys := s.keys
 		if buckets > 1 {
@@ -214,6 +207,6 @@ func (e estimator) salted(side plan.Side, partitions int) Way {
 	return Way{
 		Name: "salted", Side: side.String(), Partitions: partitions, Buckets: buckets,
 		LargestTask:   largestSum(loads, other.spread(partitions, buckets, 1)),
-		BytesShuffled: hot.bytes + other.bytes + float64(buckets-1)*total(other.hot),
+		BytesShuffled: hot.bytes + other.bytes + float64(buckets-1)*table.Sum(other.hot),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
 )
@@ -39,7 +40,7 @@ func MaxRows(node Node) float64 {
 			return MaxRows(node.Child)
 		}
 	case *Union:
-		return sum(expr.Map(node.Inputs, MaxRows))
+		return table.Sum(expr.Map(node.Inputs, MaxRows))
 	case *SetOperation:
 		if node.Operator == frame.Intersect {
 			return min(MaxRows(node.Left()), MaxRows(node.Right()))
@@ -80,7 +81,7 @@ func MaxRowsPerPartition(node Node) float64 {
 	case *Project, *Filter:
 		return MaxRowsPerPartition(node.Children()[0])
 	case *Union:
-		return sum(expr.Map(node.Inputs, MaxRowsPerPartition))
+		return table.Sum(expr.Map(node.Inputs, MaxRowsPerPartition))
 	case *Range:
 		if node.HasSplits {
 			return math.Ceil(MaxRows(node) / float64(node.Table.Partitions))
@@ -88,13 +89,6 @@ func MaxRowsPerPartition(node Node) float64 {
 	default:
 	}
 	return MaxRows(node)
-}
-
-func sum(numbers []float64) (total float64) {
-	for _, number := range numbers {
-		total += number
-	}
-	return total
 }
 
 // IsUniqueOnKeys tells whether a side of a join is known to hold each key at most once.
