@@ -68,8 +68,8 @@ func (t *hashTable) stream(j *joiner, ev *function.Evaluator, in table.Batch, ou
 			return err
 		}
 		j.take(side, chunk)
-		if t.counts == nil && j.condition == nil && !j.node.NullAware && !j.isCounted() && j.node.Type != plan.Existence {
-			return j.joinOneEach(side, t.index.Find(keys), out)
+		if t.counts == nil && j.takesOneEach() {
+			return j.joinOneEach(side, inOrder(keys.Rows), t.index.Find(keys), out)
 		}
 		c := t.probe(side, keys)
 		// Under NOT IN, a NULL on either side might be a match, and so counts as one.

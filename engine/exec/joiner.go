@@ -191,9 +191,14 @@ func (j *joiner) expand(c candidates, at cursor, room int) cursor {
 	return cursor{entry, done}
 }
 
-// joinOneEach is join for the commonest case, in which there is no condition and each row of a side has
-// one partner or NoRow. If the join keeps all of them, that side needs no copying at all.
-func (j *joiner) joinOneEach(probe plan.Side, partners []int32, out emit) error {
+// takesOneEach tells whether joinOneEach will do, provided that no key repeats among the partners.
+func (j *joiner) takesOneEach() bool {
+	return j.condition == nil && !j.node.NullAware && !j.isCounted() && j.node.Type != plan.Existence
+}
+
+// joinOneEach is join for the commonest case, in which there is no condition and each of some rows has
+// one partner or NoRow. If the join keeps a whole side in order, that side needs no copying at all.
+func (j *joiner) joinOneEach(probe plan.Side, rows, partners []int32, out emit) error {
 	other := probe.Other()
 	if marks := j.matched[other]; marks != nil {
 		for _, partner := range partners {
@@ -202,21 +207,26 @@ func (j *joiner) joinOneEach(probe plan.Side, partners []int32, out emit) error 
 			}
 		}
 	}
-	keeps := [2]int{int(table.Bit(j.wantsAlone[probe][0])), int(table.Bit(j.node.Type != plan.LeftAnti))}
-	var sides [2]table.Batch
-	if sides[probe] = j.inputs[probe]; keeps != [2]int{1, 1} {
-		rows, kept := sized(j.pairs[probe], len(partners)), 0
-		for row, partner := range partners {
-			rows[kept], partners[kept] = int32(row), partner
-			kept += keeps[1+partner>>31]
-		}
-		j.pairs[probe], partners = rows, partners[:kept]
-		sides[probe] = j.rowsOf(probe, rows[:kept])
+	keepsAlone, keepsPair := int(table.Bit(j.wantsAlone[probe][0])), int(table.Bit(j.node.Type != plan.LeftAnti))
+	if keepsAlone+keepsPair < 2 {
+		j.pairs[probe] = sized(j.pairs[probe], len(rows))
+		kept := keepRows(j.pairs[probe], rows, partners, keepsAlone)
+		rows, partners = j.pairs[probe][:kept], partners[:kept]
 	}
-	if !j.node.Type.IsExistence() {
-		sides[other] = j.inputs[other].TakeRead(partners, j.unread[other])
+	var sides [2]table.Batch
+	if sides[probe] = j.rowsOf(probe, rows); !j.node.Type.IsExistence() {
+		sides[other] = j.rowsOf(other, partners)
 	}
 	return out(sides[plan.Left].Beside(sides[plan.Right].Columns...))
+}
+
+// keepRows lists the rows that have a partner, or if alone is 1 those that have none. It closes up their partners.
+func keepRows(list, rows, partners []int32, alone int) (kept int) {
+	for i, partner := range partners[:len(rows)] {
+		list[kept], partners[kept] = rows[i], partner
+		kept += (1 + int(partner>>31)) ^ alone
+	}
+	return kept
 }
 
 // filterByCount is a semi, anti or existence join with no condition, which needs no pairs.
@@ -249,15 +259,24 @@ func (j *joiner) gather(out emit) error {
 // rowsOf shares the columns when adjacent rows are wanted in order, as when each row of a table finds one partner.
 func (j *joiner) rowsOf(side plan.Side, rows []int32) table.Batch {
 	batch := j.inputs[side]
-	for i, row := range rows {
-		if row != rows[0]+int32(i) || row == table.NoRow {
-			return batch.TakeRead(rows, j.unread[side])
-		}
-	}
 	if len(rows) == 0 {
 		return batch.Slice(0, 0)
+	} else if !areAdjacent(rows) {
+		return batch.TakeRead(rows, j.unread[side])
 	}
 	return batch.Slice(int(rows[0]), int(rows[0])+len(rows))
+}
+
+func areAdjacent(rows []int32) bool {
+	if &rows[0] == &firstNumbers()[0] {
+		return true
+	}
+	for i, row := range rows {
+		if row != rows[0]+int32(i) {
+			return false
+		}
+	}
+	return rows[0] != table.NoRow
 }
 
 // sweep emits a side's rows that are wanted alone, once it has met all of the other.

@@ -68,6 +68,30 @@ func (c *candidates) narrow(ours, theirs []uint64) {
 	}
 }
 
+func hasRepeats(sorted []uint64) bool {
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] == sorted[i-1] {
+			return true
+		}
+	}
+	return false
+}
+
+// partners gives each probing row the one other that has its code, or NoRow. No branch depends on the codes.
+func (c *candidates) partners(ours, theirs []uint64) []int32 {
+	found, others := table.Uncleared[int32](len(ours)), c.others[:len(theirs)]
+	i := 0
+	for k := 0; i < len(ours) && k < len(theirs); {
+		isBehind := int(table.Bit(theirs[k] < ours[i]))
+		found[i] = others[k] | -int32(table.Bit(theirs[k] != ours[i]))
+		i, k = i+1-isBehind, k+isBehind
+	}
+	for ; i < len(ours); i++ {
+		found[i] = table.NoRow
+	}
+	return found
+}
+
 // narrowBy is narrow for keys that have no codes.
 func (c *candidates) narrowBy(compare table.Comparer) {
 	start, end := 0, 0

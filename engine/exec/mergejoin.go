@@ -8,19 +8,21 @@ import (
 // mergePartition joins one unit of a sort-merge join. Its rows come out in order of their keys.
 func mergePartition(j *joiner, inputs [2]input, unit int, out emit) error {
 	var keys [2]table.Batch
-	var order [2][]int32
-	var codes [2][]uint64
 	for side, in := range inputs {
 		batch, sideKeys, err := in.keyed(unit, j.node.Keys[side])
 		if err != nil {
 			return err
 		}
 		j.take(plan.Side(side), batch)
-		if keys[side] = sideKeys; in.unsorted {
-			s := j.run.sorter(sideKeys, j.node.Keys[side])
+		keys[side] = sideKeys
+	}
+	keys = asOneKey(keys)
+	var order [2][]int32
+	var codes [2][]uint64
+	for side, in := range inputs {
+		if order[side] = inOrder(keys[side].Rows); in.unsorted {
+			s := j.run.sorter(keys[side], j.node.Keys[side])
 			order[side], codes[side] = s.all(), s.wholeCodes()
-		} else {
-			order[side] = inOrder(batch.Rows)
 		}
 	}
 	probe := plan.Left
@@ -29,16 +31,40 @@ func mergePartition(j *joiner, inputs [2]input, unit int, out emit) error {
 	}
 	other := probe.Other()
 	c := candidates{probe: probe, rows: order[probe], others: order[other]}
-	if codes[probe] != nil && codes[other] != nil {
+	if codes[probe] == nil || codes[other] == nil {
+		c.merge(keys[probe], keys[other])
+	} else if j.takesOneEach() && !j.hasLoneRows(other) && !hasRepeats(codes[other]) {
+		return j.joinInOrder(probe, c.rows, c.partners(codes[probe], codes[other]), out)
+	} else {
 		c.pairAll()
 		c.narrow(codes[probe], codes[other])
-	} else {
-		c.merge(keys[probe], keys[other])
 	}
 	if j.hasLoneRows(other) {
 		c = withSweeps(c, table.ValidInAll(keys[probe].Columns...))
 	}
 	return j.join(c, out)
+}
+
+// asOneKey packs several keys, if it can and none is NULL, so that one pass sorts and merges them all.
+func asOneKey(keys [2]table.Batch) [2]table.Batch {
+	if len(keys[0].Columns) == 1 || table.ValidInAll(keys[0].Columns...) != nil ||
+		table.ValidInAll(keys[1].Columns...) != nil {
+		return keys
+	}
+	packed, _ := table.Pack(keys[:]...)
+	for side, numbers := range packed {
+		keys[side] = table.BatchOfColumn(table.NewColumn(table.LongType, numbers, nil))
+	}
+	return keys
+}
+
+// joinInOrder is joinOneEach, a chunk at a time.
+func (j *joiner) joinInOrder(probe plan.Side, rows, partners []int32, out emit) (err error) {
+	for from := 0; from < len(rows) && err == nil; from += chunkRows {
+		to := min(from+chunkRows, len(rows))
+		err = j.joinOneEach(probe, rows[from:to], partners[from:to], out)
+	}
+	return err
 }
 
 // withSweeps puts the other side's unmatched rows in their place in the order, as a full join needs.

@@ -63,15 +63,22 @@ func hashes(keys table.Batch) []int32 {
 	return table.Reinterpret[int32](table.Hash(keys.Columns, keys.Rows))
 }
 
-// partitionOf is a remainder that is never negative.
-func partitionOf(number int32, count int) int {
-	rest := int(number) % count
-	return rest + count&(rest>>63)
+// A divisor finds remainders that are never negative. It multiplies by its inverse, since dividing is slow.
+type divisor struct{ count, inverse int }
+
+func divisorOf(count int) divisor { return divisor{count, 1 << 32 / count} }
+
+func (d divisor) remainder(number int32) int {
+	// The quotient is off by one at most.
+	rest := int(number) - int(number)*d.inverse>>32*d.count
+	rest += d.count&(rest>>63) - d.count
+	return rest + d.count&(rest>>63)
 }
 
 // HashPartitions gives the partition that Spark sends each row of keys to.
 func HashPartitions(keys table.Batch, count int) []int32 {
-	return expr.Map(hashes(keys), func(hash int32) int32 { return int32(partitionOf(hash, count)) })
+	by := divisorOf(count)
+	return expr.Map(hashes(keys), func(hash int32) int32 { return int32(by.remainder(hash)) })
 }
 
 // roundRobin deals rows in turn. Spark starts each task at a random partition, so any start will do.
@@ -148,8 +155,9 @@ func (r *run) sampleRanges(
 // It lists the partitions that get rows. Places is scratch space, with an entry for each partition.
 func byPartition(numbers, order, places []int32) (partitions, bounds []int32) {
 	clear(places)
+	by := divisorOf(len(places))
 	for row, number := range numbers {
-		p := partitionOf(number, len(places))
+		p := by.remainder(number)
 		numbers[row] = int32(p)
 		places[p]++
 	}

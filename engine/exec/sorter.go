@@ -203,12 +203,16 @@ func (s *sorter) byCode(from, to int) {
 		low, high = min(low, code), max(high, code)
 	}
 	const mostBits, cachedBits = 14, 10
-	width := bits.Len(uint(len(rows)))
+	width, spread := bits.Len(uint(len(rows))), bits.Len64(high-low)
+	if digit := min(width-1, mostDigitBits); to <= s.wanted && spread > digit && spread <= min(3*digit, 32) {
+		s.byDigits(from, to, low, spread, (spread+digit-1)/digit)
+		return
+	}
 	if width > mostBits+1 {
 		// Many rows are first dealt into parts that stay in cache.
 		width -= cachedBits
 	}
-	shift := uint(max(0, bits.Len64(high-low)-min(width, mostBits))) & 63
+	shift := uint(max(0, spread-min(width, mostBits))) & 63
 	base, buckets := len(s.counts), int((high-low)>>shift)+1
 	s.counts = append(s.counts, make([]int32, buckets)...)
 	ends := s.counts[base:]

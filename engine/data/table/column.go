@@ -66,6 +66,9 @@ func newColumn(t Type, rows int, valid Bitmap, children []*Column, buffers ...[]
 	if nulls > 0 {
 		c.buffers[0], wrapped[0] = valid, memory.NewBufferBytes(valid)
 	}
+	if t.Storage() == Texts {
+		buffers[1] = withRoom(buffers[1])
+	}
 	copy(c.buffers[1:], buffers)
 	for _, buffer := range buffers {
 		wrapped = append(wrapped, memory.NewBufferBytes(buffer))

@@ -1,7 +1,5 @@
 package table
 
-import "unsafe"
-
 // EqualRows has a 1 for each row of some columns that equals its partner among the rows of others. NULL equals NULL.
 // What it has for a partner of NoRow is undefined.
 func EqualRows(ours, theirs []*Column, partners []int32) []int8 {
@@ -49,28 +47,19 @@ func equalIntegers[T int32 | int64](xs, ys []T, partners []int32, equal []int8) 
 	}
 }
 
-// equalTexts compares short strings as two words, since Go's WebAssembly compares byte by byte.
+// equalTexts compares two words at a time, since Go's WebAssembly compares byte by byte.
 func equalTexts(xs, ys Strings, partners []int32, equal []int8) {
-	ours, theirs := unsafe.Pointer(unsafe.SliceData(xs.Bytes)), unsafe.Pointer(unsafe.SliceData(ys.Bytes))
-	lastOurs, lastTheirs := cap(xs.Bytes)-shortBytes, cap(ys.Bytes)-shortBytes
-	ends, equal := xs.Offsets[1:][:len(partners)], equal[:len(partners)]
+	ours, theirs := shortStarts(xs.Bytes), shortStarts(ys.Bytes)
+	ends, equal, x := xs.Offsets[1:][:len(partners)], equal[:len(partners)], int(xs.Offsets[0])
 	for row, partner := range partners {
-		partner := orFirst(partner)
-		x, y := int(xs.Offsets[row]), int(ys.Offsets[partner])
-		length := int(ends[row]) - x
-		if (shortBytes-length)|(lastOurs-x)|(lastTheirs-y) < 0 {
-			equal[row] = Bit(xs.At(row) == ys.At(partner))
-			continue
+		partner, end := orFirst(partner), int(ends[row])
+		y := int(ys.Offsets[partner])
+		difference := uint64(int(ys.Offsets[partner+1]) - y ^ (end - x))
+		for ; end-x > shortBytes && difference == 0; x, y = x+shortBytes, y+shortBytes {
+			a, b := shortAt(ours, x), shortAt(theirs, y)
+			difference = (a[0] ^ b[0]) | (a[1] ^ b[1])
 		}
-		a, b, mask := (*shortText)(unsafe.Add(ours, x)), (*shortText)(unsafe.Add(theirs, y)), &textMasks[length]
-		equal[row] = Bit((a[0]^b[0])&mask[0]|(a[1]^b[1])&mask[1]|uint64(int(ys.Offsets[partner+1])-y^length) == 0)
+		a, b, mask := shortAt(ours, x), shortAt(theirs, y), &textMasks[min(end-x, shortBytes)]
+		equal[row], x = Bit((a[0]^b[0])&mask[0]|(a[1]^b[1])&mask[1]|difference == 0), end
 	}
 }
-
-// textMasks keeps, for each length, that many bytes of a shortText.
-var textMasks = func() (masks [shortBytes + 1]shortText) {
-	for length := range masks {
-		masks[length] = shortText{1<<(8*min(length, word)) - 1, 1<<(8*max(length-word, 0)) - 1}
-	}
-	return masks
-}()

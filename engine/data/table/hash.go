@@ -46,17 +46,9 @@ func (c *Column) mixInto(hashes []uint32) {
 	valid := c.Valid()
 	switch c.Type.Storage() {
 	case Int32s:
-		for i, value := range Values[int32](c) {
-			if valid.Has(i) {
-				hashes[i] = finish(mixBlock(hashes[i], uint32(value)), 4)
-			}
-		}
+		hashInts(hashes, Values[int32](c), valid)
 	case Int64s:
-		for i, value := range Values[int64](c) {
-			if valid.Has(i) {
-				hashes[i] = finish(mixBlock(mixBlock(hashes[i], uint32(value)), uint32(value>>32)), 8)
-			}
-		}
+		hashLongs(hashes, Values[int64](c), valid)
 	case Float64s:
 		for i, value := range Values[float64](c) {
 			if valid.Has(i) {
@@ -74,6 +66,22 @@ func (c *Column) mixInto(hashes []uint32) {
 	default:
 		for i := range hashes {
 			hashes[i] = hashValue(hashes[i], c.Type, c.Value(i))
+		}
+	}
+}
+
+func hashInts(hashes []uint32, values []int32, valid Bitmap) {
+	for i, value := range values[:len(hashes)] {
+		if valid.Has(i) {
+			hashes[i] = finish(mixBlock(hashes[i], uint32(value)), 4)
+		}
+	}
+}
+
+func hashLongs(hashes []uint32, values []int64, valid Bitmap) {
+	for i, value := range values[:len(hashes)] {
+		if valid.Has(i) {
+			hashes[i] = finish(mixBlock(mixBlock(hashes[i], uint32(value)), uint32(value>>32)), 8)
 		}
 	}
 }

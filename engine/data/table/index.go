@@ -3,7 +3,6 @@ package table
 import (
 	"math"
 	"math/bits"
-	"unsafe"
 )
 
 // An Index finds the first row with a given key, by open addressing on 64-bit codes.
@@ -43,9 +42,12 @@ func NewIndex(keys Batch, valid Bitmap) (_ *Index, firsts []int32, hasDuplicates
 	return x, firsts, hasDuplicates
 }
 
+// denseSlots is the most that are worth having one for each possible key. A few keys may lie further apart, such as
+// those that a filter has left of a small table.
+func denseSlots(rows int) uint64 { return uint64(4*rows + min(8*rows, 1<<20) + 1<<10) }
+
 func (x *Index) makeSlots() {
-	// A few keys may lie further apart, such as those that a filter has left of a small table.
-	if most := uint64(4*len(x.codes) + min(8*len(x.codes), 1<<20) + 1<<10); x.exact && len(x.codes) > 0 {
+	if most := denseSlots(len(x.codes)); x.exact && len(x.codes) > 0 {
 		low, high := int64(x.codes[0]), int64(x.codes[0])
 		for _, code := range x.codes {
 			if int64(code) < low || int64(code) > high {
@@ -59,7 +61,9 @@ func (x *Index) makeSlots() {
 			return
 		}
 	}
-	size := bits.Len(uint(len(x.codes) + len(x.codes)/2))
+	// A table that stays in cache anyway is kept emptier, so that a search seldom takes a second step.
+	const roomyKeys = 1 << 13
+	size := bits.Len(uint(len(x.codes) + max(len(x.codes)/2, min(7*len(x.codes), roomyKeys))))
 	x.slots, x.shift = make([]int32, 2<<size), uint(63-size)
 }
 
@@ -149,8 +153,13 @@ func (x *Index) findCodes(wanted []uint64, found []int32) {
 
 // collisions lists the rows whose keys differ from those that their codes have found.
 func (x *Index) collisions(keys []*Column, found []int32) (rows []int32) {
-	for row, equal := range EqualRows(keys, x.keys, found) {
-		if equal|int8(found[row]>>31) == 0 {
+	equal, all := EqualRows(keys, x.keys, found), int8(1)
+	for row, first := range found[:len(equal)] {
+		equal[row] |= int8(first >> 31)
+		all &= equal[row]
+	}
+	for row := 0; all == 0 && row < len(equal); row++ {
+		if equal[row] == 0 {
 			rows = append(rows, int32(row))
 		}
 	}
@@ -246,83 +255,15 @@ func widen[T int8 | int32 | uint32](values []T, words []uint64) {
 
 // textWords reads a string 16 bytes at a time, and masks what lies past its end.
 func textWords(text Strings, words []uint64) {
-	bytes, lastStart := unsafe.Pointer(unsafe.SliceData(text.Bytes)), cap(text.Bytes)-shortBytes
-	var spare shortText
+	starts := shortStarts(text.Bytes)
 	for i, end := range text.Offsets[1:][:len(words)] {
 		at := int(text.Offsets[i])
 		hash := uint64(int(end) - at)
-		for {
-			part, length := &spare, min(int(end)-at, shortBytes)
-			if at <= lastStart {
-				part = (*shortText)(unsafe.Add(bytes, at))
-			} else {
-				copy(Reinterpret[byte](spare[:]), text.Bytes[at:end])
-			}
-			mask := &textMasks[length]
-			hash = stir(stir(hash^part[0]&mask[0]) ^ part[1]&mask[1])
-			if at += shortBytes; at >= int(end) {
-				break
-			}
+		for ; int(end)-at > shortBytes; at += shortBytes {
+			part := shortAt(starts, at)
+			hash = stir(stir(hash^part[0]) ^ part[1])
 		}
-		words[i] = hash
+		part, mask := shortAt(starts, at), &textMasks[int(end)-at]
+		words[i] = stir(stir(hash^part[0]&mask[0]) ^ part[1]&mask[1])
 	}
-}
-
-// Group numbers rows by their keys, in order of first appearance, and lists each group's first row.
-// NULL equals NULL here.
-func Group(keys Batch) (groups, firstRows []int32) {
-	if len(keys.Columns) == 0 {
-		return make([]int32, keys.Rows), make([]int32, min(keys.Rows, 1))
-	}
-	if groups = firstsByParts(keys); groups == nil {
-		_, groups, _ = NewIndex(keys, nil)
-	}
-	for row, first := range groups {
-		if int(first) == row {
-			groups[row], firstRows = int32(len(firstRows)), append(firstRows, first)
-		} else {
-			groups[row] = groups[first]
-		}
-	}
-	return groups, firstRows
-}
-
-// firstsByParts is what NewIndex gives, for hashed keys that are too many for the processor's cache. It sorts their
-// codes into parts, each of which then needs only a small table. It gives nil for other keys, and if two share a code.
-func firstsByParts(keys Batch) []int32 {
-	const leastRows, partBits = 1 << 18, 8
-	if keys.Rows < leastRows || fitsInWord(keys.Columns) {
-		return nil
-	}
-	x := &Index{keys: CollatedAll(keys.Columns), groupsNulls: ValidInAll(keys.Columns...) != nil}
-	all := x.encode(Batch{Columns: x.keys, Rows: keys.Rows})
-	var ends [1<<partBits + 1]int
-	for _, code := range all {
-		ends[code*golden>>(64-partBits)+1]++
-	}
-	for part := range 1 << partBits {
-		ends[part+1] += ends[part]
-	}
-	codes, rows, firsts := Uncleared[uint64](len(all)), Uncleared[int32](len(all)), Sequence(0, len(all))
-	for row, code := range all {
-		end := &ends[code*golden>>(64-partBits)]
-		codes[*end], rows[*end], *end = code<<partBits|code>>(64-partBits), int32(row), *end+1
-	}
-	found, start := Uncleared[int32](len(all)), 0
-	for _, end := range ends[:1<<partBits] {
-		// The codes were rotated, so that those of a part spread over its slots.
-		x.codes = codes[start:end]
-		x.makeSlots()
-		x.fill(found[:end-start], nil, nil)
-		for i, first := range found[:end-start] {
-			if int(first) != i {
-				firsts[rows[start+i]] = rows[start+int(first)]
-			}
-		}
-		start = end
-	}
-	if x.collisions(x.keys, firsts) != nil {
-		return nil
-	}
-	return firsts
 }

@@ -1,7 +1,5 @@
 package table
 
-import "unsafe"
-
 // NoRow, given to Take, yields a NULL.
 const NoRow = -1
 
@@ -97,6 +95,7 @@ func takeFixed[T Fixed](values []T, rows []int32) []T {
 		return make([]T, len(rows))
 	}
 	taken := Uncleared[T](len(rows))
+	prefetch(Reinterpret[byte](values), len(rows))
 	from, to := Reinterpret[[4]int32](rows), Reinterpret[[4]T](taken)
 	for i := range to[:len(from)] {
 		r, t := &from[i], &to[i]
@@ -124,11 +123,6 @@ func takeOffsets(from, rows []int32) []int32 {
 	return offsets
 }
 
-// shortText is copied as two words, which under WebAssembly is far cheaper than a call to copy.
-type shortText [2]uint64
-
-const shortBytes = int(unsafe.Sizeof(shortText{}))
-
 // takeStrings guesses the size of short strings, which spares a pass over their offsets.
 func takeStrings(text Strings, rows []int32) Strings {
 	sourceRows := len(text.Offsets) - 1
@@ -139,6 +133,8 @@ func takeStrings(text Strings, rows []int32) Strings {
 	}
 	taken := Strings{Uncleared[int32](len(rows) + 1), Uncleared[byte](size + 2*shortBytes)[:0]}
 	taken.Offsets[0] = 0
+	prefetch(Reinterpret[byte](text.Offsets), len(rows))
+	prefetch(text.Bytes[text.Offsets[0]:text.Offsets[sourceRows]], len(rows))
 	for done := 0; done < len(rows); done++ {
 		if done += taken.takeShort(text, rows[done:], done); done < len(rows) {
 			taken.Bytes = append(taken.Bytes, text.At(int(rows[done]))...)
@@ -148,19 +144,18 @@ func takeStrings(text Strings, rows []int32) Strings {
 	return taken
 }
 
-// takeShort appends rows from a place on, until one is long or near the end of a buffer. It gives how many it took.
+// takeShort appends rows from a place on, until one is long or the buffer is nearly full. It gives how many it took.
 // Each copy overshoots into bytes that the next row overwrites.
 func (s *Strings) takeShort(text Strings, rows []int32, place int) (count int) {
-	source, target := unsafe.Pointer(unsafe.SliceData(text.Bytes)), unsafe.Pointer(unsafe.SliceData(s.Bytes))
-	lastFrom, lastAt := cap(text.Bytes)-shortBytes, cap(s.Bytes)-shortBytes
+	source, target := shortStarts(text.Bytes), shortStarts(s.Bytes)
 	offsets, ends, at := text.Offsets, s.Offsets[place+1:][:len(rows)], len(s.Bytes)
 	for ; count < len(rows); count++ {
 		if row := int(rows[count]); row >= 0 {
 			end, from := int(offsets[row+1]), int(offsets[row])
-			if (shortBytes-(end-from))|(lastFrom-from)|(lastAt-at) < 0 {
+			if end-from > shortBytes || uint(at) >= uint(len(target)) {
 				break
 			}
-			to, words := (*shortText)(unsafe.Add(target, at)), (*shortText)(unsafe.Add(source, from))
+			to, words := shortAt(target, at), shortAt(source, from)
 			to[0], to[1] = words[0], words[1]
 			at += end - from
 		}
@@ -168,4 +163,19 @@ func (s *Strings) takeShort(text Strings, rows []int32, place int) (count int) {
 	}
 	s.Bytes = s.Bytes[:at]
 	return count
+}
+
+// prefetch reads a buffer in order if it fits in the processor's cache, and most of it is about to be read anyway.
+// Memory gives it several times faster that way than at random.
+//
+//go:noinline
+func prefetch(buffer []byte, reads int) (sum byte) {
+	const lineBytes, cacheBytes = 64, 1 << 19
+	if len(buffer) > min(cacheBytes, reads*lineBytes) {
+		return 0
+	}
+	for at := 0; at < len(buffer); at += lineBytes {
+		sum += buffer[at]
+	}
+	return sum
 }

@@ -11,7 +11,7 @@ func padded(size int) int { return (size + word - 1) &^ (word - 1) }
 
 // Encode splices spans straight into one block.
 func Encode(types []Type, spans []Span) []byte {
-	block := Uncleared[byte](word + blockBound(types, spans) + shortBytes)[:word]
+	block := Uncleared[byte](word + blockBound(types, spans) + 2*shortBytes)[:word]
 	binary.LittleEndian.PutUint64(block, uint64(spanRows(spans)))
 	splice(types, spans, func(size int) []byte {
 		block = binary.LittleEndian.AppendUint64(block, uint64(size))
@@ -21,7 +21,8 @@ func Encode(types []Type, spans []Span) []byte {
 		clear(block[start+size:])
 		return block[start : start+size]
 	})
-	return block
+	// This is the room that the last text needs after it.
+	return append(block, make([]byte, shortBytes)...)
 }
 
 // blockBound is at least the bytes of the spans' buffers.

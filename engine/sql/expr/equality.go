@@ -46,6 +46,8 @@ func (e *Expr) Key() string {
 	case Call:
 		if e.Traits != nil && e.Traits.PythonID > 0 {
 			name += strconv.Itoa(e.Traits.PythonID)
+		} else if set, isSet := e.Value.(*LiteralSet); isSet {
+			name += set.fullKey()
 		}
 	case Name, Star:
 	}

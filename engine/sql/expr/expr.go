@@ -66,7 +66,8 @@ type Expr struct {
 	Name string
 	Path []string
 	Args []*Expr
-	// Value belongs to a Literal, and has the form that a column gives. The call of a UDF has that as its Value.
+	// Value belongs to a Literal, and has the form that a column gives. The call of a UDF has that as its Value,
+	// and an inset its LiteralSet.
 	Value any
 	Type  table.Type
 	// ID tells columns of the same name apart.

@@ -3,6 +3,7 @@ package function
 import (
 	"math"
 	"math/big"
+	"math/bits"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
@@ -172,7 +173,45 @@ func overflow(call *expr.Expr) error {
 	return fault.New(condition, "function.overflowCastFirst", "call", call.SQL(), "type", call.Type.SQL())
 }
 
+// combine computes +, - or * with no regard for overflow. It gives nil for any other operator.
+func combine[T int64 | float64](operator byte, as, bs []T) []T {
+	if operator != '+' && operator != '-' && operator != '*' {
+		return nil
+	}
+	out, bs := table.Uncleared[T](len(as))[:len(as)], bs[:len(as)]
+	for i, a := range as {
+		switch operator {
+		case '+':
+			out[i] = a + bs[i]
+		case '-':
+			out[i] = a - bs[i]
+		default:
+			out[i] = a * bs[i]
+		}
+	}
+	return out
+}
+
+// magnitudeBits is how many the largest of some numbers takes, without its sign.
+func magnitudeBits(numbers []int64) int {
+	var all int64
+	for _, number := range numbers {
+		all |= number ^ number>>63
+	}
+	return bits.Len64(uint64(all))
+}
+
 func (c *calculation) integers(as, bs []int64) []int64 {
+	ofA, ofB := magnitudeBits(as), magnitudeBits(bs)
+	needed := max(ofA, ofB) + 1
+	if c.operator == '*' {
+		needed = ofA + ofB + 1
+	}
+	if needed < 8*c.call.Type.Width() {
+		if out := combine(c.operator, as, bs); out != nil {
+			return out
+		}
+	}
 	out, bs := table.Uncleared[int64](len(as)), bs[:len(as)]
 	spare, operator := uint(64-8*c.call.Type.Width())&63, c.operator
 	for i, a := range as {
@@ -211,28 +250,30 @@ func (c *calculation) integers(as, bs []int64) []int64 {
 }
 
 func (c *calculation) floats(as, bs []float64) []float64 {
-	out, bs, operator := table.Uncleared[float64](len(as)), bs[:len(as)], c.operator
+	out := combine(c.operator, as, bs)
+	if out == nil {
+		out = c.divide(as, bs)
+	}
+	for i := 0; i < len(out) && c.call.Type.Kind == table.Float; i++ {
+		out[i] = float64(float32(out[i]))
+	}
+	return out
+}
+
+func (c *calculation) divide(as, bs []float64) []float64 {
+	out, bs := table.Uncleared[float64](len(as)), bs[:len(as)]
 	for i, a := range as {
 		switch b := bs[i]; {
-		case operator == '+':
-			out[i] = a + b
-		case operator == '-':
-			out[i] = a - b
-		case operator == '*':
-			out[i] = a * b
 		case b == 0:
 			out[i] = 0
 			c.reject(i, zeroDivisor)
-		case operator == '/':
+		case c.operator == '/':
 			out[i] = a / b
 		default:
 			if out[i] = math.Mod(a, b); c.operator == 'p' && out[i] < 0 {
 				out[i] = math.Mod(out[i]+b, b)
 			}
 		}
-	}
-	for i := 0; i < len(out) && c.call.Type.Kind == table.Float; i++ {
-		out[i] = float64(float32(out[i]))
 	}
 	return out
 }

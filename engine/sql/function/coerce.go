@@ -37,7 +37,7 @@ func unify(call *expr.Expr, places ...int) (table.Type, error) {
 	given := expr.Map(places, func(i int) table.Type { return call.Args[i].Type })
 	find := coercionOf(call).CommonType
 	switch {
-	case call.Is("in", "inset"):
+	case call.Is("in"):
 		find = coercionOf(call).MatchedByPlace
 	case call.Is("greatest", "least"):
 		find = coercionOf(call).CommonTypeWithoutText

@@ -3,7 +3,6 @@ package function
 import (
 	"math/big"
 	"slices"
-	"strings"
 
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
@@ -25,15 +24,7 @@ func init() {
 	Define("between", Definition{Least: 3, Most: 3, Resolve: meansWith(func(args []*expr.Expr) *expr.Expr {
 		return expr.Apply("and", expr.Apply(">=", args[0], args[1]), expr.Apply("<=", args[0], args[2]))
 	})})
-	membership := Definition{
-		Traits: expr.Traits{Print: printIn}, Least: 1, Most: Variadic, Gives: boolean, lazy: isIn,
-		Resolve: func(call *expr.Expr) (*expr.Expr, error) {
-			_, err := unify(call)
-			return call, err
-		},
-	}
-	// The optimiser makes an inset of a long list of literals.
-	Define("in inset", membership)
+
 	Define("greatest least", Definition{
 		Traits: expr.Traits{Nullable: allNullable}, Least: 2, Most: Variadic,
 		Resolve: resolveUnified, Kernel: extreme,
@@ -155,46 +146,6 @@ func compareIntegers[T int32 | int64](as, bs []T, outcome [3]int8) []int8 {
 		out[i] = outcome[1+table.Bit(a > bs[i])-table.Bit(a < bs[i])]
 	}
 	return out
-}
-
-func printIn(call *expr.Expr, args []string, sql bool) string {
-	switch {
-	case sql:
-		return "(" + args[0] + " IN (" + strings.Join(args[1:], ", ") + "))"
-	case call.Name == "inset":
-		return args[0] + " INSET " + strings.Join(table.Ascending(args[1:]), ", ")
-	}
-	return args[0] + " IN (" + strings.Join(args[1:], ",") + ")"
-}
-
-// isIn is true if some item equals the subject, and otherwise NULL if some comparison was.
-func isIn(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, error) {
-	if items := call.Args[1:]; len(items) > 0 && expr.All(items, expr.OfKind(expr.Literal)) {
-		return ev.isAmongConstants(call.Args[0], expr.Map(items, literalValue), batch)
-	}
-	subject, err := ev.Eval(call.Args[0], batch)
-	if err != nil {
-		return nil, err
-	}
-	found, known := make([]int8, batch.Rows), table.AllValid(batch.Rows)
-	for _, item := range call.Args[1:] {
-		values, err := ev.evalWhere(item, batch, func(row int) bool { return found[row] == 0 && !subject.IsNull(row) })
-		if err != nil {
-			return nil, err
-		}
-		compared := table.ValidInAll(subject, values)
-		for i, equal := range compareEach(subject, values, outcomes["="]) {
-			if compared.Has(i) {
-				found[i] |= equal
-			} else {
-				known.Clear(i, batch.Rows)
-			}
-		}
-	}
-	for i, truth := range found {
-		known[i>>3] |= byte(truth) << (i & 7)
-	}
-	return table.NewColumn(boolean, found, known), nil
 }
 
 // extreme passes over NULLs.

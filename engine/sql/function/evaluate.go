@@ -120,7 +120,7 @@ func CanFail(e *expr.Expr) bool {
 			return part.Mode == expr.ANSI && MayLose(part)
 		}
 		return part.Kind == expr.Call && !part.IsComparison() &&
-			!part.Is("and", "or", "not", "isnull", "isnotnull", "coalesce", "in", "collate", CollationKey)
+			!part.Is("and", "or", "not", "isnull", "isnotnull", "coalesce", "in", "inset", "collate", CollationKey)
 	})
 }
 
@@ -172,14 +172,18 @@ func (ev *Evaluator) Select(condition *expr.Expr, batch table.Batch) (rows []int
 		if err != nil {
 			return nil, false, err
 		}
-		kept, valid := 0, verdicts.Valid()
-		for i, truth := range table.Values[int8](verdicts) {
-			rows[kept] = rows[i]
-			kept += int(truth & table.Bit(valid.Has(i)))
-		}
-		rows = rows[:kept]
+		rows = keepTrue(rows, table.Values[int8](verdicts), verdicts.Valid())
 	}
 	return rows, all || len(rows) == batch.Rows, nil
+}
+
+func keepTrue(rows []int32, truths []int8, valid table.Bitmap) []int32 {
+	kept := 0
+	for i, row := range rows[:len(truths)] {
+		rows[kept] = row
+		kept += int(truths[i] & table.Bit(valid.Has(i)))
+	}
+	return rows[:kept]
 }
 
 // Filter keeps the rows for which a condition is true.

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"math/bits"
 	"slices"
 
 	"joinlab/engine/data/table"
@@ -164,7 +165,13 @@ func sums(_ *expr.Expr, states *table.Column, into Targets) *table.Column {
 
 // addEach also marks the totals that have a value, and tells whether a sum of integers has wrapped around.
 func addEach[T int64 | float64](values []T, valid table.Bitmap, into Targets) (_ []T, _ table.Bitmap, wraps bool) {
-	totals, hasValue := make([]T, into.Count), make([]bool, into.Count)
+	totals := make([]T, into.Count)
+	if valid == nil && len(into.Groups) > 0 && !mayWrap(values) {
+		// No group is empty.
+		addToGroups(totals, values, into.Groups)
+		return totals, nil, false
+	}
+	hasValue := make([]bool, into.Count)
 	for row, group := range into.Groups {
 		if valid.Has(row) {
 			before, value := totals[group], values[row]
@@ -193,6 +200,21 @@ func addEach[T int64 | float64](values []T, valid table.Bitmap, into Targets) (_
 		}
 	}
 	return totals, given, wraps
+}
+
+func mayWrap[T int64 | float64](values []T) bool {
+	integers, areIntegers := any(values).([]int64)
+	return areIntegers && magnitudeBits(integers)+bits.Len(uint(len(values))) > 63
+}
+
+func addToGroups[T int64 | float64](totals, values []T, groups []int32) {
+	if len(totals) == 1 {
+		totals[0] = table.Sum(values)
+		return
+	}
+	for row, group := range groups[:len(values)] {
+		totals[group] += values[row]
+	}
 }
 
 var averaging = columnar{

@@ -121,7 +121,8 @@ func replaceNullWithFalseInPredicate(node plan.Node) plan.Node {
 		case e.IsNull():
 			return expr.Bool(false)
 		case e.Is("in") && isLiteral(e.Args[0]) && e.Args[0].IsNull(),
-			e.Is("not") && e.Args[0].Is("in") && slices.ContainsFunc(e.Args[0].Args, (*expr.Expr).IsNull):
+			e.Is("not") && e.Args[0].Is("in", "inset") &&
+				(e.Args[0].Args[0].IsNull() || slices.ContainsFunc(e.Args[0].Listed(), (*expr.Expr).IsNull)):
 			return expr.Bool(false)
 		case e.Is("case") && len(e.Args)%2 == 0 && e.Type.Kind == table.Boolean:
 			return e.WithArgs(append(expr.Map(e.Args, rewrite), expr.Bool(false))...)

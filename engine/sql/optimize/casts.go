@@ -1,8 +1,6 @@
 package optimize
 
 import (
-	"slices"
-
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
@@ -35,7 +33,7 @@ func widens(from, to table.Type) bool {
 //	cast(x as double) > 1.5   =>   x > 1
 func unwrapCastInBinaryComparison(e *expr.Expr) *expr.Expr {
 	switch {
-	case e.Is("in", "inset") && canUnwrap(e.Args[0]) && expr.All(e.Args[1:], isLiteral):
+	case e.Is("in", "inset") && canUnwrap(e.Args[0]) && expr.All(e.Listed(), isLiteral):
 		return unwrapIn(e)
 	case !e.IsComparison():
 		return e
@@ -121,7 +119,7 @@ func unwrapComparison(operator string, cast, literal *expr.Expr) *expr.Expr {
 func unwrapIn(e *expr.Expr) *expr.Expr {
 	column := e.Args[0].Args[0]
 	var nulls, values []*expr.Expr
-	for _, item := range e.Args[1:] {
+	for _, item := range e.Listed() {
 		if value, order := narrowed(item, column.Type); item.IsNull() {
 			nulls = append(nulls, value)
 		} else if order == 0 {
@@ -131,5 +129,5 @@ func unwrapIn(e *expr.Expr) *expr.Expr {
 	if nulls == nil && values == nil {
 		return constantUnlessNull(false, column)
 	}
-	return e.WithArgs(slices.Concat([]*expr.Expr{column}, nulls, values)...)
+	return e.WithListed(column, append(nulls, values...))
 }

@@ -63,21 +63,16 @@ func (o *optimizer) execute(batches []batch, root plan.Node) (plan.Node, error) 
 }
 
 func (o *optimizer) run(b batch, root plan.Node) plan.Node {
-	lastText := ""
+
 	for iteration := 1; ; iteration++ {
 		before := root
 		for _, r := range b.rules {
 			root = r.apply(root)
 		}
-		if root == before || o.err != nil || iteration == b.maxIterations {
-			return root
-		}
 		// One rule may undo another within an iteration, which gives new nodes for the same plan.
-		text := plan.Text(root)
-		if text == lastText {
+		if root == before || o.err != nil || iteration == b.maxIterations || iteration > 1 && plan.SameText(root, before) {
 			return root
 		}
-		lastText = text
 	}
 }
 

@@ -1,8 +1,6 @@
 package optimize
 
 import (
-	"slices"
-
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/function"
 )
@@ -21,8 +19,8 @@ func optimizeIn(e *expr.Expr) *expr.Expr {
 		return expr.Bool(false)
 	case items == 1:
 		return function.Call("=", args...)
-	case items > inSetConversionThreshold && !slices.ContainsFunc(args, (*expr.Expr).IsNull):
-		return function.Call("inset", args...)
+	case items > inSetConversionThreshold:
+		return function.Call("inset", args[0]).WithListed(args[0], args[1:])
 	case len(args) < len(e.Args):
 		return e.WithArgs(args...)
 	}

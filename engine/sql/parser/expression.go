@@ -17,6 +17,10 @@ func (p *parser) namedExpression() *expr.Expr {
 
 func (p *parser) expression() *expr.Expr {
 	first := p.peek()
+	// A list may have thousands of literals, and each level of precedence would look at each in vain.
+	if (first.kind == number || first.kind == text) && p.ahead(1).is(",") {
+		return p.mark(first, p.primary())
+	}
 	e := p.connective(func(p *parser) *expr.Expr { return p.connective((*parser).negation, "and") }, "or")
 	// A CASE has its subject once for each branch, so a short text can make a vast tree.
 	if err := e.CheckSize(); err != nil {

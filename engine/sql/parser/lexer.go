@@ -54,8 +54,8 @@ func units(s string) (count int) {
 }
 
 func tokenize(source, field string) ([]token, error) {
-	var tokens []token
-	at := 0
+	const usualTokenBytes = 4
+	tokens, at := make([]token, 0, len(source)/usualTokenBytes+2), 0
 	for rest := source; rest != ""; {
 		skipped := skipBlank(rest)
 		if skipped > 0 {
@@ -81,14 +81,19 @@ func skipBlank(rest string) int {
 		line, _, _ := strings.Cut(rest, "\n")
 		return len(line)
 	}
-	if body, _, closed := strings.Cut(rest, "*/"); strings.HasPrefix(rest, "/*") && closed && len(body) >= 2 {
-		return len(body) + 2
+	if strings.HasPrefix(rest, "/*") {
+		if body, _, closed := strings.Cut(rest, "*/"); closed && len(body) >= 2 {
+			return len(body) + 2
+		}
 	}
 	return len(rest) - len(strings.TrimLeftFunc(rest, unicode.IsSpace))
 }
 
 func isWordPart(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+	if r < utf8.RuneSelf {
+		return r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
 func isDigitAt(s string, i int) bool { return i < len(s) && s[i]-'0' <= 9 }
@@ -114,7 +119,7 @@ func scan(rest string) (token, int) {
 		return token{kind: word, text: rest[:wordLength]}, wordLength
 	}
 	for _, known := range symbols {
-		if strings.HasPrefix(rest, known) {
+		if known[0] == rest[0] && strings.HasPrefix(rest, known) {
 			return token{kind: symbol, text: known}, len(known)
 		}
 	}

@@ -105,7 +105,7 @@ func (t token) isAny(spellings ...string) bool { return slices.ContainsFunc(spel
 // sees tells whether these keywords or symbols come next.
 func (p *parser) sees(spellings ...string) bool {
 	for i, spelling := range spellings {
-		if !p.ahead(i).is(spelling) {
+		if next := &p.tokens[min(p.at+i, len(p.tokens)-1)]; len(next.text) != len(spelling) || !next.is(spelling) {
 			return false
 		}
 	}
@@ -123,8 +123,9 @@ func (p *parser) accept(spellings ...string) bool {
 
 // acceptAny takes one of the choices, and gives "" if none comes next.
 func (p *parser) acceptAny(choices ...string) string {
+	next := p.tokens[p.at].text
 	for _, choice := range choices {
-		if p.accept(choice) {
+		if len(choice) == len(next) && choice[0]|0x20 == next[0]|0x20 && p.accept(choice) {
 			return choice
 		}
 	}

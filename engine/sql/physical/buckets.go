@@ -76,10 +76,12 @@ func selectedBuckets(buckets *table.Buckets, keys, filters []*expr.Expr) (count 
 			return expr.All(term.Args, within)
 		case term.Is("or"):
 			return slices.ContainsFunc(term.Args, within)
-		case len(keys) > 1 || !term.Is("=", "<=>", "in", "isnull") || len(others) != 1 || !others[0].Same(keys[0]):
+		case len(keys) > 1 || !term.Is("=", "<=>", "in", "inset", "isnull") || len(others) != 1 || !others[0].Same(keys[0]):
 			return true
 		case term.Is("isnull"):
 			values = []*expr.Expr{expr.Null(keys[0].Type)}
+		case term.Is("inset"):
+			values = term.Listed()
 		}
 		return slices.ContainsFunc(values, func(value *expr.Expr) bool {
 			return buckets.Of(table.Hash([]*table.Column{table.Constant(value.Type, value.Value, 1)}, 1)[0]) == bucket

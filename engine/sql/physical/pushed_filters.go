@@ -13,7 +13,7 @@ var sourceFilters = map[string]string{
 	"isnotnull": "IsNotNull", "isnull": "IsNull", "=": "EqualTo", "<=>": "EqualNullSafe",
 	"<": "LessThan", "<=": "LessThanOrEqual", ">": "GreaterThan", ">=": "GreaterThanOrEqual",
 	"startswith": "StringStartsWith", "endswith": "StringEndsWith", "contains": "StringContains",
-	"not": "Not", "and": "And", "or": "Or", "in": "In",
+	"not": "Not", "and": "And", "or": "Or", "in": "In", "inset": "In",
 }
 
 // translateFilter writes a test as it stands in PushedFilters. It is empty unless the test compares columns with
@@ -33,8 +33,12 @@ func translateFilter(test *expr.Expr) string {
 		}
 	case test.Args[0].Kind != expr.Column || !expr.All(test.Args[1:], isLiteral):
 		return ""
-	case test.Is("in"):
-		args = []string{test.Args[0].Name, " [" + strings.Join(table.Ascending(args[1:]), ",") + "]"}
+	case test.Is("in", "inset"):
+		texts := table.Ascending(args[1:])
+		if set, isSet := test.Value.(*expr.LiteralSet); isSet {
+			texts = set.Texts()
+		}
+		args = []string{test.Args[0].Name, " [" + strings.Join(texts, ",") + "]"}
 	default:
 		args[0] = test.Args[0].Name
 	}

@@ -4,6 +4,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"unsafe"
 
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/frame"
@@ -36,8 +37,10 @@ type Head struct {
 	origin *frame.Frame
 	output []*expr.Expr
 	// These too are nil until they have been asked for.
-	outputSet   expr.Set
-	constraints *[]*expr.Expr
+	outputSet                expr.Set
+	constraints, expressions *[]*expr.Expr
+	// isClaimed is set once all nodes from here down have an origin.
+	isClaimed bool
 }
 
 func (h *Head) head() *Head { return h }
@@ -85,7 +88,7 @@ type Unary struct {
 // Over starts a node above another.
 func Over(child Node) Unary { return Unary{Child: child} }
 
-func (u *Unary) Children() []Node            { return []Node{u.Child} }
+func (u *Unary) Children() []Node            { return unsafe.Slice(&u.Child, 1) }
 func (u *Unary) setChildren(children []Node) { u.Child = children[0] }
 func (u *Unary) Output() []*expr.Expr        { return u.Child.Output() }
 
@@ -158,10 +161,12 @@ func Inputs(node Node) []*expr.Expr { return slices.Concat(expr.Map(node.Childre
 
 // ClaimAll gives an origin to every node of a plan that has none, wherever it lies.
 func ClaimAll(root Node, origin *frame.Frame) Node {
-	Find(root, func(node Node) bool {
-		node.head().origin = cmp.Or(node.Origin(), origin)
-		return false
-	})
+	if h := root.head(); !h.isClaimed && origin != nil {
+		h.origin, h.isClaimed = cmp.Or(h.origin, origin), true
+		for _, child := range root.Children() {
+			ClaimAll(child, origin)
+		}
+	}
 	return root
 }
 

@@ -1,12 +1,20 @@
 package plan
 
 import (
+	"slices"
+
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/tree"
 )
 
 // Text is a plan as explain(True) prints it.
 func Text(root Node) string { return Lines(root, Node.Describe).String() }
+
+// SameText tells whether two plans print alike. It looks at no part that they share.
+func SameText(a, b Node) bool {
+	return a == b || slices.EqualFunc(a.Children(), b.Children(), SameText) && a.Describe() == b.Describe() &&
+		slices.EqualFunc(expr.Map(Subqueries(a), Of), expr.Map(Subqueries(b), Of), SameText)
+}
 
 // Lines draws a plan with the given line for each operator.
 func Lines(node Node, describe func(Node) string) tree.Line {

@@ -18,7 +18,23 @@ func WithChildren(node Node, children ...Node) Node {
 
 // MapChildren changes each child.
 func MapChildren(node Node, change func(Node) Node) Node {
-	return WithChildren(node, expr.Map(node.Children(), change)...)
+	if children, isChanged := mapped(node.Children(), change); isChanged {
+		return WithChildren(node, children...)
+	}
+	return node
+}
+
+// mapped copies a list only if an element changes, as few do in one pass of a rule.
+func mapped[T comparable](list []T, change func(T) T) (_ []T, isChanged bool) {
+	for i, element := range list {
+		if changed := change(element); changed != element {
+			if !isChanged {
+				list, isChanged = slices.Clone(list), true
+			}
+			list[i] = changed
+		}
+	}
+	return list, isChanged
 }
 
 // Up rewrites a plan from its leaves.
@@ -61,8 +77,14 @@ func Visit(root Node, visit func(Node)) {
 	}
 }
 
-// Expressions lists what a node computes from its children's columns.
-func Expressions(node Node) []*expr.Expr { return expr.Read(node.slots, false) }
+// Expressions lists what a node computes from its children's columns. The list must not be changed.
+func Expressions(node Node) []*expr.Expr {
+	h := node.head()
+	if h.expressions == nil {
+		h.expressions = new(slices.Clip(expr.Read(node.slots, false)))
+	}
+	return *h.expressions
+}
 
 // Computes tells whether a test holds for any part of any expression of a plan, outside its subqueries.
 func Computes(root Node, test func(*expr.Expr) bool) bool {
@@ -78,9 +100,12 @@ func MapExpressions(node Node, change func(*expr.Expr) *expr.Expr) Node {
 }
 
 func mapSlots(node Node, withOwn bool, change func(*expr.Expr) *expr.Expr) Node {
-	before := expr.Read(node.slots, withOwn)
-	after := expr.Map(before, change)
-	if slices.Equal(before, after) {
+	before := Expressions(node)
+	if withOwn {
+		before = expr.Read(node.slots, true)
+	}
+	after, isChanged := mapped(before, change)
+	if !isChanged {
 		return node
 	}
 	changed := copyOf(node)
