@@ -30,8 +30,9 @@ func (r *Run) Final() *physical.Join { return Operator(r.Result.Final, r.JoinID)
 
 // Choice is why the planner chose the join's strategy.
 func (r *Run) Choice() physical.Choice {
+	join := r.Planned()
 	for _, choice := range r.Planner.Choices {
-		if join := r.Planned(); join != nil && choice.Node == join.ID() {
+		if join != nil && choice.Node == join.ID() {
 			return choice
 		}
 	}

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"joinlab/engine/data/table"
@@ -43,6 +44,25 @@ func TestMergeFindsEachRowsEqualsAndItsPlace(t *testing.T) {
 				t.Fatalf("round %d, %v: row %d has %d rows from %d, want %d from %d",
 					round, keys.Types(), row, c.counts[i], c.starts[i], equal, smaller)
 			}
+		}
+	}
+}
+
+func TestEachRowFindsItsOnePartner(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for range 300 {
+		draw := func() []uint64 {
+			return table.Ascending(expr.Map(make([]int, random.IntN(20)), func(int) uint64 { return random.Uint64N(15) }))
+		}
+		ours, theirs := draw(), draw()
+		if distinct := slices.Compact(slices.Clone(theirs)); hasRepeats(theirs) != (len(distinct) < len(theirs)) {
+			t.Fatalf("hasRepeats is wrong about %v", theirs)
+		}
+		theirs = slices.Compact(theirs)
+		c := candidates{others: table.Sequence(0, len(theirs))}
+		want := expr.Map(ours, func(code uint64) int32 { return int32(slices.Index(theirs, code)) })
+		if got := c.partners(ours, theirs); !slices.Equal(got, want) {
+			t.Fatalf("%v finds %v among %v", ours, got, theirs)
 		}
 	}
 }

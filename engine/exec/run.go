@@ -12,6 +12,7 @@ import (
 	"joinlab/engine/sql/adaptive"
 	"joinlab/engine/sql/expr"
 	"joinlab/engine/sql/physical"
+	"joinlab/engine/sql/plan"
 )
 
 // Options changes how a plan runs.
@@ -61,6 +62,7 @@ type finished struct {
 	// The first is nil for a query that reads no table twice.
 	twins      map[string]twin
 	subqueries map[string]*expr.Query
+	signatures map[plan.Node]string
 	result     *Result
 }
 
@@ -68,7 +70,8 @@ type finished struct {
 func Run(w *cluster.Worker, planner *physical.Planner, query *physical.Plan, options Options) (*Result, error) {
 	result := &Result{Exchanges: map[int][]int{}, edges: map[int]*Edge{}}
 	shared := &finished{
-		shuffles: map[int]*store{}, broadcasts: map[int]table.Batch{}, subqueries: map[string]*expr.Query{}, result: result,
+		shuffles: map[int]*store{}, broadcasts: map[int]table.Batch{}, subqueries: map[string]*expr.Query{},
+		signatures: map[plan.Node]string{}, result: result,
 	}
 	if planner.Settings.ReusesExchanges && physical.MayRepeat(query.Root) {
 		shared.twins = map[string]twin{}

@@ -15,7 +15,7 @@ import (
 func randomKeys(random *rand.Rand) table.Batch {
 	keys := table.Batch{Rows: random.IntN([]int{5, 60, 1500}[random.IntN(3)])}
 	for range 1 + random.IntN(3) {
-		spread := []int64{3, 1000, math.MaxInt64}[random.IntN(3)]
+		spread := []int64{3, 1000, 1 << 18, 1 << 29, math.MaxInt64}[random.IntN(5)]
 		number := func() int64 { return random.Int64N(spread) - spread/2 }
 		kind := random.IntN(6)
 		t := []table.Type{
@@ -40,9 +40,20 @@ func randomKeys(random *rand.Rand) table.Batch {
 	return keys
 }
 
+func TestRemaindersAreThoseOfDivision(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	for range 100_000 {
+		count := 1 + random.IntN(1<<random.IntN(31))
+		number := []int32{int32(random.Uint32()), math.MinInt32, math.MaxInt32, int32(count * (random.IntN(5) - 2))}[random.IntN(4)]
+		if got, want := divisorOf(count).remainder(number), (int(number)%count+count)%count; got != want {
+			t.Fatalf("%d over %d leaves %d, not %d", number, count, want, got)
+		}
+	}
+}
+
 func TestRadixSortAgreesWithAStableComparisonSort(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for round := range 150 {
+	for round := range 300 {
 		keys := randomKeys(random)
 		order := expr.Map(keys.Columns, func(*table.Column) *expr.Expr {
 			return &expr.Expr{Kind: expr.Order, Descending: random.IntN(2) == 0, NullsLast: random.IntN(2) == 0}

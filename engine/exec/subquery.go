@@ -33,7 +33,10 @@ func (r *run) withSubqueryResults(node physical.Node) (_ physical.Node, err erro
 // subquery gives every worker the result. One that has run already is not run again.
 func (r *run) subquery(e *expr.Expr) (*expr.Expr, error) {
 	use := *physical.Of(e)
-	signature := fmt.Sprint(e.Query.Form, physical.Signature(use.Root))
+	if r.signatures[use.Logical] == "" {
+		r.signatures[use.Logical] = physical.Signature(use.Root)
+	}
+	signature := fmt.Sprint(e.Query.Form, r.signatures[use.Logical])
 	if first := r.subqueries[signature]; first != nil {
 		use = *first.Plan.(*physical.Subquery)
 		use.IsReused = true

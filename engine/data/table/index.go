@@ -61,6 +61,10 @@ func (x *Index) makeSlots() {
 			return
 		}
 	}
+	x.makeHashedSlots()
+}
+
+func (x *Index) makeHashedSlots() {
 	// A table that stays in cache anyway is kept emptier, so that a search seldom takes a second step.
 	const roomyKeys = 1 << 13
 	size := bits.Len(uint(len(x.codes) + max(len(x.codes)/2, min(7*len(x.codes), roomyKeys))))
@@ -245,6 +249,15 @@ func wordsOf(key *Column) []uint64 {
 		widen(Hash([]*Column{key}, key.Len()), words)
 	}
 	return words
+}
+
+// QuickHash is equal for equal values. It is not Spark's, and says nothing of a NULL.
+func QuickHash(column *Column) []uint32 {
+	hashes := Uncleared[uint32](column.Len())
+	for i, word := range wordsOf(column)[:len(hashes)] {
+		hashes[i] = uint32(stir(word))
+	}
+	return hashes
 }
 
 func widen[T int8 | int32 | uint32](values []T, words []uint64) {

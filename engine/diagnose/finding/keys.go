@@ -3,6 +3,7 @@ package finding
 import (
 	"slices"
 
+	"joinlab/engine/diagnose/lineage"
 	"joinlab/engine/diagnose/remedy"
 	"joinlab/engine/sql/plan"
 )
@@ -49,7 +50,7 @@ func (x *exam) nullKeys() {
 
 func (x *exam) notInNull() {
 	base := x.Base()
-	lost := x.where(base, func(row int) bool { return x.Undecided != nil && x.Undecided[row] })
+	lost := lineage.Marked(len(x.Undecided), func(row int) bool { return x.Undecided[row] })
 	if lost == nil {
 		return
 	}

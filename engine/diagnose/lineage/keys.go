@@ -112,7 +112,10 @@ func (s *Study) findLookedUp() plan.Side {
 
 // HasPlaceholder tells whether some key of a row is text that stands for no value.
 func (s *Study) HasPlaceholder(side plan.Side, row int) bool {
-	return slices.ContainsFunc(s.WrittenKeys(side).Columns, func(key *table.Column) bool {
-		return key.Type.Kind == table.String && !key.IsNull(row) && spelling.IsPlaceholder(key.Strings().At(row))
-	})
+	for _, key := range s.WrittenKeys(side).Columns {
+		if key.Type.Kind == table.String && !key.IsNull(row) && spelling.IsPlaceholder(key.Strings().At(row)) {
+			return true
+		}
+	}
+	return false
 }

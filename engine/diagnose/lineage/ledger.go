@@ -50,14 +50,27 @@ type Glance struct {
 // Size counts the rows of a side that reach the join.
 func (s *Study) Size(side plan.Side) int { return len(s.Matches[side]) }
 
-// Unmatched counts those that have no partner.
-func (s *Study) Unmatched(side plan.Side) (count int) {
-	for _, matches := range s.Matches[side] {
-		if matches == 0 {
-			count++
-		}
+// Unmatched counts a side's rows that have no partner.
+func (s *Study) Unmatched(side plan.Side) int { return len(s.WithoutPartner(side)) }
+
+// WithoutPartner lists them. The list must not be changed.
+func (s *Study) WithoutPartner(side plan.Side) []int32 {
+	if s.alone[side] == nil {
+		s.alone[side] = slices.Clone(rowsWhose(s.Matches[side], 0))
 	}
-	return count
+	return s.alone[side]
+}
+
+// WithPartner lists the others.
+func (s *Study) WithPartner(side plan.Side) []int32 { return rowsWhose(s.Matches[side], 1) }
+
+// rowsWhose lists the rows whose count has that sign.
+func rowsWhose(counts []int32, sign int8) []int32 {
+	rows, listed := table.Uncleared[int32](len(counts)), 0
+	for row, count := range counts {
+		rows[listed], listed = int32(row), listed+int(table.Bit(table.Bit(count > 0) == sign))
+	}
+	return rows[:listed]
 }
 
 func (s *Study) undecided() int {
@@ -70,7 +83,7 @@ func (s *Study) Ledger() Ledger {
 	t.IsNotIn, t.IsCross, t.Pairs, t.Undecided = s.IsNotIn(), s.Join.Condition == nil, s.Pairs, s.undecided()
 	for _, side := range plan.Sides {
 		t.Rows[side], t.Unmatched[side] = s.Size(side), s.Unmatched(side)
-		t.HasSeveral[side] = slices.ContainsFunc(s.Matches[side], func(n int32) bool { return n > 1 })
+		t.HasSeveral[side] = s.Pairs > t.Rows[side]-t.Unmatched[side]
 	}
 	l := t.Ledger()
 	l.Total = s.total

@@ -31,6 +31,7 @@ type matching struct {
 	// passed relates the left rows to the right rows that meet the residual too.
 	passed   *hop
 	members  [2]*buckets
+	alone    [2][]int32
 	written  [2]table.Batch
 	lookedUp *plan.Side
 	matched  bool
@@ -41,6 +42,8 @@ type matching struct {
 type Grouping struct {
 	// Groups has each row's number, and Sizes the rows that have each number.
 	Groups, Sizes [2][]int32
+	// NewKeys lists the rows that have a key for the first time, with the left side's coming before the right's.
+	NewKeys [2][]int32
 	// Comparable leaves out the rows with a NULL key that matches nothing.
 	Comparable [2]table.Bitmap
 }
@@ -51,6 +54,11 @@ func (s *Study) Group(keys [2]table.Batch) (g Grouping) {
 	groups, firsts := table.Group(Stack(keys[plan.Left], keys[plan.Right]))
 	cluster.Checkpoint(s.Request)
 	g.Groups = [2][]int32{groups[:keys[plan.Left].Rows], groups[keys[plan.Left].Rows:]}
+	ofLeft, _ := slices.BinarySearch(firsts, int32(keys[plan.Left].Rows))
+	g.NewKeys = [2][]int32{firsts[:ofLeft], firsts[ofLeft:]}
+	for i := range g.NewKeys[plan.Right] {
+		firsts[ofLeft+i] -= int32(keys[plan.Left].Rows)
+	}
 	for side, batch := range keys {
 		var strict []*table.Column
 		for i, key := range s.Keys {

@@ -61,7 +61,7 @@ func (s *Study) WithResult(rows *table.Batch) *Study {
 
 func (s *Study) withoutResult() *Study {
 	part := *s
-	part.actual, part.collected, part.traced = nil, false, nil
+	part.actual, part.collected, part.traced, part.copied = nil, false, nil, nil
 	return &part
 }
 

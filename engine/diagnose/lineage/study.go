@@ -59,6 +59,7 @@ type Study struct {
 	// others has the rows of the other side of each later join.
 	others map[plan.Node]table.Batch
 	traced *trace
+	copied []*expr.Expr
 }
 
 // Input is one side of the join.

@@ -216,8 +216,8 @@ func (s *Study) Owns(side plan.Side, e *expr.Expr) bool {
 // It stops early where the expression has no column that comes from there.
 func (s *Study) AtJoin(e *expr.Expr, operators int) *expr.Expr {
 	for _, step := range slices.Backward(s.later[:operators]) {
-		if plan.Is[*plan.Join](step.Node) && !slices.ContainsFunc(expr.Columns(e), func(column *expr.Expr) bool {
-			return slices.ContainsFunc(step.input.Output(), func(own *expr.Expr) bool { return own.ID == column.ID })
+		if plan.Is[*plan.Join](step.Node) && !e.Any(func(part *expr.Expr) bool {
+			return part.Kind == expr.Column && plan.OutputSet(step.input).Has(part)
 		}) {
 			break
 		}
@@ -244,10 +244,13 @@ func (s *Study) Output() []*expr.Expr { return s.top().Output() }
 
 // CopiedColumns has, for each column of the result, the column that it merely copies, or else nil.
 func (s *Study) CopiedColumns() []*expr.Expr {
-	return expr.Map(s.Output(), func(column *expr.Expr) *expr.Expr {
-		if origin := s.AtJoin(column, len(s.Later)); origin.Kind == expr.Column {
-			return origin
-		}
-		return nil
-	})
+	if s.copied == nil {
+		s.copied = expr.Map(s.Output(), func(column *expr.Expr) *expr.Expr {
+			if origin := s.AtJoin(column, len(s.Later)); origin.Kind == expr.Column {
+				return origin
+			}
+			return nil
+		})
+	}
+	return s.copied
 }

@@ -2,8 +2,11 @@ package spelling
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"joinlab/engine/data/table"
 )
 
 // Folder applies all the Cleanings at once, most keys in one pass.
@@ -41,6 +44,31 @@ func (f *Folder) Fold(key string) []byte {
 	return out
 }
 
+// FoldAll folds some rows of a column. A NULL gives the empty text.
+func (f *Folder) FoldAll(column *table.Column, rows []int32) *table.Column {
+	texts, valid := column.Strings(), column.Valid()
+	all, offsets := table.Strings{Offsets: []int32{0, int32(len(texts.Bytes))}, Bytes: texts.Bytes}.At(0), texts.Offsets
+	ends, out := make([]int32, len(rows)+1), make([]byte, 0, 16*len(rows))
+	for i, row := range rows {
+		key := all[offsets[row]:offsets[row+1]]
+		if valid != nil && !valid.Has(int(row)) {
+			key = ""
+		}
+		if len(key) > cap(out)-len(out) {
+			out = slices.Grow(out, len(key))
+		}
+		// Most keys need no more than this one call.
+		length, seen := squeezeInto(out[len(out):cap(out)], key, 'a'-'A')
+		if f.affixes == nil && seen&hasOthers == 0 && (seen&hasPoint == 0 || key[len(key)-1] > '0') {
+			out = out[:len(out)+length]
+		} else {
+			out = append(out, f.Fold(key)...)
+		}
+		ends[i+1] = int32(len(out))
+	}
+	return table.NewStrings(table.Strings{Offsets: ends, Bytes: out}, nil)
+}
+
 // Hash is a quick one for what Fold gives.
 func Hash(text []byte) uint64 {
 	const golden = 0x9e3779b97f4a7c15
@@ -64,17 +92,22 @@ func (f *Folder) squeeze(key string, toLower byte) (_ []byte, isASCII bool) {
 	if len(f.buffer) < len(key) {
 		f.buffer = make([]byte, 2*len(key))
 	}
-	end, all := squeezeInto(f.buffer, key, toLower)
-	return f.buffer[:end], all < utf8.RuneSelf
+	end, seen := squeezeInto(f.buffer, key, toLower)
+	return f.buffer[:end], seen&hasOthers == 0
 }
 
-// squeezeInto makes no calls, which would slow its loop. It gives the length, and all bytes ORed.
-func squeezeInto(out []byte, key string, toLower byte) (end int, all byte) {
+// What squeezeInto may see in a key: a point, and characters outside ASCII.
+const hasPoint, hasOthers = 1, utf8.RuneSelf
+
+// squeezeInto makes no calls, which would slow its loop. It gives the length.
+func squeezeInto(out []byte, key string, toLower byte) (end int, seen byte) {
 	for at := 0; at < len(key); {
 		c := key[at]
 		if c-'0' > 9 {
-			if at, all = at+1, all|c; c-'A' <= 'Z'-'A' {
+			if at, seen = at+1, seen|c&hasOthers; c-'A' <= 'Z'-'A' {
 				c += toLower
+			} else if c == '.' {
+				seen |= hasPoint
 			}
 			if c != ' ' && c-'\t' > '\r'-'\t' {
 				out[end], end = c, end+1
@@ -89,7 +122,7 @@ func squeezeInto(out []byte, key string, toLower byte) (end int, all byte) {
 			out[end] = key[at]
 		}
 	}
-	return end, all
+	return end, seen
 }
 
 // plain applies the cleanings that take one character at a time.

@@ -31,7 +31,10 @@ func PlaceholderSQL(key string) string {
 
 // IsPlaceholder tells whether a text stands for no value, as N/A, "unknown", a dash and the empty text do.
 func IsPlaceholder(key string) bool {
-	if len(key) > longestPlaceholder || strings.ContainsFunc(key, unicode.IsNumber) {
+	// Most keys end in a digit.
+	if last := len(key) - 1; last >= 0 && key[last]-'0' <= 9 {
+		return false
+	} else if len(key) > longestPlaceholder || strings.ContainsFunc(key, unicode.IsNumber) {
 		return slices.Contains(spreadsheetErrors, key)
 	}
 	letters := strings.Map(func(r rune) rune {

@@ -79,6 +79,7 @@ func TestFoldingIsAllCleanings(t *testing.T) {
 	keys := randomKeys(30_000)
 	for _, affixes := range [][]spelling.Cleaning{nil, affixes} {
 		folder, cleanings := spelling.NewFolder(affixes), spelling.Cleanings(affixes)
+		together := folder.FoldAll(keys, table.Sequence(0, keys.Len())).Strings()
 		for row := range keys.Len() {
 			key, want := keys.Strings().At(row), keys.Strings().At(row)
 			for _, cleaning := range cleanings {
@@ -88,6 +89,8 @@ func TestFoldingIsAllCleanings(t *testing.T) {
 			}
 			if cleaned, _ := cleanings.Clean(key, spelling.Every); cleaned != want || string(folder.Fold(key)) != want {
 				t.Fatalf("%q is cleaned to %q and folded to %q, not %q", key, cleaned, folder.Fold(key), want)
+			} else if together.At(row) != want {
+				t.Fatalf("within its column, %q is folded to %q, not %q", key, together.At(row), want)
 			}
 		}
 	}

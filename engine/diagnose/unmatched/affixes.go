@@ -86,10 +86,11 @@ func (k *textKey) findStems(side plan.Side, stems map[string]bool) (hasAny bool)
 	if len(stems) == 0 {
 		return false
 	}
-	wanted := newFilter(16 * len(stems))
+	wanted, texts := newFilter(16*len(stems)), table.NewBuilder(table.StringType, len(stems))
 	for stem := range stems {
-		wanted.add([]uint32{uint32(spelling.Hash([]byte(stem)))})
+		texts.AppendString(stem)
 	}
+	wanted.add(table.QuickHash(texts.Finish()))
 	for own, hashes := range k.hashes() {
 		for _, i := range wanted.find(hashes) {
 			row := int(k.distinct[own][i])
@@ -108,11 +109,9 @@ func (k *textKey) strays(side plan.Side) (keys []string) {
 	if k.texts[side] == nil {
 		return nil
 	}
-	var rows []int32
-	for _, row := range k.unequal[side] {
-		if !k.texts[side].IsNull(int(row)) {
-			rows = append(rows, row)
-		}
+	rows := k.unequal[side]
+	if valid := k.texts[side].Valid(); valid != nil {
+		rows = slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !valid.Has(int(row)) })
 	}
 	texts := k.texts[side].Take(rows)
 	hashes := table.Hash([]*table.Column{texts}, len(rows))

@@ -47,9 +47,7 @@ func (r *Recovery) suspects() (rows [2][]int32) {
 		}
 		for side, part := range parts {
 			own := hashes[side*len(parts[plan.Left]):]
-			for i, hash := range part {
-				own[i] = own[i]*golden + hash
-			}
+			mixInto(own, part)
 		}
 	}
 	// The hashes that only seemed to come again are ruled out by grouping those that are left.
@@ -63,8 +61,8 @@ func (r *Recovery) suspects() (rows [2][]int32) {
 			isSuspect[left[i]], isSuspect[left[first]] = true, true
 		}
 	}
-	for side, groups := range s.Groups {
-		for row, group := range groups {
+	for side := 0; side < len(rows) && len(firsts) < len(left); side++ {
+		for row, group := range s.Groups[side] {
 			if isSuspect[group] {
 				rows[side] = append(rows[side], int32(row))
 			}
@@ -84,26 +82,32 @@ func newFilter(hashes int) filter {
 	return filter{make([]uint64, 1<<size/64+1), 32 - size}
 }
 
-// add lists the hashes that it had already.
-func (f filter) add(hashes []uint32) (again []uint32) {
+// add lists the hashes that it had already. Like find, it has no branch, so that its reads of memory overlap.
+func (f filter) add(hashes []uint32) []uint32 {
+	again, count, words, shift := table.Uncleared[uint32](len(hashes)), 0, f.words, f.shift&31
 	for _, hash := range hashes {
-		bit := hash * golden >> (f.shift & 31)
-		word := f.words[bit/64]
-		if f.words[bit/64] = word | 1<<(bit%64); word&(1<<(bit%64)) != 0 {
-			again = append(again, hash)
-		}
+		bit := hash * golden >> shift
+		word := &words[bit/64]
+		again[count], count = hash, count+int(*word>>(bit%64)&1)
+		*word |= 1 << (bit % 64)
 	}
-	return again
+	return again[:count]
 }
 
 // find lists the places of those that it has.
-func (f filter) find(hashes []uint32) (places []int32) {
+func (f filter) find(hashes []uint32) []int32 {
+	places, count, words, shift := table.Uncleared[int32](len(hashes)), 0, f.words, f.shift&31
 	for place, hash := range hashes {
-		if bit := hash * golden >> (f.shift & 31); f.words[bit/64]&(1<<(bit%64)) != 0 {
-			places = append(places, int32(place))
-		}
+		bit := hash * golden >> shift
+		places[count], count = int32(place), count+int(words[bit/64]>>(bit%64)&1)
 	}
-	return places
+	return places[:count]
+}
+
+func mixInto(hashes, more []uint32) {
+	for i, hash := range more {
+		hashes[i] = hashes[i]*golden + hash
+	}
 }
 
 const golden = 0x9e3779b9

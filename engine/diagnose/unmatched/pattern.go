@@ -23,12 +23,7 @@ const patternSample = 200
 
 // patternOf says what a side's absent rows have in common, unless that could well be chance.
 func patternOf(s *lineage.Study, side plan.Side, absent []int32) message.Message {
-	matched := make([]int32, 0, s.Size(side)-len(absent))
-	for row, matches := range s.Matches[side] {
-		if matches > 0 {
-			matched = append(matched, int32(row))
-		}
-	}
+	matched := s.WithPartner(side)
 	var best pattern
 	for place, ref := range s.Sides[side].Refs {
 		column, isKey := s.Sides[side].Columns[place], s.KeyOf(side, ref) >= 0

@@ -1,6 +1,7 @@
 package unmatched
 
 import (
+	"slices"
 	"strings"
 
 	"joinlab/engine/data/table"
@@ -67,18 +68,15 @@ func Recover(s *lineage.Study) *Recovery {
 
 // listRows reports whether any row has no equal key.
 func (r *Recovery) listRows() bool {
-	s, keys := r.study, int32(0)
+	s := r.study
 	for _, side := range plan.Sides {
-		distinct, matches := make([]int32, 0, s.Size(side)), s.Matches[side]
-		for row, group := range s.Groups[side] {
-			if matches[row] == 0 && !r.hasEqual(side, row) {
-				r.unequal[side] = append(r.unequal[side], int32(row))
-			}
-			if group == keys || !r.isPlain {
-				distinct, keys = append(distinct, int32(row)), keys+1
-			}
+		if r.unequal[side] = s.WithoutPartner(side); s.Residual != nil {
+			hasEqual := func(row int32) bool { return r.hasEqual(side, int(row)) }
+			r.unequal[side] = slices.DeleteFunc(slices.Clone(r.unequal[side]), hasEqual)
 		}
-		r.distinct[side] = distinct
+		if r.distinct[side] = s.NewKeys[side]; !r.isPlain {
+			r.distinct[side] = table.Sequence(0, s.Size(side))
+		}
 	}
 	return len(r.unequal[plan.Left])+len(r.unequal[plan.Right]) > 0
 }

@@ -49,27 +49,31 @@ func (r *Recovery) newTextKey(place int) *textKey {
 
 // hashes has those of the distinct rows' cleaned texts.
 func (k *textKey) hashes() [2][]uint32 {
-	if k.hashed != nil {
-		return *k.hashed
-	}
-	var hashed [2][]uint32
-	for side, rows := range k.distinct {
-		cluster.Checkpoint(k.study.Request)
-		hashes := make([]uint32, len(rows))
-		if hashed[side] = hashes; k.texts[side] == nil || k.texts[side].Valid() != nil || k.inUse != spelling.Every {
-			for i, row := range rows {
-				hashes[i] = uint32(spelling.Hash(k.clean(k.text(plan.Side(side), int(row)), k.inUse)))
+	// That many texts stay in the processor's cache until they are hashed.
+	const chunkRows = 1 << 13
+	if k.hashed == nil {
+		var hashed [2][]uint32
+		for _, side := range plan.Sides {
+			hashed[side] = make([]uint32, 0, len(k.distinct[side]))
+			for rows := range slices.Chunk(k.distinct[side], chunkRows) {
+				cluster.Checkpoint(k.study.Request)
+				hashed[side] = append(hashed[side], table.QuickHash(k.cleaned(side, rows))...)
 			}
-			continue
 		}
-		// The usual case has a loop of its own, since calls are dear.
-		texts := k.texts[side].Strings()
-		for i, row := range rows {
-			hashes[i] = uint32(spelling.Hash(k.folder.Fold(texts.At(int(row)))))
-		}
+		k.hashed = &hashed
 	}
-	k.hashed = &hashed
-	return hashed
+	return *k.hashed
+}
+
+func (k *textKey) cleaned(side plan.Side, rows []int32) *table.Column {
+	if k.texts[side] != nil && k.inUse == spelling.Every {
+		return k.folder.FoldAll(k.texts[side], rows)
+	}
+	texts := table.NewBuilder(table.StringType, len(rows))
+	for _, row := range rows {
+		texts.AppendString(string(k.clean(k.text(side, int(row)), k.inUse)))
+	}
+	return texts.Finish()
 }
 
 // text writes a row's key of any type. NULL is empty.

@@ -56,25 +56,8 @@ type Account struct {
 // Explain executes the query "facts", and runs "causes".
 func Explain(r *Recovery) *Account {
 	s, a := r.study, &Account{Left: []*Group{}, Right: []*Group{}, Recovery: r}
-	var rows []int32
-	var facts []int64
-	for _, side := range plan.Sides {
-		isNull := s.HasNullKey(side)
-		for row, matches := range s.Matches[side] {
-			if matches > 0 {
-				continue
-			}
-			needs, hasTwin := r.needs(side, row)
-			packed := int64(needs)
-			for _, fact := range [...]bool{
-				r.hasEqual(side, row), isNull(row), s.HasPlaceholder(side, row), r.IsRecovered(side, row), hasTwin,
-				side == plan.Right,
-			} {
-				packed = packed<<1 | int64(table.Bit(fact))
-			}
-			rows, facts = append(rows, int32(row)), append(facts, packed)
-		}
-	}
+	rows := slices.Concat(s.WithoutPartner(plan.Left), s.WithoutPartner(plan.Right))
+	facts := append(r.facts(plan.Left), r.facts(plan.Right)...)
 	kinds, firsts := table.Group(lineage.Alone(table.NewColumn(table.LongType, facts, nil)))
 	groups := a.groupsOf(expr.Map(firsts, func(first int32) int64 { return facts[first] }))
 	for i, kind := range kinds {
@@ -91,19 +74,54 @@ func Explain(r *Recovery) *Account {
 	return a
 }
 
+// The facts about a row are bits of one number, with the cleanings that it needs above them.
+const (
+	isRight = 1 << iota
+	hasTwin
+	isRecovered
+	isPlaceholder
+	isNull
+	hasEqual
+	factBits = iota
+)
+
+// facts has those of each row without a partner.
+func (r *Recovery) facts(side plan.Side) []int64 {
+	s, rows := r.study, r.study.WithoutPartner(side)
+	facts := slices.Repeat([]int64{int64(side) * isRight}, len(rows))
+	note := func(fact int64, isPossible bool, holds func(side plan.Side, row int) bool) {
+		for i := 0; i < len(rows) && isPossible; i++ {
+			if holds(side, int(rows[i])) {
+				facts[i] |= fact
+			}
+		}
+	}
+	hasNullKey := s.HasNullKey(side)
+	note(hasEqual, s.Residual != nil, r.hasEqual)
+	note(isNull, s.Comparable[side] != nil, func(_ plan.Side, row int) bool { return hasNullKey(row) })
+	note(isPlaceholder, r.keys != nil, s.HasPlaceholder)
+	note(isRecovered, r.HasTwins(), r.IsRecovered)
+	for i := 0; i < len(rows) && r.HasTwins(); i++ {
+		needs, suffice := r.needs(side, int(rows[i]))
+		facts[i] |= int64(needs)<<factBits | hasTwin*int64(table.Bit(suffice))
+	}
+	return facts
+}
+
 // groupsOf gives a group to each of the distinct facts. Those of the same cause and side share it.
 func (a *Account) groupsOf(facts []int64) (groups []*Group) {
 	if len(facts) == 0 {
 		return nil
 	}
 	rows := expr.Map(facts, func(packed int64) []any {
-		return []any{packed >> 6, packed&32 > 0, packed&16 > 0, packed&8 > 0, packed&4 > 0, packed&2 > 0}
+		has := func(fact int64) bool { return packed&fact != 0 }
+		return []any{packed >> factBits, has(hasEqual), has(isNull), has(isPlaceholder), has(isRecovered), has(hasTwin)}
 	})
 	schema := append(table.Schema{{Type: table.IntType}}, slices.Repeat(table.Schema{{Type: table.BooleanType}}, 5)...)
 	causes := a.decide("causes", "facts", "needs has_equal is_null is_placeholder is_recovered has_twin",
 		table.BatchOf(schema, rows)).Columns[len(schema)].Strings()
 	for i, packed := range facts {
-		list, group := []*[]*Group{&a.Left, &a.Right}[packed&1], Counted(causes.At(i), 0)
+		list, group := []*[]*Group{&a.Left, &a.Right}[packed&isRight], Counted(causes.At(i), 0)
 		if at := slices.IndexFunc(*list, func(other *Group) bool { return other.Cause == group.Cause }); at >= 0 {
 			group = (*list)[at]
 		} else {

@@ -89,6 +89,9 @@ func (a *Analyzer) apart(node, other plan.Node) plan.Node {
 	}
 	// In a chain of joins, the other side is the large one.
 	own, shares := idsOf(node), false
+	if ids := slices.Collect(maps.Keys(own)); ids == nil || slices.Min(ids) > plan.HighestID(other) {
+		return node
+	}
 	plan.Visit(other, func(part plan.Node) { shares = shares || slices.ContainsFunc(part.Output(), own.Has) })
 	if !shares {
 		return node

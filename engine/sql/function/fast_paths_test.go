@@ -2,6 +2,7 @@ package function
 
 import (
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -143,6 +144,30 @@ func TestFramesAndGroupsFoldAlike(t *testing.T) {
 		}
 		if _, slowErr := fold(plain, states, frames); (err == nil) != (slowErr == nil) {
 			t.Fatalf("%s of %s fails with %v, and by values with %v", name, outcome(values, nil), err, slowErr)
+		}
+	}
+}
+
+// The numbers lie around the powers of two, where the check for overflow is just spared or just not.
+func TestSparingTheOverflowCheckMissesNone(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 9))
+	for round := range 20_000 {
+		kind := []table.Type{table.ByteType, integer, long}[round%3]
+		low, high := kind.Bounds()
+		draw := func() int64 {
+			return min(max((1-2*random.Int64N(2))<<random.IntN(8*kind.Width())+random.Int64N(3)-1, low), high)
+		}
+		a, b, operator := draw(), draw(), "+-*"[round/3%3:][:1]
+		exact := map[string]func(x, y *big.Int) *big.Int{"+": new(big.Int).Add, "-": new(big.Int).Sub, "*": new(big.Int).Mul}
+		want := exact[operator](big.NewInt(a), big.NewInt(b))
+		got, err := Fold(mustResolve(t, expr.ANSI, operator, expr.NewLiteral(kind, a), expr.NewLiteral(kind, b)))
+		if fits := want.IsInt64() && low <= want.Int64() && want.Int64() <= high; fits != (err == nil) ||
+			fits && got.Value != want.Int64() {
+			t.Fatalf("%d %s %d as %s gives %v, %v", a, operator, b, kind, got, err)
+		}
+		sum := new(big.Int).Add(big.NewInt(a), big.NewInt(b))
+		if _, _, wraps := addEach([]int64{a, b}, nil, Targets{Count: 1, Groups: []int32{0, 0}}); wraps == sum.IsInt64() {
+			t.Fatalf("for the sum of %d and %d, wraps is %v", a, b, wraps)
 		}
 	}
 }

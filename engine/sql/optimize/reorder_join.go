@@ -20,13 +20,14 @@ func reorderJoin(node plan.Node) plan.Node {
 	joined := tables[0].rows
 	for tables = tables[1:]; len(tables) > 0; {
 		next := max(0, slices.IndexFunc(tables, func(t joinedTable) bool { return links(terms, joined, t.rows) }))
-		both := expr.IDs(slices.Concat(joined.Output(), tables[next].rows.Output()))
+		isOutside := outsideOf(joined, tables[next].rows)
 		var own []*expr.Expr
-		own, terms = expr.Split(terms, func(term *expr.Expr) bool { return both.Covers(term) && canEvaluateWithinJoin(term) })
-		joined = plan.Edit(tables[next].join, func(join *plan.Join) {
-			join.Sides, join.Condition = [2]plan.Node{joined, tables[next].rows}, function.And(own...)
-		})
-		tables = slices.Delete(tables, next, next+1)
+		own, terms = expr.Split(terms, func(term *expr.Expr) bool { return !term.Any(isOutside) && canEvaluateWithinJoin(term) })
+		join := plan.WithChildren(tables[next].join, joined, tables[next].rows).(*plan.Join)
+		if !isChainOf(join.Condition, own) {
+			join = join.WithCondition(function.And(own...))
+		}
+		joined, tables = join, slices.Delete(tables, next, next+1)
 	}
 	if joined = plan.Filtered(joined, terms...); slices.EqualFunc(joined.Output(), node.Output(), sameID) {
 		return joined
@@ -62,8 +63,22 @@ func isReorderable(join *plan.Join) bool { return join.Type.IsInner() && join.Hi
 // links tells whether some term needs both plans, and nothing else.
 func links(terms []*expr.Expr, left, right plan.Node) bool {
 	ofLeft, ofRight := plan.OutputSet(left), plan.OutputSet(right)
-	isOutside := func(e *expr.Expr) bool { return isColumn(e) && !ofLeft.Has(e) && !ofRight.Has(e) }
+	isOutside := outsideOf(left, right)
 	return slices.ContainsFunc(terms, func(term *expr.Expr) bool {
 		return !term.Any(isOutside) && !ofLeft.Feeds(term) && !ofRight.Feeds(term)
 	})
+}
+
+func outsideOf(left, right plan.Node) func(*expr.Expr) bool {
+	ofLeft, ofRight := plan.OutputSet(left), plan.OutputSet(right)
+	return func(e *expr.Expr) bool { return isColumn(e) && !ofLeft.Has(e) && !ofRight.Has(e) }
+}
+
+// isChainOf tells whether a condition is just what function.And makes of some terms.
+func isChainOf(condition *expr.Expr, terms []*expr.Expr) bool {
+	last := len(terms) - 1
+	if last < 1 || condition == nil {
+		return last < 0 && condition == nil || last == 0 && condition == terms[0]
+	}
+	return condition.Is("and") && condition.Args[1] == terms[last] && isChainOf(condition.Args[0], terms[:last])
 }

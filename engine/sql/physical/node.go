@@ -122,13 +122,17 @@ func Collect[N Node](root Node) []N { return collect[N](root, Node.Children) }
 // CollectShown is Collect for the nodes that Spark shows.
 func CollectShown[N Node](root Node) []N { return collect[N](root, Shown) }
 
-func collect[N Node](node Node, children func(Node) []Node) (found []N) {
-	if typed, is := node.(N); is {
-		found = append(found, typed)
+func collect[N Node](root Node, children func(Node) []Node) (found []N) {
+	var visit func(node Node)
+	visit = func(node Node) {
+		if typed, is := node.(N); is {
+			found = append(found, typed)
+		}
+		for _, child := range children(node) {
+			visit(child)
+		}
 	}
-	for _, child := range children(node) {
-		found = append(found, collect[N](child, children)...)
-	}
+	visit(root)
 	return found
 }
 

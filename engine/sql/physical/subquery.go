@@ -14,6 +14,8 @@ type Subquery struct {
 	*Plan
 	// ExprID is that of its expression, and ID one among those of nodes.
 	ExprID, ID int
+	// Logical is shared by the subqueries that have been merged.
+	Logical plan.Node
 	// IsReused marks a use after the first.
 	IsReused bool
 }
@@ -81,7 +83,7 @@ func (p *Planner) planSubqueries(node Node) Node {
 			// Spark makes the subqueries of an adaptive plan adaptive, whatever they hold.
 			planned := p.prepared(p.root(logical), p.Settings.Adaptive)
 			p.lastNodeID++
-			p.subqueries[key] = &Subquery{Plan: planned, ExprID: e.ID, ID: p.lastNodeID}
+			p.subqueries[key] = &Subquery{Plan: planned, ExprID: e.ID, ID: p.lastNodeID, Logical: logical}
 		}
 		return e.WithPlan(cmp.Or(p.subqueries[key], &Subquery{Plan: &Plan{Root: &EmptyRelation{}}}))
 	})

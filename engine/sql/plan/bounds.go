@@ -93,8 +93,11 @@ func MaxRowsPerPartition(node Node) float64 {
 
 // IsUniqueOnKeys tells whether a side of a join is known to hold each key at most once.
 func (j *Join) IsUniqueOnKeys(side Side) bool {
-	keys, _ := j.Keys()
-	return keys[side] != nil && IsUniqueOn(j.Sides[side], keys[side])
+	if j.uniqueSides[side] == nil {
+		keys, _ := j.Keys()
+		j.uniqueSides[side] = new(keys[side] != nil && IsUniqueOn(j.Sides[side], keys[side]))
+	}
+	return *j.uniqueSides[side]
 }
 
 // IsUniqueOn tells whether no two rows agree on all the given expressions. Spark knows this as distinctKeys.

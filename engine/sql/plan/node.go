@@ -39,6 +39,9 @@ type Head struct {
 	// These too are nil until they have been asked for.
 	outputSet                expr.Set
 	constraints, expressions *[]*expr.Expr
+	// uniqueSides belongs to a join. The other two are 0 until they have been asked for.
+	uniqueSides         [2]*bool
+	rowWidth, highestID int
 	// isClaimed is set once all nodes from here down have an origin.
 	isClaimed bool
 }
@@ -127,6 +130,8 @@ func Is[N Node](node Node) bool {
 func Edit[N Node](node N, change func(N)) N {
 	edited := copyOf(node).(N)
 	change(edited)
+	// The change may have asked about the copy before it was done.
+	*edited.head() = Head{origin: edited.Origin()}
 	return edited
 }
 
@@ -154,6 +159,20 @@ func OutputSet(node Node) expr.Set {
 		h.outputSet = expr.IDs(node.Output())
 	}
 	return h.outputSet
+}
+
+// HighestID is above or at that of every column in a plan, with its subqueries.
+func HighestID(node Node) int {
+	h := node.head()
+	if h.highestID == 0 {
+		for _, column := range node.Output() {
+			h.highestID = max(h.highestID, column.ID)
+		}
+		for _, part := range slices.Concat(node.Children(), expr.Map(Subqueries(node), Of)) {
+			h.highestID = max(h.highestID, HighestID(part))
+		}
+	}
+	return h.highestID
 }
 
 // Inputs lists the columns of all children.

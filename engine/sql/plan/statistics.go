@@ -107,11 +107,14 @@ func joinEstimate(join *Join) Statistics {
 }
 
 func rowWidth(node Node) float64 {
-	width := 8
-	for _, column := range node.Output() {
-		width += column.Type.Width()
+	h := node.head()
+	if h.rowWidth == 0 {
+		h.rowWidth = 8
+		for _, column := range node.Output() {
+			h.rowWidth += column.Type.Width()
+		}
 	}
-	return float64(width)
+	return float64(h.rowWidth)
 }
 
 // String is what explain("cost") adds to an operator.
