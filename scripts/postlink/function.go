@@ -19,6 +19,8 @@ type function struct {
 	byPC []*block
 	// unwind stands for the exit that a function takes when its goroutine pauses.
 	unwind *block
+	// isPanic is what findPanics gives, or nil.
+	isPanic []bool
 }
 
 type block struct {
@@ -51,12 +53,12 @@ var (
 var errUnknownBranch = errors.New("this Go version writes a branch that postlink does not know")
 
 // readFunction gives nil for one that has no dispatcher.
-func readFunction(body []byte) (*function, error) {
+func readFunction(body []byte, isPanic []bool) (*function, error) {
 	code := afterPrologue(body)
 	if code == nil {
 		return nil, nil
 	}
-	f := &function{prologue: body[:len(body)-len(code)], unwind: &block{}}
+	f := &function{prologue: body[:len(body)-len(code)], unwind: &block{}, isPanic: isPanic}
 	// The labels are an optional block for unwinding, an optional loop to get back here, and one for each block.
 	var labels []byte
 	for len(code) > 1 && (code[0] == opBlock || code[0] == opLoop) {
@@ -78,6 +80,7 @@ func readFunction(body []byte) (*function, error) {
 			return nil, err
 		}
 	}
+	f.dropDeadEnds()
 	return f, nil
 }
 
@@ -120,6 +123,9 @@ func (f *function) readBlock(code *cursor, place int, labels []byte) error {
 func (f *function) addJump(b *block, op byte, label int, labels []byte) error {
 	last := len(b.steps) - 1
 	switch {
+	case op == opBranchIf && label == 0 && labels[label] == opBlock && b.endsInPanic(f.isPanic):
+		// It can only have come back because its goroutine pauses, and has left the result that says so.
+		b.steps = append(b.steps[:len(b.steps)-stepsAfterCall], step{instruction: []byte{opReturn}})
 	case op == opBranchIf && label == 0 && labels[label] == opBlock:
 		b.steps = append(b.steps, step{target: f.unwind, isConditional: true})
 	case op == opBranch && label >= 0 && labels[label] == opLoop &&

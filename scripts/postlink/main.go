@@ -35,11 +35,16 @@ func rewrite(file []byte, keepsTraces bool) ([]byte, error) {
 	}
 	m := readModule(file)
 	all := &calls{module: m, isCalled: make([]bool, len(m.bodies)), sigpanic: -1}
+	memory := readSegments(*m.read(dataSection))
 	if !keepsTraces {
-		all.sigpanic = placeOfKind(readSegments(*m.read(dataSection)), sigpanicKind)
+		all.sigpanic = placeOfKind(memory, sigpanicKind)
+	}
+	isPanic, err := m.findPanics(memory)
+	if err != nil {
+		return nil, err
 	}
 	for i, body := range m.bodies {
-		f, err := readFunction(body)
+		f, err := readFunction(body, isPanic)
 		if err != nil {
 			return nil, err
 		}

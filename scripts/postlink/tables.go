@@ -68,7 +68,7 @@ func appendField(to []byte, value int) []byte {
 // sigpanicKind marks the function that a failed nil check calls.
 const sigpanicKind = 20
 
-// placeOfKind finds a function of the runtime among the module's bodies, or gives -1.
+// placeOfKind finds a function of the runtime among the module's bodies.
 func placeOfKind(memory []byte, kind byte) int {
 	header := bytes.Index(memory, tablesMagic)
 	list := header + wordAt(memory, header, functionsWord)
@@ -77,7 +77,7 @@ func placeOfKind(memory []byte, kind byte) int {
 			return i
 		}
 	}
-	return -1
+	panic("the runtime lacks a function that every program has")
 }
 
 func wordAt(memory []byte, start, word int) int {

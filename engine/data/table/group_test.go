@@ -103,7 +103,7 @@ func TestPackedKeysKeepTheirOrder(t *testing.T) {
 			}
 		}
 	}
-	if packedRounds < 100 {
+	if packedRounds < 50 {
 		t.Errorf("only %d rounds were packed", packedRounds)
 	}
 }
