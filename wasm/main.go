@@ -26,10 +26,10 @@ func servePool(host safejs.Value) {
 
 	link := newPortLink(host)
 	engine := api.New(link.measureParquet)
-	for {
+	for stopCollector := paceCollector(); ; stopCollector = paceCollector() {
 		request := link.await("nextRequest")
+		stopCollector()
 		reply, attachment := engine.Handle(link, bytesToGo(request[0]), bytesToGo(request[1]))
 		must(host.Call("reply", bytesToJS(reply), bytesToJS(attachment)))
-		paceCollector()
 	}
 }

@@ -20,8 +20,8 @@ func mergePartition(j *joiner, inputs [2]input, unit int, out emit) error {
 	var order [2][]int32
 	var codes [2][]uint64
 	for side, in := range inputs {
-		if order[side] = inOrder(keys[side].Rows); in.unsorted {
-			s := j.run.sorter(keys[side], j.node.Keys[side])
+		if order[side] = inOrder(keys[side].Rows); in.sorter != nil {
+			s := j.run.startSort(in.sorter, keys[side], j.node.Keys[side])
 			order[side], codes[side] = s.all(), s.wholeCodes()
 		}
 	}

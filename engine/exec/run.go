@@ -32,7 +32,7 @@ type RowOrder interface {
 	// Shuffled gives the order in which a task deals its rows, and FirstPartition where the first goes.
 	Shuffled(rows table.Batch) table.Batch
 	FirstPartition(task, count int) int32
-	// Unsorted gives the order that rows are in before a stable sort by these keys.
+	// Unsorted gives the order that rows are in before a stable sort by these keys, of which some are NULL.
 	Unsorted(keys table.Batch) []int32
 }
 

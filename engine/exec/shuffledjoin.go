@@ -13,8 +13,8 @@ type input struct {
 	read      reader
 	columns   []*expr.Expr
 	evaluator *function.Evaluator
-	// unsorted is set when the join is to carry out the Sort below it.
-	unsorted bool
+	// sorter is set when the join is to carry out the Sort below it. All its tasks use it in turn.
+	sorter *sorter
 }
 
 func (in input) types() []table.Type { return expr.Types(in.columns) }
@@ -66,11 +66,11 @@ func (r *run) alignedTasks(node, child physical.Node) ([]task, error) {
 func (r *run) shuffledJoin(node *physical.Join) ([]task, error) {
 	r.layOutUnder(node)
 	var sides [2][]task
-	var unsorted [2]bool
+	var sorters [2]*sorter
 	for side, child := range node.Sides {
 		// The merge sorts row numbers in place of rows, which spares one copy of every column.
 		if sort, isSort := child.(*physical.Sort); isSort && sort.Logical() == node.Logical() {
-			child, unsorted[side] = sort.Child, true
+			child, sorters[side] = sort.Child, &sorter{}
 		}
 		var err error
 		if sides[side], err = r.alignedTasks(node, child); err != nil {
@@ -85,7 +85,7 @@ func (r *run) shuffledJoin(node *physical.Join) ([]task, error) {
 	return wrap(sides[plan.Left], func(index int, left reader) reader {
 		var inputs [2]input
 		for side, read := range []reader{left, sides[plan.Right][index].open()} {
-			inputs[side] = input{read, columns[side], function.NewEvaluator(columns[side], index), unsorted[side]}
+			inputs[side] = input{read, columns[side], function.NewEvaluator(columns[side], index), sorters[side]}
 		}
 		j := r.newJoiner(node)
 		return func(unit int, out emit) error { return joinUnit(j, inputs, unit, out) }

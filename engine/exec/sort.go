@@ -9,16 +9,20 @@ import (
 
 func (r *run) sort(node *physical.Sort, inputs []task) []task {
 	return arranged(node.Child, node.Keys, inputs, func(keys table.Batch) []int32 {
-		return r.sorter(keys, node.Keys).all()
+		return r.startSort(&sorter{}, keys, node.Keys).all()
 	})
 }
 
-// sorter leaves ties in the run's own order.
-func (r *run) sorter(keys table.Batch, order []*expr.Expr) *sorter {
-	if r.Order == nil {
-		return newSorter(keys.Columns, order, table.Sequence(0, keys.Rows))
+// startSort leaves ties in the run's own order.
+func (r *run) startSort(s *sorter, keys table.Batch, order []*expr.Expr) *sorter {
+	if r.Order != nil && table.ValidInAll(keys.Columns...) != nil {
+		return s.reset(keys.Columns, order, r.Order.Unsorted(keys))
 	}
-	return newSorter(keys.Columns, order, r.Order.Unsorted(keys))
+	rows := sized(s.rows, keys.Rows)
+	for row := range rows {
+		rows[row] = int32(row)
+	}
+	return s.reset(keys.Columns, order, rows)
 }
 
 // sortTasks sorts each unit of an input.

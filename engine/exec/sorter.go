@@ -56,11 +56,14 @@ var ascending = []*expr.Expr{{}}
 
 // newSorter sorts any parts of a list of rows in place.
 func newSorter(keys []*table.Column, order []*expr.Expr, rows []int32) *sorter {
-	return &sorter{
-		keys: table.CollatedAll(keys), order: order, rows: rows, wanted: len(rows),
-		spareRows: table.Uncleared[int32](len(rows)),
-		codes:     table.Uncleared[uint64](len(rows)), spareCodes: table.Uncleared[uint64](len(rows)),
-	}
+	return new(sorter).reset(keys, order, rows)
+}
+
+// reset keeps the buffers of the last sort, which are still in the processor's cache.
+func (s *sorter) reset(keys []*table.Column, order []*expr.Expr, rows []int32) *sorter {
+	s.keys, s.order, s.rows, s.wanted = table.CollatedAll(keys), order, rows, len(rows)
+	s.spareRows, s.codes, s.spareCodes = sized(s.spareRows, len(rows)), sized(s.codes, len(rows)), sized(s.spareCodes, len(rows))
+	return s
 }
 
 func (s *sorter) byKey(from, to, k int) {

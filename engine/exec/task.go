@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"slices"
 	"sync"
 
 	"joinlab/engine/data/table"
@@ -72,7 +71,13 @@ const (
 )
 
 // sized reuses a buffer if it is large enough. What it holds is then undefined.
-func sized(buffer []int32, length int) []int32 { return slices.Grow(buffer[:0], length)[:length] }
+func sized[T int32 | uint64](buffer []T, length int) []T {
+	if cap(buffer) < length {
+		// The next may well be a little longer.
+		buffer = table.Uncleared[T](length + length/8)
+	}
+	return buffer[:length]
+}
 
 var firstNumbers = sync.OnceValue(func() []int32 { return table.Sequence(0, chunkRows) })
 

@@ -135,6 +135,7 @@ export function createClient(pool: Pool, wording: () => Wording): Engine {
     wording,
     locate: pool.assets.scriptFile,
     sources: pool.sources,
+    holds: (ref) => pool.holds(ref),
     describe,
     cleanedFile,
     load,

@@ -61,6 +61,10 @@ export class Pool {
     return this.crew.ready;
   }
 
+  holds(ref: string): boolean {
+    return !this.crew.ended && this.crew.tables.has(ref);
+  }
+
   close(): void {
     this.closed = engineError("CANCELLED", "engine.closed");
     this.crew.end(this.closed);

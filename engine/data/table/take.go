@@ -95,7 +95,7 @@ func takeFixed[T Fixed](values []T, rows []int32) []T {
 		return make([]T, len(rows))
 	}
 	taken := Uncleared[T](len(rows))
-	prefetch(Reinterpret[byte](values), len(rows))
+
 	from, to := Reinterpret[[4]int32](rows), Reinterpret[[4]T](taken)
 	for i := range to[:len(from)] {
 		r, t := &from[i], &to[i]
@@ -133,8 +133,7 @@ func takeStrings(text Strings, rows []int32) Strings {
 	}
 	taken := Strings{Uncleared[int32](len(rows) + 1), Uncleared[byte](size + 2*shortBytes)[:0]}
 	taken.Offsets[0] = 0
-	prefetch(Reinterpret[byte](text.Offsets), len(rows))
-	prefetch(text.Bytes[text.Offsets[0]:text.Offsets[sourceRows]], len(rows))
+
 	for done := 0; done < len(rows); done++ {
 		if done += taken.takeShort(text, rows[done:], done); done < len(rows) {
 			taken.Bytes = append(taken.Bytes, text.At(int(rows[done]))...)
@@ -163,19 +162,4 @@ func (s *Strings) takeShort(text Strings, rows []int32, place int) (count int) {
 	}
 	s.Bytes = s.Bytes[:at]
 	return count
-}
-
-// prefetch reads a buffer in order if it fits in the processor's cache, and most of it is about to be read anyway.
-// Memory gives it several times faster that way than at random.
-//
-//go:noinline
-func prefetch(buffer []byte, reads int) (sum byte) {
-	const lineBytes, cacheBytes = 64, 1 << 19
-	if len(buffer) > min(cacheBytes, reads*lineBytes) {
-		return 0
-	}
-	for at := 0; at < len(buffer); at += lineBytes {
-		sum += buffer[at]
-	}
-	return sum
 }

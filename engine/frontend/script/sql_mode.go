@@ -27,16 +27,23 @@ type SQLEnding struct {
 	Joins any `json:"joins"`
 }
 
-// Survey gives the session a job's parameters and tables, and lists what the job needs.
+// Survey lists what a job needs.
 func (s *Session) Survey(job SQLJob) (any, error) {
-	r := &request{Session: s}
+	if err := s.take(job); err != nil {
+		return nil, err
+	}
+	return listNeeds{}.answer(&request{Session: s})
+}
+
+// take gives the session a job's parameters and tables.
+func (s *Session) take(job SQLJob) error {
 	seen := survey{Statements: []parser.Piece{{Text: job.Code, Line: 1}}}
 	for _, step := range []action{job.prepare, job.addTables, seen} {
-		if _, err := step.answer(r); err != nil {
-			return nil, err
+		if _, err := step.answer(&request{Session: s}); err != nil {
+			return err
 		}
 	}
-	return listNeeds{}.answer(r)
+	return nil
 }
 
 // What show() prints by default, and the most that all statements may.
@@ -44,7 +51,7 @@ const shownRows, shownWidth, maxPrinted = 20, 20, 2_000_000
 
 // RunSQL runs each statement until one fails, and prints the result of each query.
 func (s *Session) RunSQL(job SQLJob) (ending SQLEnding, err error) {
-	if _, err := s.Survey(job); err != nil {
+	if err := s.take(job); err != nil {
 		return ending, err
 	}
 	var printed strings.Builder

@@ -37,17 +37,19 @@ func (t *dateConverter) add(text string, cells []cell) int {
 	if t.clocks != nil {
 		clocks = extend(&t.clocks, len(cells))
 	}
+	// Once the column is known to be of that form, most of its dates need no closer look.
+	isISO := t.orders == yearFirst && t.separator == '-'
+	if isISO && isoDates(text, cells, written) {
+		return -1
+	}
 	for i, c := range cells {
 		if c.missing() {
 			continue
 		}
 		value, clock := c.raw(text), ""
-		numbers, isISO := isoDate(value)
-		// Once the column is known to be of this form, only a day near a month's end needs a closer look.
-		if isISO && t.orders == yearFirst && t.separator == '-' && numbers[0] > 0 && uint16(numbers[1]-1) < 12 &&
-			uint16(numbers[2]-1) < 28 &&
+		if written[i].numbers[0] > 0 &&
 			(len(value) == 10 || len(value) >= 19 && value[13] == ':' && (value[10] == ' ' || value[10] == 'T')) {
-			written[i].numbers, clock = numbers, value[10:]
+			clock = value[10:]
 		} else if date, ok := splitDate(value); ok && t.narrow(&date) {
 			written[i], clock = date.calendarDate, date.clock
 		} else {
@@ -103,10 +105,7 @@ func (t *dateConverter) finish(c *column) *table.Column {
 		return nil
 	}
 	order := possible[0]
-	days := make([]int32, len(t.written))
-	for i := range t.written {
-		days[i] = order.days(&t.written[i])
-	}
+	days := order.days(t.written)
 	isISO := order.name == "ymd" && t.separator == '-' && !t.shortYear && !t.oddClock || !t.started
 	if !isISO {
 		c.guess = message.New("reader.guess.dates", "order", order.name)

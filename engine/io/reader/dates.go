@@ -103,15 +103,35 @@ func splitDate(text string) (date writtenDate, ok bool) {
 	return date, text == "" || (text[0] == ' ' || text[0] == 'T') && strings.Contains(text, ":")
 }
 
-// isoDate reads the 2024-01-31 that text starts with, without checking that the day exists.
-func isoDate(text string) (numbers [3]int16, ok bool) {
-	if len(text) < 10 || wordAt(text, 0)&0xff0000ff_00000000 != 0x2d00002d_00000000 {
-		return numbers, false
+// monthDays is by the month's number, in a year that is no leap year.
+var monthDays = [...]uint64{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+// isoDates reads the cells that start as 2024-01-31 does, and leaves the year 0 for the others.
+// It tells whether each is missing, or is such a date and no more.
+func isoDates(text string, cells []cell, dates []calendarDate) (areAll bool) {
+	areAll = true
+	for i := range dates[:len(cells)] {
+		c := &cells[i]
+		if c.missing() {
+			continue
+		} else if c.end-c.start < 10 || int(c.end) > len(text) {
+			areAll = false
+			continue
+		}
+		first, last := wordAt(text, int(c.start)), wordAt(text, int(c.start)+2)
+		word := first&0xffffffff | first>>8&0xffff_00000000 | last&0xffff0000_00000000
+		pairs := word & (lowBits * 0x0f) * (10<<8 + 1) >> 8
+		year, month, day := pairs&0xff*100+pairs>>16&0xff, pairs>>32&0xff, pairs>>48&0xff
+
+		if first&0xff0000ff_00000000 != 0x2d00002d_00000000 || leadingDigits(word) < 8 || year == 0 || month > 12 ||
+			day-1 >= monthDays[month] && (month != 2 || day != 29 || year%4 != 0 || year%100 == 0) {
+			areAll = false
+			continue
+		}
+		numbers := &dates[i].numbers
+		numbers[0], numbers[1], numbers[2], areAll = int16(year), int16(month), int16(day), areAll && c.end-c.start == 10
 	}
-	first, last := wordAt(text, 0), wordAt(text, 2)
-	word := first&0xffffffff | first>>8&0xffff_00000000 | last&0xffff0000_00000000
-	digits := uint32(digitsValue(word, 8))
-	return [3]int16{int16(digits / 1e4), int16(digits / 100 % 100), int16(digits % 100)}, leadingDigits(word) == 8
+	return areAll
 }
 
 // yearOf makes years of two digits run from 1969 to 2068, as POSIX does.
@@ -134,10 +154,15 @@ func (o *dateOrder) admits(date *calendarDate) bool {
 }
 
 // days counts from 1970, much more quickly than table.Days. Its years begin in March, so leap days come last.
-func (o *dateOrder) days(date *calendarDate) int32 {
-	months := o.yearOf(date)*12 + uint32(date.numbers[o.month]) - 3
-	year := months / 12
-	return int32(year*365+year/4-year/100+year/400+(months%12*153+2)/5) + int32(date.numbers[o.day]) - 719_469
+func (o *dateOrder) days(dates []calendarDate) []int32 {
+	days := make([]int32, len(dates))
+	for i := range days {
+		date := &dates[i]
+		months := o.yearOf(date)*12 + uint32(date.numbers[o.month]) - 3
+		year := months / 12
+		days[i] = int32(year*365+year/4-year/100+year/400+(months%12*153+2)/5) + int32(date.numbers[o.day]) - 719_469
+	}
+	return days
 }
 
 // parseClock reads the time of day after a date, in microseconds of UTC. usual is false where Spark's cast would fail.

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 type doubleConverter struct {
 	values    []float64
 	spellings []spelling
+	// numbers is scratch space for one chunk.
+	numbers []plainNumber
 	// code is the first cell such as 12E3.
 	code    string
 	unusual bool
@@ -29,35 +32,18 @@ var powersOfTen = [32]float64{
 
 func (t *doubleConverter) add(text string, cells []cell) int {
 	values, spellings := extend(&t.values, len(cells)), extend(&t.spellings, len(cells))
+	t.numbers = slices.Grow(t.numbers[:0], len(cells))[:len(cells)]
+	if plainDoubles(text, cells, t.numbers, values, spellings) {
+		return -1
+	}
 	for i, c := range cells {
-		if start, end := int(c.start), int(c.end); c.kind-bare <= quoted-bare && end+9 <= len(text) && end > start {
-			// The usual form: up to 8 digits, and perhaps a point and more digits.
-			negative := int(table.Bit(text[start] == '-'))
-			word := wordAt(text, start+negative)
-			whole := min(leadingDigits(word), end-start-negative)
-			mantissa, at, fraction := digitsValue(word, whole), start+negative+whole, 0
-			if text[at] == '.' {
-				for digits := 8; digits == 8 && at+1+fraction < end; fraction += digits {
-					next := wordAt(text, at+1+fraction)
-					digits = min(leadingDigits(next), end-at-1-fraction)
-					mantissa = mantissa*wholePowersOfTen[digits&15] + digitsValue(next, digits)*uint64(min(digits, 1))
-				}
-				at += fraction + min(fraction, 1)
-			}
-			if at == end && whole > 0 && (byte(word) != '0' || whole == 1) && whole+fraction <= 18 {
-				// If the digits and the power of ten are both exact as doubles, their quotient is correctly rounded.
-				value, sure := float64(int64(mantissa))/powersOfTen[fraction&31], mantissa < 1e15
-				if !sure {
-					value, sure = refine(value, int64(mantissa), powersOfTen[fraction&31])
-				}
-				if values[i] = value * float64(1-2*negative); sure {
-					spellings[i] = spellingOf(fraction, text[end-1])
-					continue
-				}
-			}
-		}
-		if c.missing() {
+		if n := t.numbers[i]; c.missing() || n.isPlain && n.mantissa < exactMantissa {
 			continue
+		} else if n.isPlain {
+			value, sure := refine(math.Abs(values[i]), n.mantissa, powersOfTen[n.fraction&31])
+			if values[i] = math.Copysign(value, values[i]); sure {
+				continue
+			}
 		}
 		var ok bool
 		if values[i], spellings[i], ok = t.parse(c.raw(text)); !ok || c.kind > quoted {
@@ -65,6 +51,49 @@ func (t *doubleConverter) add(text string, cells []cell) int {
 		}
 	}
 	return -1
+}
+
+// A plainNumber has the usual form: up to 8 digits, and perhaps a point and more digits.
+type plainNumber struct {
+	mantissa int64
+	fraction uint8
+	isPlain  bool
+}
+
+// Below exactMantissa the digits and the power of ten are both exact as doubles, so their quotient is rightly rounded.
+const exactMantissa = 1e15
+
+// plainDoubles reads the cells of that form, and tells whether that settles all.
+func plainDoubles(text string, cells []cell, numbers []plainNumber, values []float64, spellings []spelling) bool {
+	areSettled := true
+	for i := range numbers[:len(cells)] {
+		c, n := &cells[i], &numbers[i]
+		start, end := int(c.start), int(c.end)
+		if n.isPlain = false; c.kind-bare > quoted-bare || end+9 > len(text) || end <= start {
+			areSettled = areSettled && c.missing()
+			continue
+		}
+		negative := int(table.Bit(text[start] == '-'))
+		word := wordAt(text, start+negative)
+		whole := min(leadingDigits(word), end-start-negative)
+		mantissa, at, fraction := digitsValue(word, whole), start+negative+whole, 0
+		if text[at] == '.' {
+			for digits := 8; digits == 8 && at+1+fraction < end; fraction += digits {
+				next := wordAt(text, at+1+fraction)
+				digits = min(leadingDigits(next), end-at-1-fraction)
+				mantissa = mantissa*wholePowersOfTen[digits&15] + digitsValue(next, digits)*uint64(min(digits, 1))
+			}
+			at += fraction + min(fraction, 1)
+		}
+		if at != end || whole <= 0 || byte(word) == '0' && whole > 1 || whole+fraction > 18 {
+			areSettled = false
+			continue
+		}
+		n.mantissa, n.fraction, n.isPlain = int64(mantissa), uint8(fraction), true
+		values[i] = float64(int64(mantissa)) / powersOfTen[fraction&31] * float64(1-2*negative)
+		spellings[i], areSettled = spellingOf(fraction, text[end-1]), areSettled && mantissa < exactMantissa
+	}
+	return areSettled
 }
 
 // refine corrects a quotient whose dividend has more digits than a double, by its exact remainder (Dekker's product).

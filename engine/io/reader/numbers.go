@@ -49,33 +49,45 @@ func newIntegerConverter() converter { return &integerConverter{} }
 
 func (t *integerConverter) add(text string, cells []cell) int {
 	values := extend(&t.values, len(cells))
-	for i, c := range cells {
-		if start := int(c.start); c.kind-bare <= quoted-bare && start+17 <= len(text) {
-			negative := int(table.Bit(text[start] == '-'))
-			start += negative
-			word, size := wordAt(text, start), int(c.end)-start
-			digits, value := leadingDigits(word), digitsValue(word, min(size, 8))
-			if size > 8 && digits == 8 {
-				next := wordAt(text, start+8)
-				digits, value = 8+leadingDigits(next), value*wholePowersOfTen[(size-8)&15]+digitsValue(next, size-8)
-			}
-			if size > 0 && digits >= size && (byte(word) != '0' || size == 1) {
-				values[i] = int64(value) ^ int64(-negative) + int64(negative)
-				continue
-			}
+	for i := 0; i < len(cells); i++ {
+		if i += plainIntegers(text, cells[i:], values[i:]); i == len(cells) {
+			break
 		}
-		if c.missing() {
-			continue
-		}
-		n, ok := scanNumber(c.raw(text))
+		n, ok := scanNumber(cells[i].raw(text))
 		sign := uint64(table.Bit(n.negative))
-		if !ok || c.kind > quoted || n.fraction > 0 || n.hasExponent ||
+		if !ok || cells[i].kind > quoted || n.fraction > 0 || n.hasExponent ||
 			n.whole > 19 || n.mantissa > math.MaxInt64+sign {
 			return i
 		}
 		values[i] = int64(n.mantissa ^ -sign + sign)
 	}
 	return -1
+}
+
+// plainIntegers reads cells for as long as they are missing or have up to 16 digits, and counts them.
+func plainIntegers(text string, cells []cell, values []int64) int {
+	for i := range values[:len(cells)] {
+		c := &cells[i]
+		start := int(c.start)
+		if c.missing() {
+			continue
+		} else if c.kind > quoted || start+17 > len(text) {
+			return i
+		}
+		negative := int(table.Bit(text[start] == '-'))
+		start += negative
+		word, size := wordAt(text, start), int(c.end)-start
+		digits, value := leadingDigits(word), digitsValue(word, min(size, 8))
+		if size > 8 && digits == 8 {
+			next := wordAt(text, start+8)
+			digits, value = 8+leadingDigits(next), value*wholePowersOfTen[(size-8)&15]+digitsValue(next, size-8)
+		}
+		if size <= 0 || digits < size || byte(word) == '0' && size > 1 {
+			return i
+		}
+		values[i] = int64(value) ^ int64(-negative) + int64(negative)
+	}
+	return len(cells)
 }
 
 func (t *integerConverter) reserve(factor float64) { t.values = grown(t.values, factor) }

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"joinlab/engine/data/table"
 )
 
 // Most of a large file is regular: every row is full and ends alike, and quotes only wrap whole cells.
@@ -144,23 +146,32 @@ func hasContent(line string, delimiter byte) bool {
 
 // cutColumn fills a column with the cells that start after every stride-th mark.
 func (d *delimited) cutColumn(column []cell, marks []uint32, stride int, separator byte) (quotedCells int, ok bool) {
-	text := d.text
-	for row := range column {
-		c := cell{marks[row*stride] + 1, marks[row*stride+1], bare}
-		if text[c.end] != separator {
-			return 0, false
+	quotedCells, hasNulls, ok := cutBetweenMarks(d.text, column, marks, stride, separator)
+	for row := 0; row < len(column) && hasNulls && ok; row++ {
+		if mayBeNull(d.text, column[row]) {
+			column[row] = d.tidyCell(column[row], 0)
 		}
-		if text[c.start] == '"' {
-			if c.end-c.start < 2 || text[c.end-1] != '"' {
-				return 0, false
-			}
-			c = cell{c.start + 1, c.end - 1, quoted}
-			quotedCells++
-		}
-		if mayBeNull(text, c) {
-			c = d.tidyCell(c, 0)
-		}
-		column[row] = c
 	}
-	return quotedCells, true
+	return quotedCells, ok
+}
+
+// cutBetweenMarks also tells whether some cell may be NULL.
+func cutBetweenMarks(text string, column []cell, marks []uint32, stride int, separator byte) (quotedCells int, _, ok bool) {
+	var doubts int8
+	for row, at := 0, 0; row < len(column); row, at = row+1, at+stride {
+		start, end, kind := int(marks[at]+1), int(marks[at+1]), bare
+		if text[end] != separator {
+			return 0, false, false
+		}
+		if text[start] == '"' {
+			if end-start < 2 || text[end-1] != '"' {
+				return 0, false, false
+			}
+			start, end, kind, quotedCells = start+1, end-1, quoted, quotedCells+1
+		}
+		first, c := text[start], &column[row]
+		doubts |= table.Bit(start == end) | table.Bit(end-start <= 4)&(table.Bit(first|0x20 == 'n')|table.Bit(first == '\\'))
+		c.start, c.end, c.kind = uint32(start), uint32(end), kind
+	}
+	return quotedCells, doubts != 0, true
 }

@@ -62,15 +62,13 @@ func truncated[T int64 | float64](
 	cast *expr.Expr, args []*table.Column, numbers []T, general Kernel,
 ) (*table.Column, error) {
 	low, high := cast.Type.Bounds()
-	whole := table.Uncleared[int64](len(numbers))
-	var others []int32
+	whole, others, count := table.Uncleared[int64](len(numbers)), table.Uncleared[int32](len(numbers)), 0
 	for row, number := range numbers {
-		isWithin := T(low) < number && number < T(high)
-		if whole[row] = int64(number); !isWithin {
-			others = append(others, int32(row))
+		if whole[row] = int64(number); T(low) >= number || number >= T(high) || number != number {
+			others[count], count = int32(row), count+1
 		}
 	}
-	return completed(cast, args, integerColumn(cast.Type, whole, args[0].Valid()), others, general)
+	return completed(cast, args, integerColumn(cast.Type, whole, args[0].Valid()), others[:count], general)
 }
 
 // plainScale is the most at which a decimal is never written with an exponent.

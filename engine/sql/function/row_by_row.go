@@ -125,7 +125,7 @@ func withShortcut[T table.Fixed](
 func completed(
 	call *expr.Expr, args []*table.Column, column *table.Column, rows []int32, general Kernel,
 ) (*table.Column, error) {
-	if rows == nil {
+	if len(rows) == 0 {
 		return column, nil
 	}
 	rest, err := general(call, table.Batch{Columns: args}.Take(rows).Columns, len(rows))

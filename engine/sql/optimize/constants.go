@@ -16,9 +16,8 @@ func (o *optimizer) constantFolding(node plan.Node) plan.Node {
 	var fold func(e *expr.Expr, inBranch bool) *expr.Expr
 	fold = func(e *expr.Expr, inBranch bool) *expr.Expr {
 		if !e.Constant() {
-			return e.MapArgs(func(arg *expr.Expr) *expr.Expr {
-				return fold(arg, inBranch || e.Is("case", "if", "coalesce", "nanvl"))
-			})
+			hasBranches := inBranch || e.Is("case", "if", "coalesce", "nanvl")
+			return e.MapArgs(func(arg *expr.Expr) *expr.Expr { return fold(arg, hasBranches) })
 		}
 		literal, err := function.Fold(e)
 		if err == nil {

@@ -37,8 +37,8 @@ type Head struct {
 	origin *frame.Frame
 	output []*expr.Expr
 	// These too are nil until they have been asked for.
-	outputSet                expr.Set
-	constraints, expressions *[]*expr.Expr
+	outputSet                            expr.Set
+	constraints, expressions, subqueries *[]*expr.Expr
 	// uniqueSides belongs to a join. The other two are 0 until they have been asked for.
 	uniqueSides         [2]*bool
 	rowWidth, highestID int

@@ -123,11 +123,18 @@ func Of(subquery *expr.Expr) Node { return subquery.Query.Plan.(Node) }
 
 // Subqueries lists those in a node's own expressions.
 func Subqueries(node Node) []*expr.Expr {
-	return expr.Parts(Expressions(node), expr.OfKind(expr.Subquery))
+	h := node.head()
+	if h.subqueries == nil {
+		h.subqueries = new(slices.Clip(expr.Parts(Expressions(node), expr.OfKind(expr.Subquery))))
+	}
+	return *h.subqueries
 }
 
 // MapSubqueries changes each subquery in a node's own expressions.
 func MapSubqueries(node Node, change func(subquery *expr.Expr) *expr.Expr) Node {
+	if Subqueries(node) == nil {
+		return node
+	}
 	return MapExpressions(node, func(e *expr.Expr) *expr.Expr {
 		if !e.Has(expr.Subquery) {
 			return e

@@ -19,6 +19,8 @@ export interface Host extends Pick<Engine, "load" | "drop" | "cleanedFile" | "de
   wording(): Wording;
   locate: Assets["scriptFile"];
   sources: Map<string, TableSource>;
+  /** Whether the workers have a table at present. They load it again when a call names it. */
+  holds(ref: string): boolean;
   answer<T>(call: Call): Promise<T>;
   exportBlock(block: Block, format: ExportFormat, options?: CallOptions): Promise<ExportedFile>;
   /** Aborts when the engine is closed. */

@@ -48,15 +48,19 @@ export async function surveySql(host: Host, code: string, options: ScriptOptions
 export async function runSql(host: Host, code: string, options: ScriptOptions, result: ScriptResult): Promise<void> {
   const { signal, onProgress } = options;
   const job = structuredClone(toJob(host, code, options));
-  result.needs = await surveySql(host, code, options);
-  const [other] = result.needs.unsupported;
+  const [other] = otherCells(host.wording(), code);
+  let read: (string | undefined)[] = Object.values(job.files);
+  if (other || !Object.values(job.files).every(host.holds)) {
+    // Only the files that it reads are worth loading.
+    result.needs = await surveySql(host, code, options);
+    read = result.needs.tables.map(({ file = "" }) => job.files[file]);
+  }
   if (other) {
     const said = host.wording().word(sentences(message("fault.unsupported", { feature: other.what }), other.instead));
     result.error = Object.assign(errorOf("NOT_SUPPORTED_IN_PLAYGROUND", said), { line: other.line });
     return;
   }
-  // Only the files that it reads are loaded.
-  const refs = [...result.needs.tables.map(({ file = "" }) => job.files[file]), ...job.views.map(({ ref }) => ref)];
+  const refs = [...read, ...job.views.map(({ ref }) => ref)];
   const ending = await host.answer<Ending>({ request: { op: "runSql", job }, refs, signal, onProgress });
   Object.assign(result, { stdout: ending.stdout, needs: ending.needs, displays: [] });
   if (ending.stdout) options.onOutput?.(ending.stdout, "stdout");
