@@ -123,10 +123,8 @@ export function Grid(props: GridProps): VNode {
   }
 
   const positions = Array.from({ length: Math.max(0, view.end - view.first) }, (_, index) => view.first + index);
-  const gutterWidth = Math.max(
-    36,
-    20 + 7 * formatCount(Math.max(rowCount, ...positions.map((at) => rowAt(at)?.id ?? 0))).length,
-  );
+  const rows = positions.map((position) => (position < rowCount ? rowAt(position) : undefined));
+  const gutterWidth = Math.max(36, 20 + 7 * formatCount(Math.max(rowCount, ...rows.map((row) => row?.id ?? 0))).length);
   const width = columns.reduce((sum, column) => sum + column.width, gutterWidth + (remarks ? REMARK_WIDTH : 0));
   const { pins, width: pinned } = pinKeys(columns, view.width - gutterWidth);
   const drawn = drawnColumns(columns, view.across, [stopColumn, ...pins.keys()]);
@@ -178,8 +176,8 @@ export function Grid(props: GridProps): VNode {
           }}
           onFocusOut={() => setPointedAt(undefined)}
         >
-          {positions.map((position) => {
-            const row = position < rowCount ? rowAt(position) : undefined;
+          {positions.map((position, index) => {
+            const row = rows[index];
             return (
               <Row
                 key={position}

@@ -8,7 +8,8 @@ import { isNumeric } from "./columns.tsx";
 interface PlainTableProps {
   label: string;
   schema: { name: string; type?: string }[];
-  rows: Cell[][] /** Gives each row a box to tick. */;
+  rows: Cell[][];
+  /** Gives each row a box to tick. */
   picking?: { picked: number[]; onChange(picked: number[]): void };
 }
 

@@ -35,6 +35,7 @@ const isElement = (value: unknown): boolean => typeof value === "object" && valu
 
 export class Wording {
   private readonly formats = new Map<string, IntlMessageFormat>();
+  private readonly lists = new Map<Intl.ListFormatOptions, Intl.ListFormat>();
 
   /** `fallback` words what the catalogue leaves out, such as Spark's own errors. */
   constructor(
@@ -64,11 +65,17 @@ export class Wording {
   }
 
   /** Words each message in a reply. It works in place, which is several times as fast on rows as a reviver. */
-  within<T>(value: T): T {
+  within<T>(value: T, worded = new Map<string, string>()): T {
     if (typeof value !== "object" || value === null) return value;
-    if (isMessage(value)) return this.word(value) as T;
+    if (isMessage(value)) {
+      // Most rows of a table have the same to say.
+      const key = JSON.stringify(value);
+      if (!worded.has(key)) worded.set(key, this.word(value));
+      return worded.get(key) as T;
+    }
     const holder = value as Record<string | number, unknown>;
-    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) holder[key] = this.within(holder[key]);
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value))
+      holder[key] = this.within(holder[key], worded);
     return value;
   }
 
@@ -88,7 +95,9 @@ export class Wording {
   }
 
   private list(items: Argument[], options: Intl.ListFormatOptions): string {
-    return new Intl.ListFormat(this.catalogue.locale, options).format(items.map((item) => this.show(item)));
+    const format = this.lists.get(options) ?? new Intl.ListFormat(this.catalogue.locale, options);
+    this.lists.set(options, format);
+    return format.format(items.map((item) => this.show(item)));
   }
 
   private format(id: string): IntlMessageFormat {

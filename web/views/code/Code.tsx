@@ -13,8 +13,10 @@ interface CodeProps {
   names: [left: string, right: string];
   /** The lines to mark and keep in view. */
   marked?: Lines;
-  dimmed?: boolean /** For each line, whether it is folded away. */;
-  folded?: boolean[] /** Stands above the lines. */;
+  dimmed?: boolean;
+  /** For each line, whether it is folded away. Those make whole statements. */
+  folded?: boolean[];
+  /** Stands above the lines. */
   children?: ComponentChildren;
 }
 
@@ -28,22 +30,24 @@ export function Code({ label, code, language, names, marked, dimmed, folded, chi
     const before = cache.lines;
     cache.lines = new Map();
     let open = false;
-    return code
-      .trimEnd()
-      .split("\n")
-      .map((text, index) => {
-        const marked = index + 1 >= first && index + 1 <= last;
-        const hidden = folded?.[index] === true;
-        const key = `${Number(open)}${Number(marked)}${Number(hidden)}${text}`;
-        let line = before.get(key);
-        if (!line) {
-          const highlighted = highlightLine(text, language, open);
-          line = { node: drawLine(highlighted.tokens, names, marked, hidden), open: highlighted.open };
-        }
-        cache.lines.set(key, line);
-        open = line.open;
-        return line.node;
-      });
+    const texts = code.trimEnd().split("\n");
+    return texts.flatMap((text, index) => {
+      if (folded?.[index]) {
+        if (folded[index - 1]) return [];
+        const end = folded.indexOf(false, index);
+        return <span hidden>{`${texts.slice(index, end < 0 ? undefined : end).join("\n")}\n`}</span>;
+      }
+      const marked = index + 1 >= first && index + 1 <= last;
+      const key = `${Number(open)}${Number(marked)}${text}`;
+      let line = before.get(key);
+      if (!line) {
+        const highlighted = highlightLine(text, language, open);
+        line = { node: drawLine(highlighted.tokens, names, marked), open: highlighted.open };
+      }
+      cache.lines.set(key, line);
+      open = line.open;
+      return line.node;
+    });
   }, [cache, code, first, last, folded]);
 
   useLayoutEffect(() => {
@@ -78,7 +82,7 @@ function sideLook(name: string, names: CodeProps["names"]): string | undefined {
   return ["table side-left", "table side-right"][index];
 }
 
-function drawLine(tokens: Token[], names: CodeProps["names"], marked: boolean, hidden: boolean): VNode {
+function drawLine(tokens: Token[], names: CodeProps["names"], marked: boolean): VNode {
   const parts = tokens.map(({ text, kind }, index) => {
     const look = kind === "name" ? sideLook(text, names) : kind;
     return look ? (
@@ -90,9 +94,5 @@ function drawLine(tokens: Token[], names: CodeProps["names"], marked: boolean, h
       [text, /[.(]$/.test(text) && <wbr key={index} />]
     );
   });
-  return (
-    <span class={classes("code-line", marked && "marked")} hidden={hidden}>
-      {[...parts, "\n"]}
-    </span>
-  );
+  return <span class={classes("code-line", marked && "marked")}>{[...parts, "\n"]}</span>;
 }
