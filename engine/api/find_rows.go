@@ -108,7 +108,7 @@ func (s *Service) rowsBehind(c *call, request rowSearch) ([]int32, error) {
 	}
 	side, err := diagnose.SideNamed(request.Side)
 	if request.Cause != "" {
-		return study.SourcesBehind(side, study.Account().Of(side, request.Cause)), err
+		return study.SourcesWithCause(side, request.Cause), err
 	}
 	return study.SourcesOf(side, request.Only), err
 }

@@ -72,7 +72,7 @@ func (s *Service) fates(c *call, request aboutRows) (any, error) {
 	}
 	rows := request.Rows
 	if request.Cause != "" {
-		rows = study.SourcesBehind(side, study.Account().Of(side, request.Cause))
+		rows = study.SourcesWithCause(side, request.Cause)
 	}
 	if request.Cause != "" || rows != nil {
 		return study.FatesAmong(side, rows, request.Bounds)
@@ -101,10 +101,11 @@ func (s *Service) difference(c *call, request struct {
 	Target   diagnose.Target
 }) (any, error) {
 	o, err := s.outcome(c, request.Scenario)
+
 	if err != nil {
 		return nil, err
 	}
-	rows, err := o.Rows(c.Worker, 0, min(o.RowCount, diagnose.MaxCompared))
+	rows, err := o.Rows(c.Worker, 0, diagnose.RowsToCompare(o.RowCount))
 	if err != nil || !c.Leads() {
 		return nil, err
 	}

@@ -13,6 +13,9 @@ import (
 // MaxCompared is the most rows of a result that is held against a target.
 const MaxCompared = 100_000
 
+// RowsToCompare is how many rows of a result are worth fetching: all, or none if Against would refuse them.
+func RowsToCompare(rowCount int) int { return rowCount * int(table.Bit(rowCount <= MaxCompared)) }
+
 // mostListed is how many of the missing rows, and of the extra ones, a Difference lists.
 const mostListed = 100
 

@@ -92,7 +92,7 @@ func (r *run) noteAsOf(a *asOf, node physical.Node, rank *expr.Expr, keys []*exp
 	}
 }
 
-// suits also finds the side.
+// suits tells whether the join may build only the partners that can win. It sets the side that the rank reads.
 func (a *asOf) suits(join *physical.Join, rank *expr.Expr, keys []*expr.Expr) bool {
 	if a.side = plan.Right; expr.IDs(join.Sides[plan.Left].Output()).Feeds(rank) {
 		a.side = plan.Left

@@ -67,18 +67,17 @@ function PickRows({
   const t = useWords();
   const lab = useLab();
   const [picked, setPicked] = useState<number[]>([]);
-  const [isChecking, setChecking] = useState(false);
-  const { error } = useQuery(
-    async (engine, call) => {
-      const target = { columns, rows: rows.filter((_, index) => picked.includes(index)) };
-      const guess = await engine.difference(lab.scenario.peek(), { ...call, target }).finally(() => setChecking(false));
-      const [wrong, overlooked] = [guess.missing.rowCount, guess.extra.rowCount];
-      const rowCount = picked.length - wrong + overlooked;
-      lab.attempt.value = { outcome: wrong + overlooked === 0 ? "right" : "wrong", guess, rowCount, columns };
-    },
-    [isChecking],
-    { paused: !isChecking },
-  );
+  const [error, setError] = useState<unknown>();
+  async function check(): Promise<void> {
+    const [scenario, target] = [lab.scenario.peek(), { columns, rows: rows.filter((_, row) => picked.includes(row)) }];
+    setError(undefined);
+    const guess = await (await lab.engine).difference(scenario, { target });
+    // Another exercise may have opened in the meantime.
+    if (scenario !== lab.scenario.peek()) return;
+    const [wrong, overlooked] = [guess.missing.rowCount, guess.extra.rowCount];
+    const rowCount = picked.length - wrong + overlooked;
+    lab.attempt.value = { outcome: wrong + overlooked === 0 ? "right" : "wrong", guess, rowCount, columns };
+  }
   return (
     <>
       <small>{t("exercise.tick")}</small>
@@ -88,9 +87,9 @@ function PickRows({
         rows={rows}
         picking={{ picked, onChange: setPicked }}
       />
-      {error && <Notice tone="error">{t.of(error)}</Notice>}
+      {error !== undefined && <Notice tone="error">{t.of(error)}</Notice>}
       <div class="exercise-actions">
-        <Button look="solid" onClick={() => setChecking(true)}>
+        <Button look="solid" onClick={() => check().catch(setError)}>
           {t("exercise.check")}
         </Button>
         {children}

@@ -105,7 +105,7 @@ export function GuessNotice({ onKeys }: Pick<KeyFinderProps, "onKeys">): VNode |
     <div ref={notice} class="key-guess" role="status">
       <Notice
         tone={chosen?.sure ? "info" : "warning"}
-        action={<Button icon="close" label={t("form.dismiss")} onClick={dismiss} />}
+        action={<Button icon="close" label={t("ui.dismiss")} onClick={dismiss} />}
       >
         <strong>{chosen?.sure ? t("form.sureKey") : t("form.guessedKey")}</strong> {chosen?.evidence}
         {others.length > 0 && (

@@ -14,7 +14,7 @@ interface LazyDialogProps<T> {
 /** While it is on its way, or if it fails to come, that is said where toasts are. */
 export function LazyDialog<T extends object>({ load, onClose, children }: LazyDialogProps<T>): VNode {
   const t = useWords();
-  const dismiss = <Button icon="close" label={t("io.dismiss")} onClick={onClose} />;
+  const dismiss = <Button icon="close" label={t("ui.dismiss")} onClick={onClose} />;
   return (
     <div class="lazy-dialog">
       <Lazy part="dialog" load={load} action={dismiss}>

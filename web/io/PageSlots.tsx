@@ -72,7 +72,7 @@ export function WorkspaceMessages(): VNode {
   return (
     <>
       {refusal.value && (
-        <Notice tone="error" alert action={<Button icon="close" label={t("io.dismiss")} onClick={dismiss} />}>
+        <Notice tone="error" alert action={<Button icon="close" label={t("ui.dismiss")} onClick={dismiss} />}>
           {t("io.refused", { problem: refusal.value })}
         </Notice>
       )}
@@ -124,7 +124,7 @@ function Toast(): VNode {
           {message.action.label}
         </Button>
       )}
-      {!message?.progress && <Button icon="close" label={t("io.dismiss")} onClick={close} />}
+      {!message?.progress && <Button icon="close" label={t("ui.dismiss")} onClick={close} />}
     </>
   );
   return (

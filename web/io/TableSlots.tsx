@@ -71,7 +71,7 @@ export function TableOrigin({ side }: { side: Side }): VNode | null {
       <Button aria-label={t("import.adjustSide", { side })} onClick={adjust}>
         {t("import.adjust")}
       </Button>
-      {rows && <Button icon="close" label={t("io.dismiss")} onClick={() => setDismissed(rows)} />}
+      {rows && <Button icon="close" label={t("ui.dismiss")} onClick={() => setDismissed(rows)} />}
       {table && (
         <Offers
           reading={table.reading}

@@ -82,7 +82,7 @@ export interface Lab extends Runner {
   allows(scenario: Scenario): boolean;
 
   readonly attempt: Signal<Attempt | undefined>;
-  /** What an open exercise keeps from the reader. With the result go the reasons: counts, fates, ledger and findings. */
+  /** What an open exercise hides: the reasons (counts, fates, ledger and findings), or the result as well. */
   readonly concealed: ReadonlySignal<"result" | "reasons" | undefined>;
 
   readonly layout: Signal<Layout>;
@@ -174,6 +174,6 @@ export const shownScript = ({ script }: Scenario): Script | undefined => (script
 export const hasPanel = (lab: Lab, panel: Controls): boolean =>
   lab.shows("join") && lab.offers(panel === "join" ? "match" : panel);
 
-/** A prediction is about the form, so it rests while a script is shown. */
+/** A prediction is about the form, so there is none while a script is shown. */
 export const exerciseOf = (scenario: Scenario): Exercise | undefined =>
   scenario.exercise?.kind === "predict" && shownScript(scenario) ? undefined : scenario.exercise;

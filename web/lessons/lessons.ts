@@ -58,7 +58,7 @@ export function loadedLesson(name: LessonName | undefined, language: LanguageTag
   return lessons.find((lesson) => lesson.name === name);
 }
 
-/** The lesson that an embed can name for a scenario, if that is one's own and unchanged. An embed has no Plan page. */
+/** The lesson whose unchanged scenario this is, so that an embed can name it. An embed has no Plan page. */
 export const lessonWith = (scenario: Scenario): Lesson | undefined =>
   [OPENING, ...[...loaded.values()].flat()].find((lesson) => lesson.scenario === scenario && !lesson.plan);
 

@@ -5,7 +5,7 @@ import type { PlanDesk } from "../io/plan-desk.ts";
 import { canRun } from "../job/job.ts";
 import { type Lab, useLab } from "../lab/lab.ts";
 import type { LessonName } from "../lessons/course.ts";
-import { LANGUAGES, type LanguageTag } from "../messages/languages.ts";
+import { LANGUAGE_TAGS, LANGUAGES, type LanguageTag } from "../messages/languages.ts";
 import { useWay, type Way, WaysIn } from "../shell/WaysIn.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -78,7 +78,7 @@ export function Header({ plans, lesson, onExample, theme, onTheme, children }: H
 function LanguageMenu(): VNode {
   const t = useWords();
   const [failure, setFailure] = useState<unknown>();
-  const others = (Object.keys(LANGUAGES) as LanguageTag[]).filter((tag) => tag !== t.language);
+  const others = LANGUAGE_TAGS.filter((tag) => tag !== t.language);
   const choose = (tag: LanguageTag): Promise<void> => chooseLanguage(tag).then(() => setFailure(undefined), setFailure);
   return (
     <div class="languages">
@@ -91,7 +91,7 @@ function LanguageMenu(): VNode {
         <Notice
           tone="error"
           alert
-          action={<Button icon="close" label={t("form.dismiss")} onClick={() => setFailure(undefined)} />}
+          action={<Button icon="close" label={t("ui.dismiss")} onClick={() => setFailure(undefined)} />}
         >
           {t.of(failure)}
         </Notice>

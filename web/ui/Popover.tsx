@@ -39,10 +39,11 @@ export function Popover({ text, children, ...button }: PopoverProps): VNode {
     const follow = (): void => place(to, from);
     const observer = new ResizeObserver(follow);
     observer.observe(to);
-    addEventListener("scroll", follow);
+    const closed = new AbortController();
+    for (const type of ["scroll", "resize"]) addEventListener(type, follow, { signal: closed.signal });
     return () => {
       observer.disconnect();
-      removeEventListener("scroll", follow);
+      closed.abort();
     };
   }, [open]);
 

@@ -203,3 +203,8 @@ func (s Runner) Pairing(program *Program, window lineage.Window, scoresMethods b
 	}
 	return pairing.Explain(s.Worker, subject, window)
 }
+
+// SourcesWithCause lists the rows of a side's table that have no partner for that reason.
+func (s *Studied) SourcesWithCause(side plan.Side, cause string) []int32 {
+	return s.SourcesBehind(side, s.Account().Of(side, cause))
+}

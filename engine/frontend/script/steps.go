@@ -239,8 +239,10 @@ type stepDifference struct {
 
 func (s stepDifference) answer(r *request) (any, error) {
 	return s.counting(r, func(g *steps.Graph, step *steps.Step) (any, error) {
-		limit := diagnose.MaxCompared
-		found, err := g.Rows(step, steps.RowQuery{Window: query.Window{Limit: &limit}})
+		found, err := g.Rows(step, steps.RowQuery{Window: query.Window{Limit: new(0)}})
+		if limit := diagnose.RowsToCompare(found.RowCount); err == nil && limit > 0 {
+			found, err = g.Rows(step, steps.RowQuery{Window: query.Window{Limit: &limit}})
+		}
 		if err != nil {
 			return nil, err
 		}
