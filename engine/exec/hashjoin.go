@@ -45,15 +45,12 @@ func newHashTable(keys table.Batch) *hashTable {
 }
 
 func (t *hashTable) probe(side plan.Side, keys table.Batch) candidates {
-	starts, counts := t.index.Find(keys), make([]int32, keys.Rows)
-	for i, first := range starts {
-		switch {
-		case first == table.NoRow:
-			starts[i] = 0
-		case t.counts == nil:
-			counts[i] = 1
-		default:
-			starts[i], counts[i] = t.starts[first], t.counts[first]
+	starts, counts := t.index.Find(keys), table.Uncleared[int32](keys.Rows)
+	for i, first := range starts[:len(counts)] {
+		// A row with no partner reads the entry of the first key, and then masks it.
+		isFound := ^(first >> 31)
+		if starts[i], counts[i] = first&isFound, isFound&1; t.counts != nil {
+			starts[i], counts[i] = t.starts[first&isFound], t.counts[first&isFound]&isFound
 		}
 	}
 	return candidates{probe: side, rows: inOrder(keys.Rows), starts: starts, counts: counts, others: t.rows}

@@ -164,8 +164,15 @@ func (j *joiner) expand(c candidates, at cursor, room int) cursor {
 	}
 	rows, partners, listed := sized(j.pairs[probe], room+1), sized(j.pairs[other], room+1), 0
 	entry, done := at.entry, at.done
+	isPlain, alone := knowsNow && marks == nil, int(table.Bit(listsAlone))
 	for ; entry < len(c.rows) && listed < room; entry, done = entry+1, 0 {
 		row, start, count := c.rows[entry], int(c.starts[entry]), int(c.counts[entry])
+		if count <= 1 && isPlain && start < len(c.others) {
+			// Whether the row has its partner takes no branch.
+			rows[listed], partners[listed] = row, c.others[start]|int32(count-1)
+			listed += count | alone
+			continue
+		}
 		for ; done < count && listed < room; done++ {
 			partner := c.others[start+done]
 			rows[listed], partners[listed] = row, partner

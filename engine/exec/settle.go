@@ -52,13 +52,7 @@ func (j *joiner) mark(side plan.Side, row int32) {
 // test lists which of the true pairs, counted without the lone rows, meet the condition.
 func (j *joiner) test(lefts, rights []int32) ([]int32, error) {
 	if j.hasLoneRows(plan.Left) || j.hasLoneRows(plan.Right) {
-		allLefts, allRights := lefts, rights
-		lefts, rights = make([]int32, 0, len(lefts)), make([]int32, 0, len(lefts))
-		for i, left := range allLefts {
-			if left != table.NoRow && allRights[i] != table.NoRow {
-				lefts, rights = append(lefts, left), append(rights, allRights[i])
-			}
-		}
+		lefts, rights = withoutLoneRows(lefts, rights)
 	}
 	ofLeft := j.inputs[plan.Left].Pick(j.tested[plan.Left]).Take(lefts)
 	pairs := ofLeft.Beside(j.inputs[plan.Right].Pick(j.tested[plan.Right]).Take(rights).Columns...)
@@ -67,4 +61,13 @@ func (j *joiner) test(lefts, rights []int32) ([]int32, error) {
 		passed = inOrder(pairs.Rows)
 	}
 	return passed, err
+}
+
+func withoutLoneRows(lefts, rights []int32) (_, _ []int32) {
+	pairedLefts, pairedRights, kept := table.Uncleared[int32](len(lefts)), table.Uncleared[int32](len(lefts)), 0
+	for i, left := range lefts {
+		pairedLefts[kept], pairedRights[kept] = left, rights[i]
+		kept += int(table.Bit(left|rights[i] >= 0))
+	}
+	return pairedLefts[:kept], pairedRights[:kept]
 }

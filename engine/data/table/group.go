@@ -112,7 +112,7 @@ func firstsByParts(keys Batch) []int32 {
 		found, codes, start = slices.Grow(found[:0], len(part)), slices.Grow(codes[:0], len(part)), end
 		x.codes = spread(part, codes[:len(part)])
 		x.makeHashedSlots()
-		if x.fill(found[:len(part)], nil, nil); !noteFirsts(part, found[:len(part)], firsts) {
+		if x.fill(found[:len(part)], nil); !noteFirsts(part, found[:len(part)], firsts) {
 			return nil
 		}
 	}

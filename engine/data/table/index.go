@@ -34,10 +34,9 @@ func NewIndex(keys Batch, valid Bitmap) (_ *Index, firsts []int32, hasDuplicates
 	if x.makeSlots(); x.isDense {
 		return x, firsts, x.fillDense(firsts, valid)
 	}
-	hasDuplicates = x.fill(firsts, valid, nil)
+	hasDuplicates = x.fill(firsts, valid)
 	if hasDuplicates && !x.exact && x.collisions(keys.Columns, firsts) != nil {
-		clear(x.slots)
-		hasDuplicates = x.fill(firsts, valid, NewRowComparer(x.keys, x.keys))
+		hasDuplicates = x.refill(firsts)
 	}
 	return x, firsts, hasDuplicates
 }
@@ -85,8 +84,8 @@ func (x *Index) fillDense(firsts []int32, valid Bitmap) (hasDuplicates bool) {
 	return hasDuplicates
 }
 
-// fill takes equal codes for equal keys, unless it has a comparer.
-func (x *Index) fill(firsts []int32, valid Bitmap, compare Comparer) (hasDuplicates bool) {
+// fill takes equal codes for equal keys.
+func (x *Index) fill(firsts []int32, valid Bitmap) (hasDuplicates bool) {
 	slots, codes, shift, mask := x.slots, x.codes, x.shift&63, uint64(len(x.slots)-1)
 	for row, code := range codes[:len(firsts)] {
 		if !valid.Has(row) {
@@ -99,14 +98,26 @@ func (x *Index) fill(firsts []int32, valid Bitmap, compare Comparer) (hasDuplica
 			slot = (slot + 1) & mask
 			first = int(slots[slot]) - 1
 		}
-		if first >= 0 && compare != nil {
-			slot = x.slotOf(code, int32(row), compare)
-			first = int(slots[slot]) - 1
-		}
 		if first < 0 {
 			slots[slot], firsts[row] = int32(row+1), int32(row)
 		} else {
 			firsts[row], hasDuplicates = int32(first), true
+		}
+	}
+	return hasDuplicates
+}
+
+// refill compares the keys themselves, for when some that differ share a code.
+func (x *Index) refill(firsts []int32) (hasDuplicates bool) {
+	clear(x.slots)
+	compare := NewRowComparer(x.keys, x.keys)
+	for row := range int32(len(firsts)) {
+		if firsts[row] != NoRow {
+			slot := &x.slots[x.slotOf(x.codes[row], row, compare)]
+			if *slot == 0 {
+				*slot = row + 1
+			}
+			firsts[row], hasDuplicates = *slot-1, hasDuplicates || *slot-1 != row
 		}
 	}
 	return hasDuplicates

@@ -70,7 +70,9 @@ func (d *digit) include(key *Column) (isInteger bool) {
 
 func extend[T int8 | int32 | int64](values []T, low, high int64) (_, _ int64) {
 	for _, value := range values {
-		low, high = min(low, int64(value)), max(high, int64(value))
+		if int64(value) < low || int64(value) > high {
+			low, high = min(low, int64(value)), max(high, int64(value))
+		}
 	}
 	return low, high
 }

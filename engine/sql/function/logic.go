@@ -233,6 +233,15 @@ func (a *assembly) add(values *table.Column, rows []int32) {
 	a.size += int32(len(rows))
 }
 
+// addLiteral gives some rows one value.
+func (a *assembly) addLiteral(literal *expr.Expr, rows []int32) {
+	for _, row := range rows {
+		a.sources[row] = a.size
+	}
+	a.pieces = append(a.pieces, table.BatchOfColumn(table.Constant(literal.Type, literal.Value, 1)))
+	a.size++
+}
+
 // settle takes out of the open rows those whose value is not NULL, and if there are truths is true.
 func (a *assembly) settle(valid table.Bitmap, truths []int8) []int32 {
 	open, settled, taken := a.open, make([]int32, len(a.open)), 0
@@ -267,11 +276,13 @@ func choose(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, e
 			}
 			rows = result.settle(verdicts.Valid(), table.Values[int8](verdicts))
 		}
-		values, err := ev.evalRows(branch[len(branch)-1], batch, rows)
-		if err != nil {
+		if outcome := branch[len(branch)-1]; outcome.Kind == expr.Literal {
+			result.addLiteral(outcome, rows)
+		} else if values, err := ev.evalRows(outcome, batch, rows); err == nil {
+			result.add(values, rows)
+		} else {
 			return nil, err
 		}
-		result.add(values, rows)
 	}
 	return result.finish(call.Type), nil
 }
@@ -279,6 +290,10 @@ func choose(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, e
 func coalesce(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, error) {
 	result := newAssembly(batch.Rows)
 	for i, arg := range call.Args {
+		if arg.Kind == expr.Literal && !arg.IsNull() && i > 0 {
+			result.addLiteral(arg, result.open)
+			break
+		}
 		values, err := ev.evalRows(arg, batch, result.open)
 		if err != nil || i == 0 && values.Valid() == nil {
 			return values, err
