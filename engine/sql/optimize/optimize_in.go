@@ -19,7 +19,8 @@ func optimizeIn(e *expr.Expr) *expr.Expr {
 		return expr.Bool(false)
 	case items == 1:
 		return function.Call("=", args...)
-	case items > inSetConversionThreshold:
+	// Where Spark casts the subject it casts each item too, and so unwraps that cast before it sees literals.
+	case items > inSetConversionThreshold && (!args[0].Implicit || !canUnwrap(args[0])):
 		return function.Call("inset", args[0]).WithListed(args[0], args[1:])
 	case len(args) < len(e.Args):
 		return e.WithArgs(args...)

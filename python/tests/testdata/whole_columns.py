@@ -1,4 +1,5 @@
 from pyspark.sql import SparkSession
+from pyspark.sql import functions as F
 
 spark = SparkSession.builder.getOrCreate()
 
@@ -74,3 +75,26 @@ for query in ("select interval 1 day div '2'", "select interval 1 day div null",
         print(spark.sql(query).collect()[0][0])
     except Exception as error:
         print(type(error).__name__)
+
+# %% packed keys and single partners
+spark.conf.set("spark.sql.autoBroadcastJoinThreshold", -1)
+facts = spark.range(3000).selectExpr(
+    "id",
+    "int(id * 7919 % 101) - 50 AS a",
+    "id * 104729 % 37 * 100000 AS b",
+    "array('', 'web', 'shop', 'web ', NULL)[id * 31 % 5] AS channel",
+    "element_at(array(-0.0d, double('nan'), double('-inf'), NULL, id / 7, -id / 3), int(id * 13 % 6) + 1) AS x",
+)
+once = facts.where("id % 3 = 0").selectExpr("a", "b", "id AS other")
+for how in "inner", "left", "right", "full", "semi", "anti":
+    for hint in "merge", "shuffle_hash":
+        joined = facts.join(once.hint(hint), ["a", "b"], how)
+        print(how, hint, joined.selectExpr("count(*)", "sum(hash(*))").collect())
+facts.join(once, ["a", "b"], "left").select("a", "b", "id", "other").show(8)
+facts.groupBy("channel", F.expr("id % 6 DIV 2 AS part")).agg(
+    F.min("x"),
+    F.max("x"),
+    F.min("a"),
+    F.expr("sum(CASE WHEN a < 0 THEN 1 WHEN a > 20 THEN NULL ELSE b END) AS chosen"),
+    F.expr("count(DISTINCT coalesce(x, NULL, 1.5d, id)) AS filled"),
+).orderBy("channel", "part").show()

@@ -151,3 +151,26 @@ for df in (
     rows(df)
 rows(four.union(four).groupBy("k").count().join(b.repartition(4, "k"), "k").join(a, "k"))
 rows(four.join(spark.table("also_four"), "k").select("k", F.spark_partition_id()))
+
+# %% long lists
+spark.sql("SELECT int(id) k, string(id) v FROM range(-2, 14) UNION ALL SELECT NULL, NULL").write.saveAsTable("listed")
+spark.table("listed").write.bucketBy(32, "k").saveAsTable("many")
+few, far = ", ".join(map(str, range(11))), ", ".join(str(3_000_000_000 + n) for n in range(11))
+for test in (
+    f"k IN ({few})",
+    f"k NOT IN ({few})",
+    f"k IN ({few}, NULL)",
+    f"k NOT IN ({few}, NULL)",
+    f"(k IN ({few}, NULL)) IS NULL",
+    f"k IN ({few}, 1.5)",
+    f"k IN ({far})",
+    f"k IN ({far}, 1L)",
+    f"bigint(k) IN ({far}, 1L)",
+    f"k IN ({far}, 1, NULL)",
+    f"k IN ({few}) AND k IN ({few}, 12)",
+    f"v IN ({', '.join(repr(str(n)) for n in range(11))})",
+):
+    plan(spark.table("listed").where(test))
+    rows(spark.table("listed").where(test))
+plan(spark.table("many").where(f"k IN ({few})").groupBy("k").count())
+plan(spark.table("listed").where(f"k IN ({few})").join(spark.table("listed").hint("merge"), "k"))
