@@ -44,7 +44,8 @@ func TestRemaindersAreThoseOfDivision(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	for range 100_000 {
 		count := 1 + random.IntN(1<<random.IntN(31))
-		number := []int32{int32(random.Uint32()), math.MinInt32, math.MaxInt32, int32(count * (random.IntN(5) - 2))}[random.IntN(4)]
+		multiple := int32(count * (random.IntN(5) - 2))
+		number := []int32{int32(random.Uint32()), math.MinInt32, math.MaxInt32, multiple}[random.IntN(4)]
 		if got, want := divisorOf(count).remainder(number), (int(number)%count+count)%count; got != want {
 			t.Fatalf("%d over %d leaves %d, not %d", number, count, want, got)
 		}

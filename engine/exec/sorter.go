@@ -13,6 +13,7 @@ import (
 
 // A sorter is a stable radix sort from the most significant end. It turns eight bytes of one key
 // into a code that orders as they do, sorts by the codes, and goes on within each run of equal ones.
+// Codes that lie close together are sorted from the other end, by byDigits.
 type sorter struct {
 	keys  []*table.Column
 	order []*expr.Expr
@@ -62,7 +63,8 @@ func newSorter(keys []*table.Column, order []*expr.Expr, rows []int32) *sorter {
 // reset keeps the buffers of the last sort, which are still in the processor's cache.
 func (s *sorter) reset(keys []*table.Column, order []*expr.Expr, rows []int32) *sorter {
 	s.keys, s.order, s.rows, s.wanted = table.CollatedAll(keys), order, rows, len(rows)
-	s.spareRows, s.codes, s.spareCodes = sized(s.spareRows, len(rows)), sized(s.codes, len(rows)), sized(s.spareCodes, len(rows))
+	s.spareRows = sized(s.spareRows, len(rows))
+	s.codes, s.spareCodes = sized(s.codes, len(rows)), sized(s.spareCodes, len(rows))
 	return s
 }
 

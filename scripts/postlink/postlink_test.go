@@ -1,11 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -163,6 +165,28 @@ func TestArrange(t *testing.T) {
 	} {
 		if got := outline(arrange(setOf(c.blocks), c.blocks[:1])); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestAPanicDoesNotRunOnIntoALoop(t *testing.T) {
+	// Block 2 calls a panic, and lies before the rest of the loop. Go would have it go on at 3.
+	body := slices.Concat([]byte{1, 1, type32}, readStackPointer,
+		[]byte{opBlock, noResult, opLoop, noResult}, bytes.Repeat([]byte{opBlock, noResult}, 5),
+		[]byte{opLocalGet, localPC, opBranchTable, 4, 0, 1, 2, 3, 4, opEnd},
+		[]byte{opEnd},
+		[]byte{opConst32, 0, opIf, noResult, opConst32, 4}, setPC, []byte{opBranch, 4, opEnd, opEnd},
+		[]byte{opConst32, 0, opCall, 0}, readStackPointer, []byte{opBranchIf, 3, opEnd},
+		[]byte{opEnd},
+		[]byte{opConst32, 1}, setPC, []byte{opBranch, 0, opEnd},
+	)
+	for isPanic, want := range map[bool]string{false: "0* 1* 2 3* 4", true: "0* [1 4] 2"} {
+		f, err := readFunction(body, []bool{isPanic})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := outline(arrange(setOf(f.blocks), f.entries())); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -156,7 +156,9 @@ func (d *delimited) cutColumn(column []cell, marks []uint32, stride int, separat
 }
 
 // cutBetweenMarks also tells whether some cell may be NULL.
-func cutBetweenMarks(text string, column []cell, marks []uint32, stride int, separator byte) (quotedCells int, _, ok bool) {
+func cutBetweenMarks(
+	text string, column []cell, marks []uint32, stride int, separator byte,
+) (quotedCells int, hasNulls, ok bool) {
 	var doubts int8
 	for row, at := 0, 0; row < len(column); row, at = row+1, at+stride {
 		start, end, kind := int(marks[at]+1), int(marks[at+1]), bare
@@ -170,6 +172,7 @@ func cutBetweenMarks(text string, column []cell, marks []uint32, stride int, sep
 			start, end, kind, quotedCells = start+1, end-1, quoted, quotedCells+1
 		}
 		first, c := text[start], &column[row]
+		// This is mayBeNull, without its branches.
 		doubts |= table.Bit(start == end) | table.Bit(end-start <= 4)&(table.Bit(first|0x20 == 'n')|table.Bit(first == '\\'))
 		c.start, c.end, c.kind = uint32(start), uint32(end), kind
 	}

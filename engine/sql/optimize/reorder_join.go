@@ -22,7 +22,9 @@ func reorderJoin(node plan.Node) plan.Node {
 		next := max(0, slices.IndexFunc(tables, func(t joinedTable) bool { return links(terms, joined, t.rows) }))
 		isOutside := outsideOf(joined, tables[next].rows)
 		var own []*expr.Expr
-		own, terms = expr.Split(terms, func(term *expr.Expr) bool { return !term.Any(isOutside) && canEvaluateWithinJoin(term) })
+		own, terms = expr.Split(terms, func(term *expr.Expr) bool {
+			return !term.Any(isOutside) && canEvaluateWithinJoin(term)
+		})
 		join := plan.WithChildren(tables[next].join, joined, tables[next].rows).(*plan.Join)
 		if !isChainOf(join.Condition, own) {
 			join = join.WithCondition(function.And(own...))
