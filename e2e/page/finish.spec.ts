@@ -170,3 +170,21 @@ test("if the engine cannot be fetched, the page says so and the tables still wor
   await lab.type("left", 0, 0, "Bulls");
   expect(await lab.rows("left")).toContain("Bulls|11");
 });
+
+test("an open menu follows its button when the window is resized", async ({ lab, page }) => {
+  await lab.open();
+  const button = lab.button("More for the right table");
+  await button.click();
+  await page.setViewportSize({ width: 1100, height: 900 });
+  const rightEdge = (locator) => locator.boundingBox().then(({ x, width }) => Math.round(x + width));
+  await expect.poll(async () => (await rightEdge(page.locator(":popover-open"))) - (await rightEdge(button))).toBe(0);
+});
+
+test("in Arabic, a menu in a left-to-right row leaves room on the side of its arrow", async ({ lab, page }) => {
+  await lab.open();
+  await page.getByRole("tab", { name: "Hints and salt" }).click();
+  await lab.button("العربية").click();
+  const hint = page.locator(".tuning-panel select").first();
+  await expect(hint).toHaveCSS("padding-left", "22px");
+  await expect(hint).toHaveCSS("background-position-x", /^8px/);
+});

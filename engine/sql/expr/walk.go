@@ -159,8 +159,12 @@ func Split(list []*Expr, test func(*Expr) bool) (yes, no []*Expr) {
 }
 
 // Keep lists the expressions that pass a test.
-func Keep(list []*Expr, test func(*Expr) bool) []*Expr {
-	kept, _ := Split(list, test)
+func Keep(list []*Expr, test func(*Expr) bool) (kept []*Expr) {
+	for _, e := range list {
+		if test(e) {
+			kept = append(kept, e)
+		}
+	}
 	return kept
 }
 
