@@ -60,6 +60,7 @@ type runAnswer struct {
 	Exchanges    [][]int             `json:"exchanges"`
 	PySpark      string              `json:"pyspark"`
 	JoinLines    frame.Lines         `json:"joinLines"`
+	SetupLines   []frame.Lines       `json:"setupLines"`
 	Show         string              `json:"show"`
 	PrintSchema  string              `json:"printSchema"`
 	Plan         query.Plan          `json:"plan"`
@@ -89,7 +90,7 @@ func (s *Service) run(c *call, request aboutScenario) (any, error) {
 	answer := runAnswer{
 		rowsAnswer: rowsAnswer{schema, o.RowCount, o.Cells(rows.Slice(0, min(wanted, rows.Rows)))},
 		Origins:    o.Origins(), PySpark: script.Text, Notes: o.AllNotes(), Explosion: o.Explosion,
-		JoinLines: script.Lines[o.Main()], Stages: []exec.Stage{},
+		JoinLines: script.Lines[o.Main()], SetupLines: script.Setup, Stages: []exec.Stage{},
 		Show:        table.Show(schema, rows.Slice(0, min(shownRows, rows.Rows)), shownWidth, o.RowCount > shownRows),
 		PrintSchema: schema.Tree(), Milliseconds: float64(time.Since(began).Microseconds()) / 1000,
 	}

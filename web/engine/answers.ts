@@ -158,6 +158,8 @@ export interface RunResult extends Rows {
   pyspark: string;
   /** The lines of `pyspark` that hold the join. */
   joinLines: Lines;
+  /** Those with the imports, the settings and the making of the two tables. */
+  setupLines: Lines[];
   /** For each column, the table that it comes from, if just one. */
   origins?: (Side | "" | null)[];
   /** What `show()` and `printSchema()` print. */

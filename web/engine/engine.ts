@@ -7,6 +7,7 @@ import type {
   Estimate,
   Flow,
   FoundRows,
+  Lines,
   Place,
   Plan,
   Rows,
@@ -36,6 +37,7 @@ export interface EngineError extends Error {
   place?: Place;
   /** The script, whenever the scenario can be printed. */
   pyspark?: string;
+  setupLines?: Lines[];
 }
 
 export interface Progress {

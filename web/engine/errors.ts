@@ -3,7 +3,7 @@ import type { Wording } from "../messages/wording.ts";
 import type { EngineError } from "./engine.ts";
 
 /** An error as it crosses between threads. */
-export type Failure = Pick<EngineError, "condition" | "place" | "pyspark"> & { message: Phrase };
+export type Failure = Pick<EngineError, "condition" | "place" | "pyspark" | "setupLines"> & { message: Phrase };
 
 export const fromFailure = ({ message, ...rest }: Failure): EngineError => Object.assign(unworded(message), rest);
 

@@ -1,7 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import type { Scenario } from "../engine/scenario.ts";
 import type { PlanDesk } from "../io/plan-desk.ts";
 import { type Lab, LabContext, shownScript } from "../lab/lab.ts";
+import type { Lesson } from "../lessons/lessons.ts";
 import { Playground } from "../shell/Playground.tsx";
 import { classes } from "../ui/format.ts";
 import { keepFocus } from "../ui/keepFocus.ts";
@@ -22,6 +24,15 @@ interface PageProps {
   children?: ComponentChildren;
 }
 
+function isAboutShownWork(lesson: Lesson, scenario: Scenario, plans: PlanDesk): boolean {
+  if (plans.isShown.value) return lesson.plan !== undefined && lesson.plan === plans.input.value?.source;
+  if (shownScript(scenario)) {
+    return Boolean(lesson.scenario.script ?? lesson.script) || scenario.exercise?.kind === "repair";
+  }
+  const isOnlyAboutScript = lesson.scenario.script && !lesson.scenario.exercise;
+  return !(isOnlyAboutScript && scenario.script);
+}
+
 /** The playground as a whole page, which unlike an embedded one may use the address and storage. */
 export function Page({ lab, plans, actions, children }: PageProps): VNode {
   const [theme, toggleTheme] = useTheme();
@@ -32,16 +43,10 @@ export function Page({ lab, plans, actions, children }: PageProps): VNode {
   const hasShownPlan = useRef(false);
   hasShownPlan.current ||= showsPlan;
 
-  const { script, exercise } = lab.scenario.value;
+  const { exercise } = lab.scenario.value;
   // Above the work, a brief would take too much of its height.
   const isAside = useMedia(exercise ? "(width >= 1340px)" : "(width >= 1270px) and (height < 780px)");
-  // A lesson is shown only with what it is about.
-  const isAboutScript = Boolean(lesson?.scenario.script ?? lesson?.script) || exercise?.kind === "repair";
-  const fits = showsPlan
-    ? lesson?.plan !== undefined && lesson.plan === plans.input.value?.source
-    : shownScript(lab.scenario.value)
-      ? isAboutScript
-      : !(script && lesson?.scenario.script && !lesson.scenario.exercise);
+  const fits = lesson !== undefined && isAboutShownWork(lesson, lab.scenario.value, plans);
   return (
     <LabContext.Provider value={lab}>
       <div class="joinlab page" data-theme={theme} onClickCapture={keepFocus}>

@@ -90,6 +90,7 @@ func (c *code) leaves(room int) int {
 type page struct {
 	lines  []string
 	places map[*frame.Frame]frame.Lines
+	setup  []frame.Lines
 }
 
 func (p *page) write(text string) { p.lines[len(p.lines)-1] += text }
@@ -167,6 +168,16 @@ func (p *page) drawStack(c code, indent string) {
 		}
 		p.draw(part, indent, 0, false)
 	}
+}
+
+// withGapsBelow extends each part over the blank lines that follow it.
+func (p *page) withGapsBelow(parts []frame.Lines) []frame.Lines {
+	return expr.Map(parts, func(part frame.Lines) frame.Lines {
+		for p.lines[part[1]] == "" {
+			part[1]++
+		}
+		return part
+	})
 }
 
 // comment writes text as lines of comment. Whatever could end a line becomes a space.

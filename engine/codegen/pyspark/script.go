@@ -34,11 +34,14 @@ type Script struct {
 	Text string
 	// Lines says where each frame's own call is.
 	Lines map[*frame.Frame]frame.Lines
+	// Setup has the imports and the settings, and the making of each table, with the blank line that follows.
+	Setup []frame.Lines
 }
 
 type statement struct {
 	comment string
 	code    code
+	isSetup bool
 }
 
 // printer collects a script's statements, and what they turn out to need above them.
@@ -88,9 +91,14 @@ func Print(result *frame.Frame, options Options) Script {
 	p.use("pyspark.sql", "SparkSession")
 	// The tables come first, in the order of the page, whichever the join puts first.
 	for _, side := range []string{"left", "right"} {
+		isMade := false
 		result.Walk(func(f *frame.Frame) {
 			if source := f.FirstTable(); f.Variable == source.Name && source.Side == side {
-				p.input(f)
+				first := len(p.statements)
+				for p.input(f); first < len(p.statements); first++ {
+					p.statements[first].isSetup = !isMade
+				}
+				isMade = true
 			}
 		})
 	}
@@ -104,8 +112,10 @@ func Print(result *frame.Frame, options Options) Script {
 	out := &page{places: map[*frame.Frame]frame.Lines{}}
 	p.writeImports(out)
 	p.writeSession(out)
+	out.setup = []frame.Lines{{1, len(out.lines)}}
+	p.writeDefinitions(out)
 	p.writeStatements(out)
-	return Script{strings.Join(out.lines, "\n") + "\n", out.places}
+	return Script{strings.Join(out.lines, "\n") + "\n", out.places, out.withGapsBelow(out.setup)}
 }
 
 func (p *printer) audit(result *frame.Frame) {
@@ -128,7 +138,7 @@ func (p *printer) audit(result *frame.Frame) {
 }
 
 func (p *printer) add(comment string, c code) {
-	p.statements = append(p.statements, statement{comment, c})
+	p.statements = append(p.statements, statement{comment: comment, code: c})
 }
 
 func (p *printer) use(module string, names ...string) {
@@ -160,6 +170,9 @@ func (p *printer) writeSession(out *page) {
 		out.newLine("")
 		out.draw(call("spark.conf.set", str(key), str(settings[key])), "", 0, false)
 	}
+}
+
+func (p *printer) writeDefinitions(out *page) {
 	for _, definition := range p.definitions {
 		out.lines = append(out.lines, strings.Split("\n\n"+definition, "\n")...)
 	}
@@ -178,9 +191,13 @@ func (p *printer) writeStatements(out *page) {
 			(wantsGap || isLong || strings.TrimSpace(s.comment) != "" || i == p.resultAt) {
 			out.newLine("")
 		}
+		first := len(out.lines) + 1
 		if out.comment(s.comment); !s.code.isEmpty() {
 			out.newLine("")
 			out.draw(s.code, "", 0, false)
+		}
+		if s.isSetup {
+			out.setup = append(out.setup, frame.Lines{first, len(out.lines)})
 		}
 		wantsGap = isLong
 	}

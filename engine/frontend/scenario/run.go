@@ -55,8 +55,8 @@ func (s Runner) Run(written Scenario) (*Outcome, error) {
 	}
 	outcome, err := s.run(program)
 	if err != nil {
-		failure := *fault.From(err)
-		failure.PySpark = program.Script().Text
+		failure, script := *fault.From(err), program.Script()
+		failure.PySpark, failure.SetupLines = script.Text, script.Setup
 		return nil, &failure
 	}
 	return outcome, nil

@@ -30,7 +30,7 @@ type Span struct {
 }
 
 // Lines is where a frame stands in printed code: the first and the last line, counted from 1.
-type Lines [2]int
+type Lines = [2]int
 
 // New makes a frame.
 func New(call Call, inputs ...*Frame) *Frame { return &Frame{Call: call, Inputs: inputs} }

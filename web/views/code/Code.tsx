@@ -14,11 +14,13 @@ interface CodeProps {
   /** The lines to mark and keep in view. */
   marked?: Lines;
   dimmed?: boolean;
-  /** For each line, whether it is folded away. Those make whole statements. */
-  folded?: boolean[];
+  /** The statements that are folded away. */
+  folded?: Lines[];
   /** Stands above the lines. */
   children?: ComponentChildren;
 }
+
+export const hasLine = ([first, last]: Lines, line: number): boolean => first <= line && line <= last;
 
 export function Code({ label, code, language, names, marked, dimmed, folded, children }: CodeProps): VNode {
   const scroller = useRef<HTMLDivElement>(null);
@@ -32,12 +34,9 @@ export function Code({ label, code, language, names, marked, dimmed, folded, chi
     let open = false;
     const texts = code.trimEnd().split("\n");
     return texts.flatMap((text, index) => {
-      if (folded?.[index]) {
-        if (folded[index - 1]) return [];
-        const end = folded.indexOf(false, index);
-        return <span hidden>{`${texts.slice(index, end < 0 ? undefined : end).join("\n")}\n`}</span>;
-      }
-      const marked = index + 1 >= first && index + 1 <= last;
+      const fold = folded?.find((lines) => hasLine(lines, index + 1));
+      if (fold) return fold[0] === index + 1 ? <span hidden>{`${texts.slice(index, fold[1]).join("\n")}\n`}</span> : [];
+      const marked = hasLine([first, last], index + 1);
       const key = `${Number(open)}${Number(marked)}${text}`;
       let line = before.get(key);
       if (!line) {

@@ -1,5 +1,5 @@
 import type { ComponentType, VNode } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { patch } from "../../form/edits.ts";
 import { useDiagnosis } from "../../lab/diagnosis.tsx";
 import { useLab } from "../../lab/lab.ts";
@@ -11,9 +11,8 @@ import { Empty, Working } from "../../ui/states.tsx";
 import { useLasting } from "../../ui/useLasting.ts";
 import { useWords } from "../../ui/words.ts";
 import { ClusterFunction } from "./ClusterFunction.tsx";
-import { Code } from "./Code.tsx";
+import { Code, hasLine } from "./Code.tsx";
 import type { Language } from "./highlight.ts";
-import { setupLines } from "./setup.ts";
 
 const TITLES: Record<Language, string> = { python: "PySpark", sql: "Spark SQL" };
 
@@ -33,8 +32,8 @@ export function CodeCard({ EditCode }: { EditCode: ComponentType<{ language: Lan
   const outdated = python ? waiting || (error !== undefined && !error.pyspark) : diagnosis.overdue;
 
   const [wantsSetup, setWantsSetup] = useState(false);
-  const setup = useMemo(() => (python && code ? setupLines(code) : undefined), [python, code]);
-  const showsSetup = wantsSetup || (lit !== undefined && setup?.[lit[0] - 1] === true);
+  const setup = python ? (error?.setupLines ?? result?.setupLines) : undefined;
+  const showsSetup = wantsSetup || (lit !== undefined && setup?.some((lines) => hasLine(lines, lit[0])));
 
   useLayoutEffect(() => {
     if (lit) setLanguage("python");
