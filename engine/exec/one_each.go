@@ -22,7 +22,7 @@ func (j *joiner) joinOneEach(probe plan.Side, rows, partners []int32, out emit) 
 		}
 	}
 	keepsAlone, keepsPair := int(table.Bit(j.wantsAlone[probe][0])), int(table.Bit(j.node.Type != plan.LeftAnti))
-	if keepsAlone+keepsPair < 2 {
+	if keepsPair == 0 || keepsAlone == 0 && table.HasNoRow(partners) {
 		j.pairs[probe] = sized(j.pairs[probe], len(rows))
 		kept := keepRows(j.pairs[probe], rows, partners, keepsAlone)
 		rows, partners = j.pairs[probe][:kept], partners[:kept]

@@ -1,5 +1,7 @@
 package table
 
+import "slices"
+
 // NoRow, given to Take, yields a NULL.
 const NoRow = -1
 
@@ -8,25 +10,36 @@ func (c *Column) Take(rows []int32) *Column {
 	return c.take(rows, validUnlessMissing(rows))
 }
 
+// HasNoRow tells whether NoRow is among some rows.
+func HasNoRow(rows []int32) bool {
+	eights := Reinterpret[[4]uint64](rows)
+	for i := range eights {
+		if p := &eights[i]; (p[0]|p[1]|p[2]|p[3])&signs != 0 {
+			return true
+		}
+	}
+	return slices.Contains(rows[8*len(eights):], NoRow)
+}
+
+// signs has those of two rows in one word.
+const signs = 1<<63 | 1<<31
+
 // validUnlessMissing marks where rows has NoRow, by its sign.
 //
 // The loops in this file take several rows a turn, since the browser checks for interrupts at each jump back.
 func validUnlessMissing(rows []int32) Bitmap {
+	if !HasNoRow(rows) {
+		return nil
+	}
 	valid := make(Bitmap, (len(rows)+7)/8)
-	var missing uint64
 	pairs := Reinterpret[[4]uint64](rows)
 	for i := range pairs {
-		const signs = 1<<63 | 1<<31
 		p := &pairs[i]
 		spread := p[0]&signs>>31 | p[1]&signs>>29 | p[2]&signs>>27 | p[3]&signs>>25
-		valid[i], missing = ^byte(spread|spread>>31), missing|spread
+		valid[i] = ^byte(spread | spread>>31)
 	}
 	for i := 8 * len(pairs); i < len(rows); i++ {
 		valid[i>>3] |= byte(Bit(rows[i] >= 0)) << (i & 7)
-		missing |= uint64(Bit(rows[i] < 0))
-	}
-	if missing == 0 {
-		return nil
 	}
 	return valid
 }
