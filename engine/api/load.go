@@ -3,12 +3,14 @@ package api
 import (
 	"runtime"
 
+	"joinlab/engine/data/conf"
 	"joinlab/engine/data/message"
 	"joinlab/engine/data/table"
 	"joinlab/engine/exec/cluster"
 	"joinlab/engine/io/datasource"
 	"joinlab/engine/io/reader"
 	"joinlab/engine/session/query"
+	"joinlab/engine/sql/physical"
 )
 
 type loadRequest struct {
@@ -61,7 +63,7 @@ type heading struct {
 // collectAbove is the size of a file whose memory is worth reclaiming at once, since WASM's never shrinks.
 const collectAbove = 64 << 20
 
-// load reads a table on the leader, and leaves each worker an even share of it.
+// load reads a table on the leader, and leaves each worker a share of it.
 func (s *Service) load(c *call, request loadRequest) (any, error) {
 	var head heading
 	var answer loadedTable
@@ -128,12 +130,27 @@ func shareLineStarts(w *cluster.Worker, file, leaders *table.File) error {
 	return nil
 }
 
+// shareBounds cuts rows where Spark would split the file, if that is within half a share of an even cut. Under the
+// default settings, a scan then finds each split whole on one worker, and moves no rows.
+func shareBounds(head heading, workers int) []int {
+	bounds, starts := table.EvenBounds(head.Rows, workers), physical.SplitStarts(head.File, conf.Default())
+	for i := 1; i < workers; i++ {
+		even, nearest := bounds[i], head.Rows/workers/2
+		for _, start := range starts {
+			if distance := max(start-even, even-start); distance < nearest {
+				bounds[i], nearest = start, distance
+			}
+		}
+	}
+	return bounds
+}
+
 func deal(w *cluster.Worker, head heading, rows table.Batch) (*table.Source, error) {
 	schema, err := blockSchema(head.Fields)
 	if err != nil {
 		return nil, err
 	}
-	source := &table.Source{Schema: schema, Starts: table.EvenBounds(head.Rows, w.Size()), Held: rows, File: head.File}
+	source := &table.Source{Schema: schema, Starts: shareBounds(head, w.Size()), Held: rows, File: head.File}
 	if w.Size() == 1 {
 		return source, nil
 	}

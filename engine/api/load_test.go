@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,42 @@ func TestRowsAreDealtEvenlyAndReadBackInOrder(t *testing.T) {
 			_, err := pool.Call(`{"op": "tableRows", "table": {"name": "t", "ref": "t"}, `+window+`}`, nil, &got)
 			if err != nil || got.RowCount != 21 || !reflect.DeepEqual(got.Rows, want) {
 				t.Errorf("%d workers, %s: got %v, %v", workers, window, got, err)
+			}
+		}
+	}
+}
+
+func TestALargeFileIsDealtAtSparksSplits(t *testing.T) {
+	// Spark splits these 10 MB at each 4 MiB, and a split takes the row that starts at its end.
+	const rows, rowBytes, splitRows = 10_000, 1024, 4096
+	var text strings.Builder
+	text.WriteString("n," + strings.Repeat("w", rowBytes-3) + "\n")
+	for row := range rows {
+		fmt.Fprintf(&text, "%d,%s\n", rows+row, strings.Repeat("x", rowBytes-7))
+	}
+	for workers, want := range map[int][]int{
+		2: {0, splitRows, rows},
+		3: {0, splitRows, 2 * splitRows, rows},
+		5: {0, 2000, splitRows, 6000, 2 * splitRows, rows},
+	} {
+		pool := NewLocal(workers)
+		if _, err := loadText(pool, "t.csv", text.String()); err != nil {
+			t.Fatal(err)
+		}
+		for _, worker := range pool {
+			if got := worker.tables["t"].Starts; !slices.Equal(got, want) {
+				t.Errorf("%d workers: got %v, want %v", workers, got, want)
+			}
+		}
+		for _, splitBytes := range []string{"128m", "3m"} {
+			var answer loadAnswer
+			_, err := pool.Call(object{"op": "run", "limit": 0, "scenario": object{
+				"version": 1, "left": object{"name": "l", "ref": "t"}, "right": object{"name": "r", "ref": "t"},
+				"join": object{"how": "left_semi", "on": []string{"n"}},
+				"conf": object{"spark.sql.files.maxPartitionBytes": splitBytes},
+			}}, nil, &answer)
+			if err != nil || answer.RowCount != rows {
+				t.Errorf("%d workers, splits of %s: got %d rows, %v", workers, splitBytes, answer.RowCount, err)
 			}
 		}
 	}

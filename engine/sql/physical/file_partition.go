@@ -43,6 +43,18 @@ func filePartitionsOf(file *table.File, selected []int32, settings conf.Settings
 	return partitions, nil
 }
 
+// SplitStarts lists the first row of each split of a whole file, in ascending order.
+func SplitStarts(file *table.File, settings conf.Settings) (starts []int) {
+	size, firstRow := maxSplitBytes(file.Parts, table.Sequence(0, len(file.Parts)), settings), 0
+	for _, part := range file.Parts {
+		for _, s := range splitPart(part, firstRow, size) {
+			starts = append(starts, s.rows.From)
+		}
+		firstRow += part.Rows
+	}
+	return starts
+}
+
 // maxSplitBytes gives each core an equal share, in which opening a file counts as reading some bytes.
 func maxSplitBytes(parts []table.Part, selected []int32, settings conf.Settings) int64 {
 	var total int64
