@@ -20,28 +20,28 @@ func outsideSetup(code string, setup [][2]int) (words []string) {
 }
 
 func TestSetupIsTheSessionAndTheTwoTables(t *testing.T) {
-	table := func(name string, rows ...[]any) object {
-		return object{"name": name, "schema": "k int", "rows": append([][]any{}, rows...)}
-	}
-	onKey := object{"how": "inner", "on": []string{"k"}}
 	for name, c := range map[string]struct {
-		scenario object
-		want     string
+		rows    [][]any
+		key     string
+		buckets int
+		want    string
 	}{
-		"typed":  {object{"left": table("l", []any{"1"}), "right": table("r", []any{"2"}), "join": onKey}, "result result.show()"},
-		"empty":  {object{"left": table("l"), "right": table("r"), "join": onKey}, "result result.show()"},
-		"failed": {object{"left": table("l"), "right": table("r"), "join": object{"how": "inner", "on": []string{"x"}}}, "result result.show()"},
-		"salted": {
-			object{"left": table("l"), "right": table("r"), "join": onKey, "salt": object{"side": "left", "buckets": 2}},
-			"l_salted r_copies result result.show()",
-		},
+		"typed":  {[][]any{{"1"}}, "k", 0, "result result.show()"},
+		"empty":  {[][]any{}, "k", 0, "result result.show()"},
+		"failed": {[][]any{}, "absent", 0, "result result.show()"},
+		"salted": {[][]any{}, "k", 2, "l_salted r_copies result result.show()"},
 	} {
+		table := func(name string) object { return object{"name": name, "schema": "k int", "rows": c.rows} }
+		join := object{"how": "inner", "on": []string{c.key}}
+		scenario := object{"version": 1, "left": table("l"), "right": table("r"), "join": join}
+		if c.buckets > 0 {
+			scenario["salt"] = object{"side": "left", "buckets": c.buckets}
+		}
 		var answer struct {
 			PySpark    string
 			SetupLines [][2]int
 		}
-		c.scenario["version"] = 1
-		if _, err := NewLocal(1).Call(object{"op": "run", "scenario": c.scenario}, nil, &answer); err != nil {
+		if _, err := NewLocal(1).Call(object{"op": "run", "scenario": scenario}, nil, &answer); err != nil {
 			answer.PySpark, answer.SetupLines = fault.From(err).PySpark, fault.From(err).SetupLines
 		}
 		if got := strings.Join(outsideSetup(answer.PySpark, answer.SetupLines), " "); got != c.want {
