@@ -90,18 +90,8 @@ func Print(result *frame.Frame, options Options) Script {
 	p := newPrinter(options)
 	p.use("pyspark.sql", "SparkSession")
 	// The tables come first, in the order of the page, whichever the join puts first.
-	for _, side := range []string{"left", "right"} {
-		isMade := false
-		result.Walk(func(f *frame.Frame) {
-			if source := f.FirstTable(); f.Variable == source.Name && source.Side == side {
-				first := len(p.statements)
-				for p.input(f); first < len(p.statements); first++ {
-					p.statements[first].isSetup = !isMade
-				}
-				isMade = true
-			}
-		})
-	}
+	p.assignTable(result, "left")
+	p.assignTable(result, "right")
 	value := p.calls(result)
 	p.add(strings.Join(append(slices.Clip(options.Remarks), result.Comment), " "), join(raw("result = "), value))
 
@@ -116,6 +106,22 @@ func Print(result *frame.Frame, options Options) Script {
 	p.writeDefinitions(out)
 	p.writeStatements(out)
 	return Script{strings.Join(out.lines, "\n") + "\n", out.places, out.withGapsBelow(out.setup)}
+}
+
+// assignTable adds each assignment to a table's variable. Only the first, which creates the DataFrame, is setup.
+func (p *printer) assignTable(result *frame.Frame, side string) {
+	isFirst := true
+	result.Walk(func(f *frame.Frame) {
+		if source := f.FirstTable(); f.Variable != source.Name || source.Side != side {
+			return
+		}
+		before := len(p.statements)
+		p.input(f)
+		for i := before; i < len(p.statements); i++ {
+			p.statements[i].isSetup = isFirst
+		}
+		isFirst = false
+	})
 }
 
 func (p *printer) audit(result *frame.Frame) {

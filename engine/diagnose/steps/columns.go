@@ -112,7 +112,7 @@ func (g *Graph) values(c column, rows []int32) (*table.Column, error) {
 	} else if c.route != nil {
 		rows = c.route.rows()
 	}
-	if !made.isDone && made.computeSome != nil && rows != nil && !slices.Contains(rows, table.NoRow) {
+	if !made.isDone && made.computeSome != nil && rows != nil && !table.HasNoRow(rows) {
 		if some, err := made.computeSome(rows); err == nil && some.Columns != nil {
 			return some.Columns[c.place], nil
 		}

@@ -35,7 +35,7 @@ func (g *Graph) chooseAsSparkWould(n *node) error {
 		return err
 	}
 	twins := lineage.Twins(offered, actual)
-	if g.take(n, append([]int32{}, twins...)); n.isKept() && slices.Contains(twins, table.NoRow) {
+	if g.take(n, append([]int32{}, twins...)); n.isKept() && table.HasNoRow(twins) {
 		n.columns = held(actual)
 	}
 	return nil
