@@ -130,8 +130,8 @@ func shareLineStarts(w *cluster.Worker, file, leaders *table.File) error {
 	return nil
 }
 
-// shareBounds cuts rows where Spark would split the file, if that is within half a share of an even cut. Under the
-// default settings, a scan then finds each split whole on one worker, and moves no rows.
+// shareBounds divides rows evenly among workers, and moves each bound to the nearest of Spark's default file splits
+// within half a share. A split that lies on two workers has to be copied to one of them at every scan.
 func shareBounds(head heading, workers int) []int {
 	bounds, starts := table.EvenBounds(head.Rows, workers), physical.SplitStarts(head.File, conf.Default())
 	for i := 1; i < workers; i++ {

@@ -30,7 +30,7 @@ type Error struct {
 	Text      message.Message `json:"message"`
 	Place     Place           `json:"place,omitzero"`
 	PySpark   string          `json:"pyspark,omitempty"`
-	// SetupLines has the first and the last line of each part of PySpark that comes before the work.
+	// SetupLines are the ranges of lines in PySpark that hold the imports, the settings and the two tables.
 	SetupLines [][2]int `json:"setupLines,omitempty"`
 	// Exception is the class that PySpark raises, where the condition does not settle it. Only scripts are told.
 	Exception string `json:"-"`

@@ -21,7 +21,7 @@ func HasNoRow(rows []int32) bool {
 	return slices.Contains(rows[8*len(eights):], NoRow)
 }
 
-// signs has those of two rows in one word.
+// signs masks the sign bits of the two row numbers in a word. Only NoRow is negative.
 const signs = 1<<63 | 1<<31
 
 // validUnlessMissing marks where rows has NoRow, by its sign.
