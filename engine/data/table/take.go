@@ -107,8 +107,10 @@ func takeFixed[T Fixed](values []T, rows []int32) []T {
 	if len(values) == 0 {
 		return make([]T, len(rows))
 	}
+	if isWorthWarming(len(values), rows) {
+		warm(Reinterpret[byte](values))
+	}
 	taken := Uncleared[T](len(rows))
-
 	from, to := Reinterpret[[4]int32](rows), Reinterpret[[4]T](taken)
 	for i := range to[:len(from)] {
 		r, t := &from[i], &to[i]
@@ -141,6 +143,10 @@ func takeStrings(text Strings, rows []int32) Strings {
 	sourceRows := len(text.Offsets) - 1
 	sourceBytes := int(text.Offsets[sourceRows] - text.Offsets[0])
 	size := len(rows) * sourceBytes / max(1, sourceRows) * 33 / 32
+	if isWorthWarming(sourceRows, rows) {
+		warm(Reinterpret[byte](text.Offsets))
+		warm(text.Bytes[text.Offsets[0]:][:sourceBytes])
+	}
 	if sourceBytes > shortBytes*sourceRows {
 		size = int(takeOffsets(text.Offsets, rows)[len(rows)])
 	}
