@@ -69,6 +69,11 @@ func (c *candidates) narrow(ours, theirs []uint64) {
 }
 
 func hasRepeats(sorted []uint64) bool {
+	for ; len(sorted) > 4; sorted = sorted[4:] {
+		if s := sorted; s[0] == s[1] || s[1] == s[2] || s[2] == s[3] || s[3] == s[4] {
+			return true
+		}
+	}
 	for i := 1; i < len(sorted); i++ {
 		if sorted[i] == sorted[i-1] {
 			return true
@@ -80,14 +85,21 @@ func hasRepeats(sorted []uint64) bool {
 // partners gives each probing row the one other that has its code, or NoRow. No branch depends on the codes.
 func (c *candidates) partners(ours, theirs []uint64) []int32 {
 	found, others := table.Uncleared[int32](len(ours)), c.others[:len(theirs)]
-	i := 0
-	for k := 0; i < len(ours) && k < len(theirs); {
-		isBehind := int(table.Bit(theirs[k] < ours[i]))
-		found[i] = others[k] | -int32(table.Bit(theirs[k] != ours[i]))
-		i, k = i+1-isBehind, k+isBehind
+	i, k := 0, 0
+	for i+1 < len(ours) && k < len(theirs) {
+		code, next, their := ours[i], ours[i+1], theirs[k]
+		found[i] = others[k] | -int32(table.Bit(their != code))
+		// A pair moves both sides on, unless the next row wants the same partner.
+		i, k = i+int(table.Bit(their >= code)), k+int(table.Bit(their < next))
 	}
 	for ; i < len(ours); i++ {
 		found[i] = table.NoRow
+	}
+	// The last row has no next one.
+	if last := len(ours) - 1; last >= 0 {
+		if place, isThere := slices.BinarySearch(theirs, ours[last]); isThere {
+			found[last] = others[place]
+		}
 	}
 	return found
 }

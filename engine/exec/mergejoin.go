@@ -34,7 +34,12 @@ func mergePartition(j *joiner, inputs [2]input, unit int, out emit) error {
 	if codes[probe] == nil || codes[other] == nil {
 		c.merge(keys[probe], keys[other])
 	} else if j.takesOneEach() && !j.hasLoneRows(other) && !hasRepeats(codes[other]) {
-		return j.joinInOrder(probe, c.rows, c.partners(codes[probe], codes[other]), out)
+		// Where no partner is used twice, the rows are no larger than the inputs, and each column is read only once.
+		atOnce := chunkRows
+		if len(c.rows) > chunkRows && !hasRepeats(codes[probe]) {
+			atOnce = len(c.rows)
+		}
+		return j.joinInOrder(probe, c.rows, c.partners(codes[probe], codes[other]), atOnce, out)
 	} else {
 		c.pairAll()
 		c.narrow(codes[probe], codes[other])
@@ -58,11 +63,12 @@ func asOneKey(keys [2]table.Batch) [2]table.Batch {
 	return keys
 }
 
-// joinInOrder is joinOneEach, a chunk at a time.
-func (j *joiner) joinInOrder(probe plan.Side, rows, partners []int32, out emit) (err error) {
-	for from := 0; from < len(rows) && err == nil; from += chunkRows {
-		to := min(from+chunkRows, len(rows))
-		err = j.joinOneEach(probe, rows[from:to], partners[from:to], out)
+// joinInOrder is joinOneEach, for so many rows at once.
+func (j *joiner) joinInOrder(probe plan.Side, rows, partners []int32, atOnce int, out emit) (err error) {
+	chunked := func(joined table.Batch) error { return inChunks(joined, chunkRows, out) }
+	for from := 0; from < len(rows) && err == nil; from += atOnce {
+		to := min(from+atOnce, len(rows))
+		err = j.joinOneEach(probe, rows[from:to], partners[from:to], chunked)
 	}
 	return err
 }

@@ -18,11 +18,7 @@ func (r *run) startSort(s *sorter, keys table.Batch, order []*expr.Expr) *sorter
 	if r.Order != nil && table.ValidInAll(keys.Columns...) != nil {
 		return s.reset(keys.Columns, order, r.Order.Unsorted(keys))
 	}
-	rows := sized(s.rows, keys.Rows)
-	for row := range rows {
-		rows[row] = int32(row)
-	}
-	return s.reset(keys.Columns, order, rows)
+	return s.reset(keys.Columns, order, table.Number(sized(s.rows, keys.Rows), 0))
 }
 
 // sortTasks sorts each unit of an input.

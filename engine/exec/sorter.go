@@ -160,9 +160,14 @@ func encode(key *table.Column, word int, rows []int32, codes []uint64) (hasMore 
 }
 
 func encodeIntegers[T int8 | int32 | int64](values []T, rows []int32, codes []uint64) {
-	codes = codes[:len(rows)]
-	for i, row := range rows {
-		codes[i] = uint64(values[row]) ^ signBit
+	from, to := table.Reinterpret[[4]int32](rows), table.Reinterpret[[4]uint64](codes)
+	for i := range to[:len(from)] {
+		r, c := &from[i], &to[i]
+		c[0], c[1] = uint64(values[r[0]])^signBit, uint64(values[r[1]])^signBit
+		c[2], c[3] = uint64(values[r[2]])^signBit, uint64(values[r[3]])^signBit
+	}
+	for i := 4 * len(from); i < len(rows); i++ {
+		codes[i] = uint64(values[rows[i]]) ^ signBit
 	}
 }
 

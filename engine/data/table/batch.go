@@ -24,7 +24,7 @@ func (b Batch) Take(rows []int32) Batch {
 func (b Batch) TakeRead(rows []int32, unread []bool) Batch {
 	present, taken := validUnlessMissing(rows), Batch{make([]*Column, len(b.Columns)), len(rows)}
 	for i, column := range b.Columns {
-		if unread[i] && !column.Type.IsNested() && len(rows) < len(zeros) {
+		if unread[i] && !column.Type.IsNested() {
 			taken.Columns[i] = column.blank(rows)
 		} else {
 			taken.Columns[i] = column.take(rows, present)
@@ -112,9 +112,16 @@ func (c *Column) Slice(from, to int) *Column {
 }
 
 // Sequence lists the row numbers from one up to another.
-func Sequence(from, to int) []int32 {
-	rows := Uncleared[int32](to - from)
-	for i := range rows {
+func Sequence(from, to int) []int32 { return Number(Uncleared[int32](to-from), from) }
+
+// Number fills a list with the row numbers from one on.
+func Number(rows []int32, from int) []int32 {
+	eights := Reinterpret[[8]int32](rows)
+	for i := range eights {
+		r, n := &eights[i], int32(from+8*i)
+		r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7] = n, n+1, n+2, n+3, n+4, n+5, n+6, n+7
+	}
+	for i := 8 * len(eights); i < len(rows); i++ {
 		rows[i] = int32(from + i)
 	}
 	return rows

@@ -84,15 +84,21 @@ func (c *Column) take(rows []int32, present Bitmap) *Column {
 	}
 }
 
-// zeros backs every blank column.
-var zeros [1<<15 + 2]Int128
+// sharedZeros backs every blank column that fits.
+var sharedZeros [1 << 15]Int128
+
+func zeros(size int) []byte {
+	if shared := Reinterpret[byte](sharedZeros[:]); size <= len(shared) {
+		return shared[:size]
+	}
+	return make([]byte, size)
+}
 
 func (c *Column) blank(rows []int32) *Column {
-	bytes := Reinterpret[byte](zeros[:])
 	if storage := c.Type.Storage(); storage != Texts {
-		return newColumn(c.Type, len(rows), nil, nil, bytes[:len(rows)*storage.width()])
+		return newColumn(c.Type, len(rows), nil, nil, zeros(len(rows)*storage.width()))
 	}
-	blank, offsets, words := newColumn(c.Type, len(rows), nil, nil, bytes[:4*(len(rows)+1)], nil), c.Offsets(), 0
+	blank, offsets, words := newColumn(c.Type, len(rows), nil, nil, zeros(4*(len(rows)+1)), nil), c.Offsets(), 0
 	for _, row := range rows {
 		if row >= 0 {
 			words += int(offsets[row+1]-offsets[row]+7) >> 3
