@@ -66,6 +66,20 @@ func events(rows, keys int) (script string) {
 	return script
 }
 
+// A partition of more rows than a chunk is gathered at once, unless a partner is used twice.
+func TestALargeMergeGivesTheRowsOfAHashJoin(t *testing.T) {
+	for _, key := range []string{"id * 3 % 100003", "id % 50000"} {
+		script := `SET spark.sql.shuffle.partitions = 1;
+			CREATE TEMP VIEW a AS SELECT id, cast(id AS string) s, nvl(` + key + `, 0) k FROM range(90000);
+			CREATE TEMP VIEW b AS SELECT id * 2 k, repeat('x', id % 19) t FROM range(40000);
+SELECT /*+ HINT(b) */ count(*), count(t), sum(hash(id, s, t)) FROM a LEFT JOIN b ON a.k = b.k`
+		merged := run(t, strings.Replace(script, "HINT", "MERGE", 1)).rows
+		if hashed := run(t, strings.Replace(script, "HINT", "SHUFFLE_HASH", 1)).rows; merged != hashed {
+			t.Errorf("on %s, the merge gives\n%s\nand the hash join\n%s", key, merged, hashed)
+		}
+	}
+}
+
 // A further term that is always true makes the join build every row.
 func TestAnAsOfJoinHasTheRowsAndFiguresOfThePlainOne(t *testing.T) {
 	const ranked = "SELECT * FROM (SELECT HINT a.id, a.s, b.t, b.s z, RANK OVER (PARTITION BY a.id ORDER BY b.t"

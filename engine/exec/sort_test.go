@@ -65,6 +65,25 @@ func TestRadixSortAgreesWithAStableComparisonSort(t *testing.T) {
 	}
 }
 
+func TestSortingByDigitsIsStableInTwoPassesAndInThree(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	for spread := 1; spread <= 33; spread++ {
+		values, low := make([]int64, 4100+spread), random.Int64N(1<<40)-1<<39
+		for row := range values {
+			if values[row] = low + random.Int64N(1<<spread); row%5 == 4 {
+				values[row] = values[random.IntN(row)]
+			}
+		}
+		keys := table.BatchOfColumn(table.NewColumn(table.LongType, values, nil))
+		s := newSorter(keys.Columns, ascending, table.Sequence(0, keys.Rows))
+		want := table.Ranked(keys.Rows, orderComparer(keys.Columns, keys.Columns, ascending))
+		codes := expr.Map(want, func(row int32) uint64 { return uint64(values[row]) ^ signBit })
+		if !slices.Equal(s.all(), want) || !slices.Equal(s.wholeCodes(), codes) {
+			t.Fatalf("keys of %d bits are out of order", spread)
+		}
+	}
+}
+
 func TestRowsShareAGroupExactlyWhenTheirKeysAreEqual(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for round := range 150 {

@@ -25,18 +25,21 @@ type stretch struct {
 
 // find is false if a quoted cell holds a line break or a tab.
 func (s *stretch) find(text string, from int, delimiter byte) bool {
-	marks := slices.Grow(s.marks[:0], stretchBytes+1)[:stretchBytes+1]
+	marks := slices.Grow(s.marks[:0], stretchBytes+4)[:stretchBytes+4]
 	marks[0] = uint32(from - 1)
 	count, quoteCount := 1, 0
 	var inside uint64
 	at, end := from, min(from+stretchBytes, len(text))
 	for ; at+64 <= end; at += 64 {
-		var separators, quotes uint64
+		var separators, quotes, hasQuotes uint64
 		for i := 0; i < 64; i += 16 {
 			first, second := wordAt(text, at+i), wordAt(text, at+i+8)
 			separators |= (packFlags(equalBytes(first, delimiter)|controlBytes(first)) |
 				packFlags(equalBytes(second, delimiter)|controlBytes(second))<<8) << (i & 63)
-			quotes |= (packFlags(equalBytes(first, '"')) | packFlags(equalBytes(second, '"'))<<8) << (i & 63)
+			hasQuotes |= mayEqual(first, '"') | mayEqual(second, '"')
+		}
+		for i := 0; i < 64 && hasQuotes != 0; i += 8 {
+			quotes |= packFlags(equalBytes(wordAt(text, at+i), '"')) << (i & 63)
 		}
 		if inside = uint64(int64(inside) >> 63); quotes|inside != 0 {
 			// A running parity of the quotes marks the bytes between them.
@@ -52,10 +55,17 @@ func (s *stretch) find(text string, from int, delimiter byte) bool {
 			}
 			separators &^= inside
 		}
-		for ; separators != 0; separators &= separators - 1 {
-			marks[count] = uint32(at + bits.TrailingZeros64(separators))
-			count++
+		// Four are written a turn, and any too many are written over.
+		next := count + bits.OnesCount64(separators)
+		for ; count < next; count += 4 {
+			second := separators & (separators - 1)
+			third := second & (second - 1)
+			fourth, m := third&(third-1), (*[4]uint32)(marks[count:])
+			m[0], m[1] = uint32(at+bits.TrailingZeros64(separators)), uint32(at+bits.TrailingZeros64(second))
+			m[2], m[3] = uint32(at+bits.TrailingZeros64(third)), uint32(at+bits.TrailingZeros64(fourth))
+			separators = fourth & (fourth - 1)
 		}
+		count = next
 	}
 	for count > 1 && text[marks[count-1]] != '\n' {
 		count--

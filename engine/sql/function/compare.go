@@ -140,10 +140,19 @@ func compareEach(a, b *table.Column, outcome [3]int8) []int8 {
 }
 
 func compareIntegers[T int32 | int64](as, bs []T, outcome [3]int8) []int8 {
-	out := make([]int8, len(as))
-	bs = bs[:len(as)]
-	for i, a := range as {
-		out[i] = outcome[1+table.Bit(a > bs[i])-table.Bit(a < bs[i])]
+	out := table.Uncleared[int8](len(as))
+	// An answer differs from that for equal values only where it says so here.
+	equal, less, greater := outcome[1], outcome[0]^outcome[1], outcome[2]^outcome[1]
+	xs, ys, fours := table.Reinterpret[[4]T](as), table.Reinterpret[[4]T](bs), table.Reinterpret[[4]int8](out)
+	for i := range xs {
+		x, y, o := &xs[i], &ys[i], &fours[i]
+		o[0] = equal ^ table.Bit(x[0] < y[0])&less ^ table.Bit(x[0] > y[0])&greater
+		o[1] = equal ^ table.Bit(x[1] < y[1])&less ^ table.Bit(x[1] > y[1])&greater
+		o[2] = equal ^ table.Bit(x[2] < y[2])&less ^ table.Bit(x[2] > y[2])&greater
+		o[3] = equal ^ table.Bit(x[3] < y[3])&less ^ table.Bit(x[3] > y[3])&greater
+	}
+	for i := 4 * len(xs); i < len(as); i++ {
+		out[i] = outcome[1+table.Bit(as[i] > bs[i])-table.Bit(as[i] < bs[i])]
 	}
 	return out
 }

@@ -14,6 +14,8 @@ type Evaluator struct {
 	partition int
 	// state holds the generator or counter of each volatile call, from batch to batch.
 	state map[*expr.Expr]*uint64
+	// indexes has one for each call that searches a list of constants.
+	indexes map[*expr.Expr]*table.Index
 }
 
 // NewEvaluator reads batches whose columns are the given ones.
@@ -22,7 +24,7 @@ func NewEvaluator(columns []*expr.Expr, partition int) *Evaluator {
 	for i, column := range slices.Backward(columns) {
 		places[column.ID] = i
 	}
-	return &Evaluator{places: places, partition: partition, state: map[*expr.Expr]*uint64{}}
+	return &Evaluator{places, partition, map[*expr.Expr]*uint64{}, map[*expr.Expr]*table.Index{}}
 }
 
 // Fold computes a constant expression.
@@ -154,45 +156,6 @@ func (ev *Evaluator) evalRows(e *expr.Expr, batch table.Batch, rows []int32) (*t
 		}
 	}
 	return ev.Eval(e, subset)
-}
-
-// Select lists the rows for which a condition is true, or gives all as true and no list.
-// Each ANDed term sees only the rows that passed those before it.
-func (ev *Evaluator) Select(condition *expr.Expr, batch table.Batch) (rows []int32, all bool, err error) {
-	all = true
-	for _, term := range condition.Conjuncts() {
-		if term.Is("isnotnull") && term.Args[0].Kind == expr.Column &&
-			batch.Columns[ev.places[term.Args[0].ID]].Valid() == nil {
-			continue
-		}
-		if all {
-			rows, all = table.Sequence(0, batch.Rows), false
-		}
-		verdicts, err := ev.evalRows(term, batch, rows)
-		if err != nil {
-			return nil, false, err
-		}
-		rows = keepTrue(rows, table.Values[int8](verdicts), verdicts.Valid())
-	}
-	return rows, all || len(rows) == batch.Rows, nil
-}
-
-func keepTrue(rows []int32, truths []int8, valid table.Bitmap) []int32 {
-	kept := 0
-	for i, row := range rows[:len(truths)] {
-		rows[kept] = row
-		kept += int(truths[i] & table.Bit(valid.Has(i)))
-	}
-	return rows[:kept]
-}
-
-// Filter keeps the rows for which a condition is true.
-func (ev *Evaluator) Filter(condition *expr.Expr, batch table.Batch) (table.Batch, error) {
-	rows, all, err := ev.Select(condition, batch)
-	if err != nil || all {
-		return batch, err
-	}
-	return batch.Take(rows), nil
 }
 
 // Raise is an error with ANSI on, and NULL otherwise.

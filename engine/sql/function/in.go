@@ -43,7 +43,7 @@ func printInSet(call *expr.Expr, args []string, sql bool) string {
 func isIn(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, error) {
 	items := call.Listed()
 	if len(items) > 0 && expr.All(items, expr.OfKind(expr.Literal)) {
-		return ev.isAmongConstants(call.Args[0], expr.Map(items, literalValue), batch)
+		return ev.isAmongConstants(call, call.Args[0], expr.Map(items, literalValue), batch)
 	}
 	subject, err := ev.Eval(call.Args[0], batch)
 	if err != nil {

@@ -168,7 +168,7 @@ func connect(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, 
 	deciding := table.Bit(call.Name == "or")
 	if deciding == 1 && call.Args[1].Is("=", "or") {
 		if subject, constants := equalities(call.Terms("or")); subject != nil {
-			return ev.isAmongConstants(subject, constants, batch)
+			return ev.isAmongConstants(call, subject, constants, batch)
 		}
 	}
 	left, err := ev.Eval(call.Args[0], batch)

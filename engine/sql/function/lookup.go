@@ -15,14 +15,16 @@ import (
 // leastLookedUp is the fewest comparisons that are worth an index.
 const leastLookedUp = 4
 
-// placesAmong gives the place of the first constant that equals each value, or NoRow.
-func placesAmong(constants []any, values *table.Column) []int32 {
+// placesAmong gives the place of the first of a call's constants that equals each value, or NoRow.
+func (ev *Evaluator) placesAmong(call *expr.Expr, constants []any, values *table.Column) []int32 {
 	if values.Type.IsIntegral() {
 		values = table.NewColumn(long, Int64s(values), values.Valid())
 	}
-	listed := columnOf(values.Type, constants)
-	index, _, _ := table.NewIndex(table.BatchOfColumn(listed), listed.Valid())
-	return index.Find(table.BatchOfColumn(values))
+	if ev.indexes[call] == nil {
+		listed := columnOf(values.Type, constants)
+		ev.indexes[call], _, _ = table.NewIndex(table.BatchOfColumn(listed), listed.Valid())
+	}
+	return ev.indexes[call].Find(table.BatchOfColumn(values))
 }
 
 func columnOf(t table.Type, values []any) *table.Column {
@@ -36,19 +38,32 @@ func columnOf(t table.Type, values []any) *table.Column {
 func literalValue(literal *expr.Expr) any { return literal.Value }
 
 // isAmongConstants is NULL for a NULL, and for any value that it does not find if some constant is NULL.
-func (ev *Evaluator) isAmongConstants(subject *expr.Expr, constants []any, batch table.Batch) (*table.Column, error) {
+func (ev *Evaluator) isAmongConstants(
+	call, subject *expr.Expr, constants []any, batch table.Batch,
+) (*table.Column, error) {
 	values, err := ev.Eval(subject, batch)
 	if err != nil {
 		return nil, err
 	}
-	places, found, valid := placesAmong(constants, values), make([]int8, batch.Rows), values.Valid()
-	for row, place := range places {
-		found[row] = table.Bit(place != table.NoRow)
-	}
+	places, valid := ev.placesAmong(call, constants, values), values.Valid()
 	if slices.ContainsFunc(constants, isNil) {
 		valid = table.Constant(boolean, true, len(constants)).Take(places).Valid()
 	}
-	return table.NewColumn(boolean, found, valid), nil
+	return table.NewColumn(boolean, areFound(places), valid), nil
+}
+
+// areFound has a 1 for each place but NoRow, which alone is negative.
+func areFound(places []int32) []int8 {
+	found := table.Uncleared[int8](len(places))
+	from, to := table.Reinterpret[[4]int32](places), table.Reinterpret[[4]int8](found)
+	for i := range to[:len(from)] {
+		p, f := &from[i], &to[i]
+		f[0], f[1], f[2], f[3] = int8(1+p[0]>>31), int8(1+p[1]>>31), int8(1+p[2]>>31), int8(1+p[3]>>31)
+	}
+	for i := 4 * len(from); i < len(places); i++ {
+		found[i] = int8(1 + places[i]>>31)
+	}
+	return found
 }
 
 // equalities finds the one subject that many conditions each compare with a literal. It is nil if there is none.
@@ -77,14 +92,14 @@ func (ev *Evaluator) lookUp(call *expr.Expr, batch table.Batch) (*table.Column, 
 	if len(constants) == 0 || call.Args[1].Type.Kind == table.Null {
 		return nil, nil
 	} else if call.Is("array_contains") {
-		return ev.isAmongConstants(call.Args[1], constants, batch)
+		return ev.isAmongConstants(call, call.Args[1], constants, batch)
 	}
 	keys, err := ev.Eval(call.Args[1], batch)
 	if err != nil {
 		return nil, err
 	}
 	parts := func(place int) []any { return expr.Map(constants, func(entry any) any { return entry.([]any)[place] }) }
-	return columnOf(call.Type, parts(1)).Take(placesAmong(parts(0), keys)), nil
+	return columnOf(call.Type, parts(1)).Take(ev.placesAmong(call, parts(0), keys)), nil
 }
 
 // chooseByLookUp is a CASE whose conditions are such equalities, and whose outcomes are literals but for its ELSE.
@@ -104,7 +119,7 @@ func (ev *Evaluator) chooseByLookUp(call *expr.Expr, batch table.Batch) (*table.
 	}
 	result := assembly{
 		pieces:  []table.Batch{table.BatchOfColumn(columnOf(call.Type, expr.Map(outcomes, literalValue)))},
-		sources: placesAmong(constants, values), size: int32(len(outcomes)),
+		sources: ev.placesAmong(call, constants, values), size: int32(len(outcomes)),
 	}
 	if len(call.Args)%2 == 1 {
 		rest := slices.DeleteFunc(table.Sequence(0, batch.Rows), func(row int32) bool { return result.sources[row] >= 0 })
