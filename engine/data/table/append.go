@@ -60,6 +60,19 @@ func AppendDecimal(out []byte, unscaled int64, scale int) []byte {
 	return out
 }
 
+// AppendPadded writes at least that many digits, after any minus sign.
+func AppendPadded(out []byte, number, digits int) []byte {
+	if digits == 2 && uint(number) < 100 {
+		return append(out, tens(number), ones(number))
+	} else if number < 0 {
+		out, number = append(out, '-'), -number
+	}
+	for ; digits > 1 && uint64(number) < powersOfTen[digits-1].LowBits(); digits-- {
+		out = append(out, '0')
+	}
+	return AppendDecimal(out, int64(number), 0)
+}
+
 // eightDigits has a decimal digit in each byte, the first in the lowest. It halves all parts of the number at once,
 // and divides by multiplying.
 func eightDigits(number uint64) uint64 {

@@ -1,7 +1,7 @@
 package table
 
 import (
-	"fmt"
+	"bytes"
 	"math"
 	"strings"
 	"time"
@@ -22,13 +22,6 @@ func FloorDiv(a, b int64) int64 {
 	return a / b
 }
 
-// Days counts from 1970 to a date, if it exists.
-func Days(year, month, day int) (int64, bool) {
-	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	_, gotMonth, gotDay := date.Date()
-	return date.Unix() / SecondsPerDay, int(gotMonth) == month && gotDay == day
-}
-
 // TimeOf is what the calendar and the clock show for a date or a timestamp, in the zone of its type.
 func TimeOf(t Type, value int64) time.Time {
 	if t.Kind == Date {
@@ -39,12 +32,12 @@ func TimeOf(t Type, value int64) time.Time {
 
 // cutNumber reads between least and most digits.
 func cutNumber(text string, least, most int) (number int, rest string, ok bool) {
-	count := leadingDigits(text)
+	count := 0
+	for ; count < len(text) && text[count]-'0' <= 9; count++ {
+		number = number*10 + int(text[count]-'0')
+	}
 	if count < least || count > most {
 		return 0, text, false
-	}
-	for _, digit := range []byte(text[:count]) {
-		number = number*10 + int(digit-'0')
 	}
 	return number, text[count:], true
 }
@@ -74,6 +67,15 @@ func cutDate(text string, yearDigits int) (days int64, rest string, ok bool) {
 func ParseDate(text string) (int64, bool) {
 	days, _, ok := cutDate(TrimControls(text), 7)
 	return days, ok && days == int64(int32(days))
+}
+
+// ParseTemporal reads a date or a timestamp as Spark's cast does.
+func ParseTemporal(t Type, text string) (int64, bool) {
+	if t.Kind == Date {
+		return ParseDate(text)
+	}
+	micros, err := parseTimestamp(t, text, FindZone)
+	return micros, err == nil
 }
 
 // ParseTimestamp reads a timestamp that is in UTC or has an offset. It takes no zone by the name of a place.
@@ -139,14 +141,29 @@ func cutFraction(text string) (micros int64, rest string) {
 	return int64(fraction), text[1+digits:]
 }
 
-func formatTemporal(t Type, value int64) string {
-	instant := TimeOf(t, value)
-	layout := "2006-01-02 15:04:05.999999"
+// AppendTemporal writes a date or a timestamp as Spark's cast to string does.
+func AppendTemporal(out []byte, t Type, value int64) []byte {
+	days, clock := value, int64(0)
+	if t.Kind != Date {
+		days, clock = SplitDay(t.Zone.Local(value))
+	}
+	year, month, day := DateOf(days)
+	if year > 9999 {
+		out = append(out, '+')
+	}
+	out = AppendPadded(out, year, 4)
+	out = append(out, '-', tens(month), ones(month), '-', tens(day), ones(day))
 	if t.Kind == Date {
-		layout = time.DateOnly
+		return out
 	}
-	if instant.Year() > 9999 {
-		return fmt.Sprint("+", instant.Format(layout))
+	seconds, fraction := int(clock/MicrosPerSecond), int(clock%MicrosPerSecond)
+	hour, minute, second := seconds/3600, seconds/60%60, seconds%60
+	out = append(out, ' ', tens(hour), ones(hour), ':', tens(minute), ones(minute), ':', tens(second), ones(second))
+	if fraction == 0 {
+		return out
 	}
-	return instant.Format(layout)
+	return bytes.TrimRight(AppendPadded(append(out, '.'), fraction, 6), "0")
 }
+
+func tens(number int) byte { return '0' + byte(number)/10 }
+func ones(number int) byte { return '0' + byte(number)%10 }

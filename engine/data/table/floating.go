@@ -34,6 +34,20 @@ func formatFloating(number float64, size int) string {
 	return withPoint(digits, exponent+1)
 }
 
+// AppendDouble is Format for a double. One of ordinary size with up to seven decimals needs no search for its digits.
+func AppendDouble(out []byte, number float64) []byte {
+	const scale, unit = 7, 1e7
+	unscaled := math.RoundToEven(number * unit)
+	if size := math.Abs(number); !(size >= 1e-3 && size < 1e7) || unscaled/unit != number {
+		return append(out, formatFloating(number, 64)...)
+	}
+	out = AppendDecimal(out, int64(unscaled), scale)
+	for out[len(out)-1] == '0' && out[len(out)-2] != '.' {
+		out = out[:len(out)-1]
+	}
+	return out
+}
+
 func withPoint(digits string, whole int) string {
 	digits += strings.Repeat("0", max(0, whole+1-len(digits)))
 	return digits[:whole] + "." + digits[whole:]

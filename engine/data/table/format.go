@@ -33,7 +33,7 @@ func (s style) format(t Type, value any) string {
 		return strconv.FormatBool(v)
 	case int64:
 		if t.IsTemporal() {
-			return formatTemporal(t, v)
+			return string(AppendTemporal(make([]byte, 0, 32), t, v))
 		} else if t.IsInterval() {
 			return formatInterval(t, v)
 		}

@@ -13,8 +13,9 @@ import (
 const NarrowDigits = 18
 
 var powersOfTen = func() (powers [MaxPrecision + 1]Int128) {
-	for i := range powers {
-		powers[i] = decimal128.FromBigInt(Pow10(i))
+	powers[0] = Int128Of(1)
+	for i := range powers[1:] {
+		powers[i+1] = powers[i].Mul(Int128Of(10))
 	}
 	return powers
 }()

@@ -137,11 +137,19 @@ func (z *Zone) survey(start int64) span {
 }
 
 // Local is what the zone's clocks show at an instant.
-func (z *Zone) Local(instant int64) int64 { return instant + z.offset(instant) }
+func (z *Zone) Local(instant int64) int64 {
+	if z == nil {
+		return instant
+	}
+	return instant + z.offset(instant)
+}
 
 // Instant is when the clocks show a time. As in Java, a time that they show twice means the first, and one that they
 // skip is read by the offset before the change.
 func (z *Zone) Instant(local int64) int64 {
+	if z == nil || z.rules == nil {
+		return local - z.offset(local)
+	}
 	before, after := z.offset(local-MicrosPerDay), z.offset(local+MicrosPerDay)
 	if before != after && z.offset(local-before) != before && z.offset(local-after) == after {
 		return local - after

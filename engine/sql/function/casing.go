@@ -44,20 +44,47 @@ var expandUppers = func() *strings.Replacer {
 // Any other column goes to the general kernel.
 func flippingASCII(first byte, general Kernel) Kernel {
 	return func(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
-		const caseBit = 'a' ^ 'A'
-		in := args[0].Strings()
-		start := in.Offsets[0]
-		out := table.Strings{Offsets: make([]int32, rows+1), Bytes: make([]byte, in.Offsets[rows]-start)}
-		for i, b := range in.Bytes[start:in.Offsets[rows]] {
-			if b >= utf8.RuneSelf {
-				return general(call, args, rows)
-			}
-			if out.Bytes[i] = b; b-first < 26 {
-				out.Bytes[i] ^= caseBit
-			}
+		if !isASCII(args[0].Strings()) {
+			return general(call, args, rows)
 		}
-		for row, offset := range in.Offsets {
-			out.Offsets[row] = offset - start
+		return table.NewStrings(flipped(args[0].Strings(), first), args[0].Valid()), nil
+	}
+}
+
+const caseBit = 'a' ^ 'A'
+
+// flipped takes eight bytes at a time. A sum carries into the high bit of each byte that has reached some letter.
+func flipped(in table.Strings, first byte) table.Strings {
+	const eachByte = 0x0101010101010101
+	start, end := in.Offsets[0], in.Offsets[len(in.Offsets)-1]
+	words := make([]uint64, (end-start)/8+3)
+	out := table.Strings{Offsets: make([]int32, len(in.Offsets)), Bytes: table.Reinterpret[byte](words)[:end-start]}
+	copy(out.Bytes, in.Bytes[start:end])
+	toFirst, pastLast := eachByte*uint64(0x80-first), eachByte*uint64(0x80-first-26)
+	for i, word := range words {
+		words[i] ^= (word + toFirst) &^ (word + pastLast) >> 2 & (eachByte * caseBit)
+	}
+	for row, offset := range in.Offsets {
+		out.Offsets[row] = offset - start
+	}
+	return out
+}
+
+// titlingASCII is toTitle for such a column.
+func titlingASCII(general Kernel) Kernel {
+	return func(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
+		if !isASCII(args[0].Strings()) {
+			return general(call, args, rows)
+		}
+		out := flipped(args[0].Strings(), 'A')
+		for row := range rows {
+			letters, before := out.Bytes[out.Offsets[row]:out.Offsets[row+1]], byte(' ')
+			for i, b := range letters {
+				if before == ' ' && b-'a' < 26 {
+					letters[i] ^= caseBit
+				}
+				before = b
+			}
 		}
 		return table.NewStrings(out, args[0].Valid()), nil
 	}

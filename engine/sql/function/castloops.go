@@ -32,6 +32,12 @@ func castKernel(cast *expr.Expr, args []*table.Column, rows int) (*table.Column,
 		return buildText(args, func(out []byte, row int) []byte {
 			return table.AppendDecimal(out, int64(numbers[row].LowBits()), from.Scale)
 		}), nil
+	case from.Kind == table.Double && to.Kind == table.String:
+		numbers := table.Values[float64](in)
+		return buildText(args, func(out []byte, row int) []byte { return table.AppendDouble(out, numbers[row]) }), nil
+	case from.IsTemporal() && to.Kind == table.String:
+		times := Int64s(in)
+		return buildText(args, func(out []byte, row int) []byte { return table.AppendTemporal(out, from, times[row]) }), nil
 	case from.IsIntegral() && to.IsIntegral():
 		return truncated(cast, args, Int64s(in), byRow)
 	case from.Kind == table.Double && to.IsIntegral():
@@ -76,7 +82,10 @@ const plainScale = 6
 
 // plainIntegers is for the types that are stored as integers.
 func plainIntegers(in *table.Column, from, to table.Type) shortcut[int64] {
-	if !to.IsIntegral() {
+	if from.Kind == table.String && to.IsTemporal() {
+		strings := in.Strings()
+		return func(row int) (int64, bool) { return table.ParseTemporal(to, strings.At(row)) }
+	} else if !to.IsIntegral() {
 		return nil
 	}
 	switch low, high := to.Bounds(); {

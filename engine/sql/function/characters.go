@@ -62,9 +62,22 @@ func head(s string, count int64) string {
 
 func substrings(_ *expr.Expr, args []*table.Column, _ int) (*table.Column, error) {
 	in, positions, lengths := args[0].Strings(), Int64s(args[1]), Int64s(args[2])
+	cut := substring
+	if isASCII(in) {
+		cut = substringOfBytes
+	}
 	return buildText(args, func(out []byte, row int) []byte {
-		return table.AppendText(out, substring(in.At(row), positions[row], lengths[row]))
+		return table.AppendText(out, cut(in.At(row), positions[row], lengths[row]))
 	}), nil
+}
+
+func substringOfBytes(s string, position, length int64) string {
+	size, start := int64(len(s)), max(position-1, 0)
+	if position < 0 {
+		start = size + position
+	}
+	from := min(max(start, 0), size)
+	return s[from:max(from, min(start+length, size))]
 }
 
 // substring counts from 1, or from the end if the position is negative.

@@ -155,7 +155,7 @@ func move(t table.Type, value, amount int64, isMonths bool) int64 {
 	days, rest := amount/table.MicrosPerDay, amount%table.MicrosPerDay
 	if isMonths {
 		today := fromLocal(date, local)
-		days, rest = addMonths(today, int(amount))-today, 0
+		days, rest = addMonths(today, amount)-today, 0
 	}
 	if t.Kind == table.Date {
 		return value + days

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
@@ -49,13 +48,13 @@ func init() {
 	})
 	Define("unix_date", Definition{
 		Traits: strict, Takes: types(date), Gives: integer, Resolve: uncast,
-		Kernel: Total(func(v []any) any { return v[0] }),
+		Kernel: eachInteger(func(days, _ int64) int64 { return days }),
 	})
 	defineSimple("date_from_unix_date", types(integer), date, func(v []any) any { return v[0] })
 	for unit, micros := range map[string]int64{"seconds": table.MicrosPerSecond, "millis": 1000, "micros": 1} {
 		Define("unix_"+unit, Definition{
 			Traits: strict, Takes: types(timestamp), Gives: long, Resolve: uncast,
-			Kernel: Total(func(v []any) any { return table.FloorDiv(v[0].(int64), micros) }),
+			Kernel: eachInteger(func(instant, _ int64) int64 { return table.FloorDiv(instant, micros) }),
 		})
 		Define("timestamp_"+unit, Definition{
 			Traits: strict, Least: 1, Most: 1, Gives: timestamp, Resolve: onWholeNumber,
@@ -80,22 +79,31 @@ func onWholeNumber(call *expr.Expr) (*expr.Expr, error) {
 // and otherwise takes a month as 31 days.
 func monthsBetween(call *expr.Expr, v []any) (any, error) {
 	t := typeOf(call, 0)
-	a, b := table.TimeOf(t, v[0].(int64)), table.TimeOf(t, v[1].(int64))
-	months := float64(12*(a.Year()-b.Year()) + int(a.Month()-b.Month()))
-	endsMonth := func(t time.Time) bool { return t.AddDate(0, 0, 1).Day() == 1 }
-	if a.Day() == b.Day() || endsMonth(a) && endsMonth(b) {
+	a, b := placeInMonth(t.Zone, v[0].(int64)), placeInMonth(t.Zone, v[1].(int64))
+	months := float64(a.month - b.month)
+	if a.day == b.day || a.isLastDay && b.isLastDay {
 		return months, nil
 	}
-	// The time of day is that since midnight, which on a day when the clocks change is not what they show.
-	seconds := func(clock time.Time, instant any) int64 {
-		midnight := fromLocal(t, toLocal(date, fromLocal(date, clock.UnixMicro())))
-		return int64(clock.Day())*table.SecondsPerDay + (instant.(int64)-midnight)/table.MicrosPerSecond
-	}
-	months += float64(seconds(a, v[0])-seconds(b, v[1])) / (31 * table.SecondsPerDay)
+	months += float64(int64(a.day-b.day)*table.SecondsPerDay+a.seconds-b.seconds) / (31 * table.SecondsPerDay)
 	if v[2] == true {
 		return math.Floor(float64(months*1e8)+0.5) / 1e8, nil
 	}
 	return months, nil
+}
+
+// inMonth counts months from the year 0. Its seconds are those since midnight, which on a day when the clocks change
+// are not what they show.
+type inMonth struct {
+	month, day int
+	isLastDay  bool
+	seconds    int64
+}
+
+func placeInMonth(zone *table.Zone, instant int64) inMonth {
+	days, _ := table.SplitDay(zone.Local(instant))
+	year, month, day := table.DateOf(days)
+	seconds := (instant - zone.Instant(days*table.MicrosPerDay)) / table.MicrosPerSecond
+	return inMonth{12*year + month, day, day == table.MonthLength(year, month), seconds}
 }
 
 func nextDay(call *expr.Expr, v []any) (any, error) {

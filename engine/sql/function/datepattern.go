@@ -1,7 +1,6 @@
 package function
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -48,32 +47,62 @@ func (f dateField) isName() bool {
 	return f.letter == 'a' || f.letter == 'E' || f.letter == 'M' && f.count > 2
 }
 
-func (f dateField) name(t time.Time) string {
-	layouts := map[byte][2]string{'a': {"PM"}, 'E': {"Mon", "Monday"}, 'M': {"Jan", "January"}}
-	return t.Format(layouts[f.letter][f.count/4])
+// spelled cuts the name of a month or a day to three letters, unless the field has four.
+func (f dateField) spelled(name string) string {
+	if f.count < 4 {
+		return name[:3]
+	}
+	return name
 }
 
-func (p datePattern) format(t time.Time) string {
-	numbers := map[byte]int{
-		'y': t.Year(), 'M': int(t.Month()), 'd': t.Day(), 'D': t.YearDay(),
-		'H': t.Hour(), 'h': (t.Hour()+11)%12 + 1, 'm': t.Minute(), 's': t.Second(),
-	}
-	var out strings.Builder
-	for _, field := range p {
-		switch {
-		case field.letter == 0:
-			out.WriteString(field.literal)
-		case field.isName():
-			out.WriteString(field.name(t))
-		case field.letter == 'S':
-			out.WriteString(fmt.Sprintf("%09d", t.Nanosecond())[:field.count])
-		case field.letter == 'y' && field.count == 2:
-			fmt.Fprintf(&out, "%02d", t.Year()%100)
-		default:
-			fmt.Fprintf(&out, "%0*d", field.count, numbers[field.letter])
+// appendTo writes what the calendar and the clock show, given in microseconds.
+func (p datePattern) appendTo(out []byte, local int64) []byte {
+	days, clock := table.SplitDay(local)
+	year, month, day := table.DateOf(days)
+	seconds := int(clock / table.MicrosPerSecond)
+	for i := range p {
+		switch field := &p[i]; field.letter {
+		case 0:
+			out = table.AppendText(out, field.literal)
+		case 'y':
+			out = appendYear(out, year, field.count)
+		case 'M':
+			if field.isName() {
+				out = append(out, field.spelled(time.Month(month).String())...)
+			} else {
+				out = table.AppendPadded(out, month, field.count)
+			}
+		case 'd':
+			out = table.AppendPadded(out, day, field.count)
+		case 'D':
+			out = table.AppendPadded(out, dayOfYear(days), field.count)
+		case 'E':
+			out = append(out, field.spelled(time.Weekday(weekday(days+1)).String())...)
+		case 'H':
+			out = table.AppendPadded(out, seconds/3600, field.count)
+		case 'h':
+			out = table.AppendPadded(out, (seconds/3600+11)%12+1, field.count)
+		case 'a':
+			out = append(out, "AP"[seconds/(12*3600)], 'M')
+		case 'm':
+			out = table.AppendPadded(out, seconds/60%60, field.count)
+		case 's':
+			out = table.AppendPadded(out, seconds%60, field.count)
+		default: // S
+			out = table.AppendPadded(out, int(clock%table.MicrosPerSecond)*1000, 9)[:len(out)+field.count]
 		}
 	}
-	return out.String()
+	return out
+}
+
+// appendYear marks, as Java does, a year that is longer than a field of four letters or more.
+func appendYear(out []byte, year, width int) []byte {
+	if width == 2 {
+		return table.AppendPadded(out, max(year, -year)%100, 2)
+	} else if width >= 4 && year > 9999 && len(strconv.Itoa(year)) > width {
+		out = append(out, '+')
+	}
+	return table.AppendPadded(out, year, width)
 }
 
 func (p datePattern) checkParses() error {
@@ -88,52 +117,80 @@ func (p datePattern) checkParses() error {
 
 // parse is strict: every field must have its width and be in range, and nothing may be left over.
 func (p datePattern) parse(rest string) (int64, bool) {
-	read := map[byte]int{'y': 1970, 'M': 1, 'd': 1, 'h': 12}
-	for _, field := range p {
-		value, length := field.read(rest)
+	year, month, day, hour, halfHour, halves, minute, second, micros := 1970, 1, 1, -1, 12, 0, 0, 0, 0
+	for i := range p {
+		value, length := p[i].read(rest)
 		if length < 0 {
 			return 0, false
 		}
-		read[field.letter], rest = value, rest[length:]
+		switch rest = rest[length:]; p[i].letter {
+		case 'y':
+			year = value
+		case 'M':
+			month = value
+		case 'd':
+			day = value
+		case 'H':
+			hour = value
+		case 'h':
+			halfHour = value
+		case 'a':
+			halves = value
+		case 'm':
+			minute = value
+		case 's':
+			second = value
+		case 'S':
+			micros = value
+		}
 	}
-	hour, hasHour := read['H']
-	if !hasHour {
-		hour = read['h']%12 + 12*read['a']
+	if hour < 0 {
+		hour = halfHour%12 + 12*halves
 	}
-	days, ok := table.Days(read['y'], read['M'], read['d'])
-	seconds := days*table.SecondsPerDay + int64(hour*3600+read['m']*60+read['s'])
-	inRange := hour < 24 && read['h'] >= 1 && read['h'] <= 12 && read['m'] < 60 && read['s'] < 60
-	return seconds*table.MicrosPerSecond + int64(read['S']), ok && inRange && rest == ""
+	days, ok := table.Days(year, month, day)
+	seconds := days*table.SecondsPerDay + int64(hour*3600+minute*60+second)
+	inRange := hour < 24 && halfHour >= 1 && halfHour <= 12 && minute < 60 && second < 60
+	return seconds*table.MicrosPerSecond + int64(micros), ok && inRange && rest == ""
+}
+
+func beginsWith(text, word string) bool {
+	return len(text) >= len(word) && (text[:len(word)] == word || strings.EqualFold(text[:len(word)], word))
 }
 
 // read gives a field's value and length, which is -1 if the text does not fit.
-func (f dateField) read(rest string) (value, length int) {
-	begins := func(word string) bool { return len(rest) >= len(word) && strings.EqualFold(rest[:len(word)], word) }
+func (f *dateField) read(rest string) (value, length int) {
 	switch {
-	case f.letter == 0 && begins(f.literal):
+	case f.letter == 0 && (len(f.literal) == 1 && rest != "" && rest[0] == f.literal[0] || beginsWith(rest, f.literal)):
 		return 0, len(f.literal)
-	case f.letter == 'a' && (begins("am") || begins("pm")):
-		return int(table.Bit(begins("pm"))), 2
+	case f.letter == 'a' && (beginsWith(rest, "am") || beginsWith(rest, "pm")):
+		return int(table.Bit(beginsWith(rest, "pm"))), 2
 	case f.letter == 0 || f.letter == 'a':
 		return 0, -1
-	case f.isName():
-		for month := 1; month <= 12; month++ {
-			if name := f.name(time.Date(1970, time.Month(month), 1, 0, 0, 0, 0, time.UTC)); begins(name) {
-				return month, len(name)
+	case f.letter == 'M' && f.count > 2:
+		for month := time.January; month <= time.December; month++ {
+			if name := f.spelled(month.String()); beginsWith(rest, name) {
+				return int(month), len(name)
 			}
 		}
 		return 0, -1
 	}
-	length = len(rest) - len(strings.TrimLeft(rest, "0123456789"))
-	if f.count > 1 {
-		length = min(length, f.count)
+	return f.readNumber(rest)
+}
+
+func (f *dateField) readNumber(rest string) (value, length int) {
+	const mostDigits, microDigits = 18, 6
+	most := f.count
+	if most == 1 {
+		most = mostDigits
 	}
-	value, err := strconv.Atoi(rest[:length])
+	for most = min(most, len(rest)); length < most && rest[length]-'0' <= 9; length++ {
+		value = 10*value + int(rest[length]-'0')
+	}
 	switch {
-	case err != nil || length < f.count && f.letter != 'S':
+	case length == 0 || length < f.count && f.letter != 'S':
 		return 0, -1
 	case f.letter == 'S':
-		value, _ = strconv.Atoi((rest[:length] + "00000")[:6])
+		value, _ = strconv.Atoi((rest[:length] + "00000")[:microDigits])
 	case f.letter == 'y' && f.count == 2:
 		value += 2000
 	}

@@ -29,32 +29,20 @@ func init() {
 	Define("gettimestamp "+getLocalTime, Definition{
 		Traits: expr.Traits{Strict: true, Zoned: true, Nullable: parseNullable, Print: printGetTimestamp},
 		Least:  2, Most: 2, Gives: timestamp,
-		Resolve: resolveParse, Kernel: compiling(compileDatePattern, parseByPattern),
+		Resolve: resolveParse, Kernel: parsing(1),
 	})
 	Define("unix_timestamp to_unix_timestamp", Definition{
 		Traits: expr.Traits{Strict: true, Zoned: true, Nullable: parseNullable, Print: printUnixTimestamp},
 		Least:  1, Most: 2, Defaults: []*expr.Expr{defaultPattern}, Gives: long,
 		Resolve: resolveParse,
-		Kernel: compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
-			instant, err := parseByPattern(call, pattern, v)
-			if instant == nil {
-				return nil, err
-			}
-			return instant.(int64) / table.MicrosPerSecond, nil
-		}),
+		Kernel:  parsing(table.MicrosPerSecond),
 	})
 	Define("date_format", Definition{
-		Traits: zoned(strict), Takes: types(timestamp, text), Gives: text,
-		Kernel: compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
-			return pattern.format(table.TimeOf(typeOf(call, 0), v[0].(int64))), nil
-		}),
+		Traits: zoned(strict), Takes: types(timestamp, text), Gives: text, Kernel: formatting(1),
 	})
 	Define("from_unixtime", Definition{
-		Traits: zoned(partial),
-		Takes:  types(long, text), Defaults: []*expr.Expr{defaultPattern}, Gives: text,
-		Kernel: compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
-			return pattern.format(table.TimeOf(timestamp.In(call.Zone), v[0].(int64)*table.MicrosPerSecond)), nil
-		}),
+		Traits: zoned(partial), Takes: types(long, text), Defaults: []*expr.Expr{defaultPattern}, Gives: text,
+		Kernel: formatting(table.MicrosPerSecond),
 	})
 }
 
@@ -111,6 +99,60 @@ func resolveParse(call *expr.Expr) (*expr.Expr, error) {
 	return call, Expect(call, 1, text)
 }
 
+// formatting writes instants that are counted in units of so many microseconds.
+func formatting(unit int64) Kernel {
+	return func(call *expr.Expr, args []*table.Column, _ int) (_ *table.Column, err error) {
+		instants, patterns, isFixed := Int64s(args[0]), args[1].Strings(), call.Args[1].Kind == expr.Literal
+		var pattern datePattern
+		var written string
+		formatted := buildText(args, func(out []byte, row int) []byte {
+			if err == nil && (pattern == nil || !isFixed && patterns.At(row) != written) {
+				written = patterns.At(row)
+				pattern, err = compileDatePattern(written)
+			}
+			return pattern.appendTo(out, call.Zone.Local(instants[row]*unit))
+		})
+		return formatted, err
+	}
+}
+
+// parsing gives instants in such units. Texts that fit a fixed pattern take a shortcut, and so do timestamps.
+func parsing(unit int64) Kernel {
+	general := compiling(compileDatePattern, func(call *expr.Expr, pattern datePattern, v []any) (any, error) {
+		instant, err := parseByPattern(call, pattern, v)
+		if instant == nil {
+			return nil, err
+		}
+		return instant.(int64) / unit, nil
+	})
+	return func(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
+		written, isFixed := call.Args[1].Value.(string)
+		pattern, err := compileDatePattern(written)
+		switch from := args[0].Type; {
+		case !isFixed || err != nil || pattern.checkParses() != nil:
+		case from.Kind == table.Timestamp:
+			return onIntegers(call, args[:1], func(instant, _ int64) int64 { return instant / unit })
+		case from.Kind == table.String:
+			texts, zone := args[0].Strings(), zoneOfParse(call)
+			return withShortcut(call, args, func(row int) (int64, bool) {
+				local, ok := pattern.parse(texts.At(row))
+				if !ok {
+					return 0, false
+				}
+				return zone.Instant(local) / unit, true
+			}, general)
+		}
+		return general(call, args, rows)
+	}
+}
+
+func zoneOfParse(call *expr.Expr) *table.Zone {
+	if call.Is(getLocalTime) {
+		return nil
+	}
+	return call.Zone
+}
+
 func parseByPattern(call *expr.Expr, pattern datePattern, v []any) (any, error) {
 	written, isText := v[0].(string)
 	if call.Args[0].Type.Kind == table.Date {
@@ -122,10 +164,8 @@ func parseByPattern(call *expr.Expr, pattern datePattern, v []any) (any, error) 
 	if err := pattern.checkParses(); err != nil {
 		return nil, err
 	}
-	if local, ok := pattern.parse(written); ok && call.Is(getLocalTime) {
-		return local, nil
-	} else if ok {
-		return call.Zone.Instant(local), nil
+	if local, ok := pattern.parse(written); ok {
+		return zoneOfParse(call).Instant(local), nil
 	}
 	return Raise(call, "CANNOT_PARSE_TIMESTAMP", "function.doesNotFitPattern", "value", written, "pattern", v[1])
 }

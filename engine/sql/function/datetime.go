@@ -3,7 +3,6 @@ package function
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/message"
@@ -12,17 +11,18 @@ import (
 )
 
 func init() {
-	defineDatePart("year", date, func(t time.Time) int { return t.Year() })
-	defineDatePart("quarter", date, func(t time.Time) int { return int(t.Month()+2) / 3 })
-	defineDatePart("month", date, func(t time.Time) int { return int(t.Month()) })
-	defineDatePart("day dayofmonth", date, time.Time.Day)
-	defineDatePart("dayofyear", date, time.Time.YearDay)
-	defineDatePart("dayofweek", date, func(t time.Time) int { return int(t.Weekday()) + 1 })
-	defineDatePart("weekday", date, func(t time.Time) int { return int(t.Weekday()+6) % 7 })
-	defineDatePart("weekofyear", date, func(t time.Time) int { _, week := t.ISOWeek(); return week })
-	defineDatePart("hour", timestamp, time.Time.Hour)
-	defineDatePart("minute", timestamp, time.Time.Minute)
-	defineDatePart("second", timestamp, time.Time.Second)
+	defineDatePart("year", func(days int64) int { year, _, _ := table.DateOf(days); return year })
+	defineDatePart("quarter", func(days int64) int { _, month, _ := table.DateOf(days); return (month + 2) / 3 })
+	defineDatePart("month", func(days int64) int { _, month, _ := table.DateOf(days); return month })
+	defineDatePart("day dayofmonth", func(days int64) int { _, _, day := table.DateOf(days); return day })
+	defineDatePart("dayofyear", dayOfYear)
+	defineDatePart("dayofweek", func(days int64) int { return weekday(days+1) + 1 })
+	defineDatePart("weekday", weekday)
+	// A week belongs to the year of its Thursday.
+	defineDatePart("weekofyear", func(days int64) int { return (dayOfYear(days+3-int64(weekday(days))) + 6) / 7 })
+	defineClockPart("hour", func(seconds int64) int64 { return seconds / 3600 })
+	defineClockPart("minute", func(seconds int64) int64 { return seconds / 60 % 60 })
+	defineClockPart("second", func(seconds int64) int64 { return seconds % 60 })
 	Define("extract", Definition{Least: 2, Most: 2, Resolve: resolveExtract})
 
 	Define("date_add date_sub", Definition{
@@ -31,22 +31,14 @@ func init() {
 	})
 	Define("datediff date_diff", Definition{Traits: strict, Takes: types(date, date), Gives: integer, Kernel: addDays})
 	Define("add_months", Definition{
-		Traits: strict, Takes: types(date, integer), Gives: date,
-		Kernel: Total(func(v []any) any {
-			return addMonths(v[0].(int64), int(v[1].(int64)))
-		}),
+		Traits: strict, Takes: types(date, integer), Gives: date, Kernel: eachInteger(addMonths),
 	})
-	Define("last_day", Definition{Traits: strict, Takes: types(date), Gives: date, Kernel: Total(func(v []any) any {
-		return addMonths(truncateDate(v[0].(int64), "month").(int64), 1) - 1
-	})})
-	Define("trunc", Definition{
-		Traits: expr.Traits{Strict: true, Nullable: always}, Takes: types(date, text), Gives: date,
-		Kernel: Total(func(v []any) any {
-			return truncateDate(v[0].(int64), strings.ToLower(v[1].(string)))
+	Define("last_day", Definition{
+		Traits: strict, Takes: types(date), Gives: date,
+		Kernel: eachInteger(func(days, _ int64) int64 {
+			year, month, day := table.DateOf(days)
+			return days + int64(table.MonthLength(year, month)-day)
 		}),
-	})
-	Define("date_trunc", Definition{
-		Traits: zoned(partial), Takes: types(text, timestamp), Gives: timestamp, Kernel: RowByRow(truncateTimestamp),
 	})
 }
 
@@ -56,22 +48,36 @@ func addDays(call *expr.Expr, args []*table.Column, _ int) (*table.Column, error
 	return onIntegers(call, args, func(day, days int64) int64 { return day + sign*days })
 }
 
-func defineDatePart(names string, from table.Type, part func(time.Time) int) {
-	d := Definition{Traits: strict, Takes: types(from), Gives: integer}
-	d.Kernel = RowByRow(func(call *expr.Expr, v []any) (any, error) {
-		return int64(part(table.TimeOf(typeOf(call, 0), v[0].(int64)))), nil
+func defineDatePart(names string, part func(days int64) int) {
+	Define(names, Definition{
+		Traits: strict, Takes: types(date), Gives: integer,
+		Kernel: eachInteger(func(days, _ int64) int64 { return int64(part(days)) }),
 	})
-	if from.Kind == table.Timestamp {
-		d.Traits, d.Takes, d.Least, d.Most = zoned(strict), nil, 1, 1
-		d.Resolve = func(call *expr.Expr) (*expr.Expr, error) { return call, expectTime(call, 0) }
-		// Unlike dates, times seldom repeat.
-		d.Kernel = func(call *expr.Expr, args []*table.Column, _ int) (*table.Column, error) {
-			local := localOf(typeOf(call, 0))
-			return onIntegers(call, args, func(t, _ int64) int64 { return int64(part(time.UnixMicro(local(t)).UTC())) })
-		}
-	}
-	Define(names, d)
 }
+
+// defineClockPart takes a function of the seconds that the clock shows since midnight.
+func defineClockPart(name string, part func(seconds int64) int64) {
+	Define(name, Definition{
+		Traits: zoned(strict), Least: 1, Most: 1, Gives: integer,
+		Resolve: func(call *expr.Expr) (*expr.Expr, error) { return call, expectTime(call, 0) },
+		Kernel: func(call *expr.Expr, args []*table.Column, _ int) (*table.Column, error) {
+			zone := typeOf(call, 0).Zone
+			return onIntegers(call, args, func(instant, _ int64) int64 {
+				_, clock := table.SplitDay(zone.Local(instant))
+				return part(clock / table.MicrosPerSecond)
+			})
+		},
+	})
+}
+
+func dayOfYear(days int64) int {
+	year, _, _ := table.DateOf(days)
+	first, _ := table.Days(year, 1, 1)
+	return int(days-first) + 1
+}
+
+// weekday counts from 0 for Monday. 1970 began on a Thursday.
+func weekday(days int64) int { return int((days%7 + 10) % 7) }
 
 // typeOf is an argument's type, in the zone of the call.
 func typeOf(call *expr.Expr, place int) table.Type { return call.Args[place].Type.In(call.Zone) }
@@ -137,38 +143,11 @@ func resolveDateAdd(call *expr.Expr) (*expr.Expr, error) {
 	return call, nil
 }
 
-func addMonths(days int64, months int) int64 {
-	year, month, day := table.TimeOf(date, days).Date()
-	last := time.Date(year, month+time.Month(months)+1, 0, 0, 0, 0, 0, time.UTC)
-	return last.Unix()/table.SecondsPerDay - int64(max(0, last.Day()-day))
-}
-
-func truncateDate(days int64, unit string) any {
-	day := table.TimeOf(date, days)
-	switch unit {
-	case "year", "yyyy", "yy":
-		return days - int64(day.YearDay()-1)
-	case "quarter":
-		return addMonths(days-int64(day.Day()-1), -int(day.Month()-1)%3)
-	case "month", "mon", "mm":
-		return days - int64(day.Day()-1)
-	case "week":
-		return days - int64(day.Weekday()+6)%7
-	}
-	return nil
-}
-
-func truncateTimestamp(call *expr.Expr, v []any) (any, error) {
-	name, instant := strings.ToLower(v[0].(string)), v[1].(int64)
-	if name == "dd" {
-		name = "day"
-	}
-	local := call.Zone.Local(instant)
-	if days, ok := truncateDate(fromLocal(date, local), name).(int64); ok {
-		return call.Zone.Instant(toLocal(date, days)), nil
-	}
-	if _, size, ok := TimeUnit(name); ok {
-		return call.Zone.Moved(instant, table.FloorDiv(local, size)*size), nil
-	}
-	return nil, nil
+func addMonths(days, months int64) int64 {
+	year, month, day := table.DateOf(days)
+	months += int64(month - 1)
+	years := table.FloorDiv(months, 12)
+	year, month = year+int(years), int(months-12*years)+1
+	days, _ = table.Days(year, month, min(day, table.MonthLength(year, month)))
+	return days
 }

@@ -10,6 +10,7 @@ import (
 	"hash"
 	"hash/crc32"
 	"math"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -24,9 +25,7 @@ func init() {
 	Define("sha2", Definition{
 		Traits: partial, Least: 2, Most: 2, Gives: text, Resolve: onBytes,
 		Kernel: Total(func(v []any) any {
-			algorithm, ok := map[int64]func() hash.Hash{
-				0: sha256.New, 224: sha256.New224, 256: sha256.New, 384: sha512.New384, 512: sha512.New,
-			}[v[1].(int64)]
+			algorithm, ok := sha2ByBits[v[1].(int64)]
 			if !ok {
 				return nil
 			}
@@ -41,10 +40,12 @@ func init() {
 	})
 	Define("xxhash64", Definition{
 		Traits: expr.Traits{Nullable: never}, Least: 1, Most: Variadic, Gives: long,
-		Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
-			return int64(mix(table.HashSeed, tupleType(expr.Types(call.Args)...), v)), nil
-		}),
+		Kernel: xxhashes,
 	})
+}
+
+var sha2ByBits = map[int64]func() hash.Hash{
+	0: sha256.New, 224: sha256.New224, 256: sha256.New, 384: sha512.New384, 512: sha512.New,
 }
 
 // onBytes takes bytes, or text, which is the only type that is cast to them.
@@ -72,6 +73,27 @@ func digest(h hash.Hash, content string) string {
 	return hex.EncodeToString(h.Sum(nil))
 }
 
+func xxhashes(_ *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
+	hashes := slices.Repeat([]uint64{table.HashSeed}, rows)
+	for _, arg := range args {
+		for row, seed := range hashes {
+			if arg.Type.Storage() != table.Texts {
+				hashes[row] = mix(seed, arg.Type, arg.Value(row))
+			} else if !arg.IsNull(row) {
+				hashes[row] = mixText(seed, arg.Strings().At(row))
+			}
+		}
+	}
+	return table.NewColumn(long, table.Reinterpret[int64](hashes), nil), nil
+}
+
+func mixText(seed uint64, content string) uint64 {
+	var h xxhash.Digest
+	h.ResetWithSeed(seed)
+	_, _ = h.WriteString(content)
+	return h.Sum64()
+}
+
 // mix seeds each value's hash with that of the one before, and skips NULLs.
 func mix(seed uint64, t table.Type, value any) uint64 {
 	var number uint64
@@ -85,7 +107,7 @@ func mix(seed uint64, t table.Type, value any) uint64 {
 		}
 		return seed
 	case string:
-		content = append([]byte{}, v...)
+		return mixText(seed, v)
 	case bool:
 		number = uint64(table.Bit(v))
 	case int64:
@@ -102,7 +124,5 @@ func mix(seed uint64, t table.Type, value any) uint64 {
 	if content == nil {
 		content = binary.LittleEndian.AppendUint64(nil, number)[:max(4, t.Width())]
 	}
-	h := xxhash.NewWithSeed(seed)
-	_, _ = h.Write(content)
-	return h.Sum64()
+	return mixText(seed, string(content))
 }

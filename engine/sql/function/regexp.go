@@ -1,7 +1,9 @@
 package function
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"joinlab/engine/data/fault"
 	"joinlab/engine/data/table"
@@ -32,22 +34,47 @@ func init() {
 type Matches struct {
 	Text []rune
 	All  []regex.Match
+	// ascii is the text, if each of its characters is a byte.
+	ascii string
 }
 
 // Group is the text of one group of a match, which is empty if it took no part.
 func (m Matches) Group(match regex.Match, group int) string {
-	return string(m.Text[max(0, match[2*group]):max(0, match[2*group+1])])
+	return m.between(max(0, match[2*group]), max(0, match[2*group+1]))
+}
+
+// between counts in characters.
+func (m Matches) between(from, to int) string {
+	if m.ascii != "" {
+		return m.ascii[from:to]
+	}
+	return string(m.Text[from:to])
+}
+
+// read keeps the memory of the text before.
+func (m *Matches) read(text string) {
+	m.Text, m.ascii = slices.Grow(m.Text[:0], len(text))[:len(text)], text
+	var seen byte
+	for i := range m.Text {
+		m.Text[i], seen = rune(text[i]), seen|text[i]
+	}
+	if seen >= utf8.RuneSelf {
+		m.Text, m.ascii = []rune(text), ""
+	}
 }
 
 // WithMatches finds the second argument in the first, up to that many times or, if most is negative, everywhere.
 func WithMatches(most int, compute func(found Matches, values []any) (any, error)) Kernel {
-	return compiling(regex.Compile, func(_ *expr.Expr, pattern *regex.Pattern, values []any) (_ any, err error) {
-		found := Matches{Text: []rune(values[0].(string))}
-		if found.All, err = pattern.FindAll(found.Text, most); err != nil {
-			return nil, err
-		}
-		return compute(found, values)
-	})
+	return func(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
+		var found Matches
+		return compiling(regex.Compile, func(_ *expr.Expr, pattern *regex.Pattern, values []any) (_ any, err error) {
+			found.read(values[0].(string))
+			if found.All, err = pattern.FindAll(found.Text, most); err != nil {
+				return nil, err
+			}
+			return compute(found, values)
+		})(call, args, rows)
+	}
 }
 
 func replaceMatches(found Matches, v []any) (any, error) {
@@ -55,10 +82,12 @@ func replaceMatches(found Matches, v []any) (any, error) {
 	if v[3] != int64(1) {
 		return nil, fault.Unsupported("function.replaceFromPosition")
 	}
-	var out []byte
-	copied := 0
+	if len(found.All) == 0 && found.ascii != "" {
+		return v[0], nil
+	}
+	out, copied := make([]byte, 0, 64), 0
 	for _, match := range found.All {
-		out, copied = append(out, string(found.Text[copied:match[0]])...), match[1]
+		out, copied = table.AppendText(out, found.between(copied, match[0])), match[1]
 		for i := 0; i < len(replacement); i++ {
 			switch next := replacement[i+1:]; {
 			case replacement[i] == '\\' && next != "":
@@ -72,12 +101,12 @@ func replaceMatches(found Matches, v []any) (any, error) {
 			}
 		}
 	}
-	return string(out) + string(found.Text[copied:]), nil
+	return string(table.AppendText(out, found.between(copied, len(found.Text)))), nil
 }
 
 func extractGroup(found Matches, v []any) (any, error) {
 	switch wanted := int(v[2].(int64)); {
-	case found.All == nil:
+	case len(found.All) == 0:
 		return "", nil
 	case wanted < 0 || wanted >= len(found.All[0])/2:
 		return nil, fault.New("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "function.noGroup", "group", wanted)
@@ -115,8 +144,8 @@ func split(found Matches, v []any) (any, error) {
 	for _, match := range found.All {
 		isPastLastLetter := v[1] == "" && match[0] == len(found.Text)
 		if match[1] > 0 && len(parts)+1 != limit && !isPastLastLetter {
-			parts, start = append(parts, string(found.Text[start:match[0]])), match[1]
+			parts, start = append(parts, found.between(start, match[0])), match[1]
 		}
 	}
-	return append(parts, string(found.Text[start:])), nil
+	return append(parts, found.between(start, len(found.Text))), nil
 }

@@ -45,7 +45,8 @@ func RowByRow(compute func(call *expr.Expr, values []any) (any, error)) Kernel {
 }
 
 // leastGrouped is the fewest rows in which repeats are worth looking for.
-const leastGrouped = 256
+// Nor are they in a batch that has none among its first sampledRows.
+const leastGrouped, sampledRows = 256, 512
 
 // repeats groups the rows whose arguments have the same bytes, and lists the first of each group.
 func repeats(call *expr.Expr, args table.Batch) (groups, firstRows []int32) {
@@ -56,6 +57,11 @@ func repeats(call *expr.Expr, args table.Batch) (groups, firstRows []int32) {
 	for i, arg := range args.Columns {
 		if arg.Type.IsFloating() {
 			args.Columns[i] = arg.Relabel(long, arg.Valid())
+		}
+	}
+	if args.Rows > 4*sampledRows {
+		if _, distinct := table.Group(args.Slice(0, sampledRows)); len(distinct) == sampledRows {
+			return nil, table.Sequence(0, args.Rows)
 		}
 	}
 	return table.Group(args)
@@ -98,6 +104,13 @@ func onIntegers(call *expr.Expr, args []*table.Column, compute func(first, last 
 		}
 	}
 	return integerColumn(call.Type, out, valid), nil
+}
+
+// eachInteger is onIntegers as a kernel.
+func eachInteger(compute func(first, last int64) int64) Kernel {
+	return func(call *expr.Expr, args []*table.Column, _ int) (*table.Column, error) {
+		return onIntegers(call, args, compute)
+	}
 }
 
 // A shortcut computes one row of a strict function, unless its values need more care.

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
@@ -16,7 +15,7 @@ func init() {
 	}
 	Define("upper ucase", casing(flippingASCII('a', eachText(toUpper))))
 	Define("lower lcase", casing(flippingASCII('A', eachText(ToLower))))
-	Define("initcap", casing(eachText(toTitle)))
+	Define("initcap", casing(titlingASCII(eachText(toTitle))))
 	Define("trim ltrim rtrim", Definition{
 		Traits: expr.Traits{Nullable: anyNullable, Print: printTrim},
 		Takes:  types(text), Least: 1, Most: 2, Gives: text, Kernel: trim,
@@ -57,19 +56,6 @@ func init() {
 	Define("replace", Definition{
 		Traits: strict, Takes: types(text, text, text), Defaults: []*expr.Expr{expr.Text("")}, Gives: text,
 		Kernel: replace,
-	})
-	Define("translate", Definition{Traits: strict, Takes: types(text, text, text), Gives: text, Kernel: Total(translate)})
-	Define("substring_index", Definition{
-		Traits: strict, Takes: types(text, text, integer), Gives: text, Kernel: Total(substringIndex),
-	})
-	Define("instr", Definition{Traits: strict, Takes: types(text, text), Gives: integer, Kernel: Total(func(v []any) any {
-		return locate([]any{v[1], v[0], int64(1)})
-	})})
-	Define("locate position", Definition{
-		Traits: expr.Traits{Nullable: func(call *expr.Expr) bool {
-			return slices.ContainsFunc(call.Args[:2], (*expr.Expr).Nullable)
-		}},
-		Takes: types(text, text, integer), Defaults: []*expr.Expr{expr.Integer(1)}, Gives: integer, Kernel: Total(locate),
 	})
 }
 
@@ -218,55 +204,4 @@ func replace(_ *expr.Expr, args []*table.Column, _ int) (*table.Column, error) {
 		}
 		return table.AppendText(out, rest)
 	}), nil
-}
-
-func translate(v []any) any {
-	from, to := []rune(v[1].(string)), []rune(v[2].(string))
-	return strings.Map(func(r rune) rune {
-		switch at := slices.Index(from, r); {
-		case at < 0:
-			return r
-		case at < len(to):
-			return to[at]
-		}
-		return -1
-	}, v[0].(string))
-}
-
-func substringIndex(v []any) any {
-	s, delimiter, count := v[0].(string), v[1].(string), int(v[2].(int64))
-	if delimiter == "" || count == 0 {
-		return ""
-	}
-	var starts []int
-	for i := range len(s) {
-		if strings.HasPrefix(s[i:], delimiter) {
-			starts = append(starts, i)
-		}
-	}
-	switch {
-	case max(count, -count) > len(starts):
-		return s
-	case count > 0:
-		return s[:starts[count-1]]
-	}
-	return s[starts[len(starts)+count]+len(delimiter):]
-}
-
-// locate takes the needle, the haystack and where to start.
-func locate(v []any) any {
-	start, _ := v[2].(int64)
-	switch {
-	case v[2] != nil && (v[0] == nil || v[1] == nil):
-		return nil
-	case start < 1:
-		return int64(0)
-	case v[0] == "":
-		return int64(1)
-	}
-	before, _, found := strings.Cut(substring(v[1].(string), start, math.MaxInt32), v[0].(string))
-	if !found {
-		return int64(0)
-	}
-	return start + int64(utf8.RuneCountInString(before))
 }

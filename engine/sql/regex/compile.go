@@ -32,7 +32,8 @@ func Compile(pattern string) (*Pattern, error) {
 	if c.rest != "" {
 		c.invalid("regex.unopenedGroup")
 	}
-	return &Pattern{program, c.groups, slices.Repeat([]int{-1}, 2*maxGroups+c.loops)}, c.err
+	slots := slices.Repeat([]int{-1}, 2*maxGroups+c.loops)
+	return &Pattern{program: program, Groups: c.groups, matcher: matcher{slots: slots}}, c.err
 }
 
 func (c *compiler) fail(err error) {
@@ -76,9 +77,9 @@ func (c *compiler) atom() []instruction {
 	case c.accept("("):
 		return c.group()
 	case c.accept("["):
-		return []instruction{{test: c.class()}}
+		return taking(c.class())
 	case c.accept("."):
-		return []instruction{{test: func(r rune) bool { return !isLineBreak(r) }}}
+		return taking(func(r rune) bool { return !isLineBreak(r) })
 	case strings.IndexByte("*+?{", c.rest[0]) >= 0:
 		c.invalid("regex.nothingToRepeat", "quantifier", c.rest[:1])
 		return nil
@@ -96,7 +97,7 @@ func (c *compiler) atom() []instruction {
 	if test == nil {
 		test = c.between(r, r)
 	}
-	return []instruction{{test: test}}
+	return taking(test)
 }
 
 var enclosures = map[string]instruction{
@@ -179,7 +180,9 @@ func (c *compiler) quantified(body []instruction) []instruction {
 	for left := most - least; left > 0; left-- {
 		program = slices.Concat(program, []instruction{{op: fork, lazy: lazy, distance: left*(len(body)+1) - 1}}, body)
 	}
-	if most < 0 {
+	if most < 0 && !lazy && len(body) == 1 && body[0].op == take {
+		program = append(program, instruction{op: takeMany, set: body[0].set})
+	} else if most < 0 {
 		// A round that takes nothing ends the loop.
 		slot := 2*maxGroups + c.loops
 		c.loops++

@@ -13,7 +13,7 @@ import (
 type opcode uint8
 
 const (
-	take     opcode = iota // one character that passes test
+	take     opcode = iota // one character of set
 	fork                   // go on, or else jump by distance; the other way round if lazy
 	jump                   // by distance
 	save                   // the position, in slot
@@ -23,11 +23,12 @@ const (
 	ahead                  // body matches here, or does not if negated
 	behind                 // body matches up to here, or does not if negated
 	atomic                 // body's first match, with no way back into it
+	takeMany               // as many characters of set as there are, or else fewer
 )
 
 type instruction struct {
 	op             opcode
-	test           func(rune) bool
+	set            *characterSet
 	holds          func(text []rune, at int) bool
 	distance, slot int
 	lazy, negated  bool
@@ -39,8 +40,10 @@ type Pattern struct {
 	program []instruction
 	// Groups counts the capturing groups, the whole match included.
 	Groups int
-	// slots has two for each possible group, and then one for each loop.
-	slots []int
+	// The rest is memory that each text uses again.
+	matcher
+	matches []Match
+	bounds  []int
 }
 
 // Match has the start and end of each group, counted in characters, or -1 for one that took no part.
@@ -50,54 +53,88 @@ type Match []int
 const maxSteps = 10_000_000
 
 type matcher struct {
-	text  []rune
+	text []rune
+	// slots has two for each possible group, and then one for each loop.
 	slots []int
 	steps int
+	// choices is a stack, of which each run uses the part above what it found there.
+	choices []choice
 }
 
-// FindAll gives up to that many matches, or all of them if most is negative.
-func (p *Pattern) FindAll(text []rune, most int) (matches []Match, _ error) {
-	m := &matcher{text: text, slots: p.slots}
-	for start := 0; start <= len(text) && len(matches) != most; start++ {
-		for _, used := range [][]int{m.slots[:2*p.Groups], m.slots[2*maxGroups:]} {
-			for i := range used {
-				used[i] = -1
-			}
+// FindAll gives up to that many matches, or all of them if most is negative. They hold until the next call.
+func (p *Pattern) FindAll(text []rune, most int) ([]Match, error) {
+	m, matches, bounds := &p.matcher, p.matches[:0], p.bounds[:0]
+	m.text, m.steps = text, 0
+	for start := 0; len(matches) != most; start++ {
+		if start = p.firstStart(start); start > len(text) {
+			break
 		}
+		unset(m.slots[:2*p.Groups])
+		unset(m.slots[2*maxGroups:])
 		if end, found := m.run(p.program, start, -1); found {
 			m.slots[0], m.slots[1] = start, end
-			matches, start = append(matches, slices.Clone(m.slots[:2*p.Groups])), max(start, end-1)
+			for _, slot := range m.slots[:2*p.Groups] {
+				bounds = append(bounds, slot)
+			}
+			matches, start = append(matches, bounds[len(bounds)-2*p.Groups:]), max(start, end-1)
 		}
 		if m.steps > maxSteps {
 			return nil, fault.New(fault.LimitExceeded, "regex.tooManySteps", "limit", maxSteps)
 		}
 	}
+	p.matches, p.bounds = matches, bounds
 	return matches, nil
 }
 
+func unset(slots []int) {
+	for i := range slots {
+		slots[i] = -1
+	}
+}
+
+// firstStart skips the characters with which no match can begin.
+func (p *Pattern) firstStart(from int) int {
+	for i := range p.program {
+		if in := &p.program[i]; in.op == take && from <= len(p.text) {
+			return in.set.skip(p.text, from, false)
+		} else if in.op != save {
+			break
+		}
+	}
+	return from
+}
+
 // choice is a way back: an instruction and position to try next, or a slot to restore.
+// After that position come those before it, down to the least.
 type choice struct {
-	next, at int
-	restores bool
+	next, at, least int
+	restores        bool
 }
 
 // run matches from a position, and must end at mustEnd unless that is negative.
 func (m *matcher) run(program []instruction, at, mustEnd int) (end int, found bool) {
-	choices := make([]choice, 0, 8)
+	base := len(m.choices)
 	for next := 0; m.steps <= maxSteps; m.steps++ {
 		ok := false
 		if next < len(program) {
 			in := &program[next]
 			next, ok = next+1, true
 			switch in.op {
+			case take:
+				at, ok = at+1, at < len(m.text) && in.set.has(m.text[at])
+			case takeMany:
+				least := at
+				if at = in.set.skip(m.text, at, true); at > least {
+					m.choices, m.steps = append(m.choices, choice{next, at - 1, least, false}), m.steps+at-least
+				}
 			case fork:
 				other := next + in.distance
 				if in.lazy {
 					next, other = other, next
 				}
-				choices = append(choices, choice{next: other, at: at})
+				m.choices = append(m.choices, choice{other, at, at, false})
 			case save:
-				choices, m.slots[in.slot] = append(choices, choice{in.slot, m.slots[in.slot], true}), at
+				m.choices, m.slots[in.slot] = append(m.choices, choice{in.slot, m.slots[in.slot], 0, true}), at
 			case jump, progress:
 				if in.op == jump || m.slots[in.slot] == at {
 					next += in.distance
@@ -105,29 +142,38 @@ func (m *matcher) run(program []instruction, at, mustEnd int) (end int, found bo
 			default:
 				at, ok = m.step(in, at)
 			}
-		} else if mustEnd < 0 || at == mustEnd {
-			return at, true
+		} else if found = mustEnd < 0 || at == mustEnd; found {
+			break
 		}
-		for ; !ok; choices = choices[:len(choices)-1] {
-			if len(choices) == 0 {
-				return at, false
-			}
-			last := choices[len(choices)-1]
-			if ok = !last.restores; ok {
-				next, at = last.next, last.at
-			} else {
-				m.slots[last.next] = last.at
+		if !ok {
+			if next, at, ok = m.goBack(base); !ok {
+				break
 			}
 		}
 	}
-	return at, false
+	m.choices = m.choices[:base]
+	return at, found
+}
+
+// goBack takes the latest choice above the base.
+func (m *matcher) goBack(base int) (next, at int, ok bool) {
+	for len(m.choices) > base {
+		last := &m.choices[len(m.choices)-1]
+		next, at = last.next, last.at
+		if last.at--; last.restores || last.at < last.least {
+			m.choices = m.choices[:len(m.choices)-1]
+		}
+		if !last.restores {
+			return next, at, true
+		}
+		m.slots[next] = at
+	}
+	return 0, 0, false
 }
 
 // step carries out an instruction that leaves no choice behind.
 func (m *matcher) step(in *instruction, at int) (int, bool) {
 	switch in.op {
-	case take:
-		return at + 1, at < len(m.text) && in.test(m.text[at])
 	case assert:
 		return at, in.holds(m.text, at)
 	case repeat:
