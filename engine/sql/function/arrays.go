@@ -85,7 +85,7 @@ func init() {
 		Traits: expr.Traits{Strict: true, Nullable: func(call *expr.Expr) bool {
 			return elementNullable(call, call.Mode == expr.ANSI && call.Name == "element_at", fromEitherEnd)
 		}},
-		Least: 2, Most: 2, Resolve: resolveElementAt, Kernel: RowByRow(elementAt),
+		Least: 2, Most: 2, Resolve: resolveElementAt, Kernel: elementsAt,
 	})
 	Define("slice", Definition{
 		Traits: strict, Least: 3, Most: 3, Resolve: onArray(same, integer, integer), Kernel: RowByRow(slice),
@@ -200,6 +200,22 @@ func resolveElementAt(call *expr.Expr) (*expr.Expr, error) {
 		return lookUpInMap(call)
 	}
 	return onArray(elementOf, integer)(call)
+}
+
+// elementsAt leaves the places outside an array to elementAt.
+func elementsAt(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
+	offsets, valid, elements := args[0].Offsets(), table.ValidInAll(args...), make([]int32, rows)
+	var outside []int32
+	for row, place := range Int64s(args[1]) {
+		length := int(offsets[row+1] - offsets[row])
+		index := fromEitherEnd(place, length)
+		if elements[row] = table.NoRow; valid.Has(row) && index >= 0 && index < length {
+			elements[row] = offsets[row] + int32(index)
+		} else if valid.Has(row) {
+			outside = append(outside, int32(row))
+		}
+	}
+	return completed(call, args, args[0].Child(0).Take(elements), outside, RowByRow(elementAt))
 }
 
 func elementAt(call *expr.Expr, v []any) (any, error) {

@@ -42,6 +42,10 @@ func castKernel(cast *expr.Expr, args []*table.Column, rows int) (*table.Column,
 		return truncated(cast, args, Int64s(in), byRow)
 	case from.Kind == table.Double && to.IsIntegral():
 		return truncated(cast, args, table.Values[float64](in), byRow)
+	case from.Kind == table.Timestamp && to.Kind == table.Long:
+		return onIntegers(cast, args, func(instant, _ int64) int64 { return table.FloorDiv(instant, table.MicrosPerSecond) })
+	case from.IsIntegral() && to.Kind == table.Timestamp:
+		return onIntegers(cast, args, func(seconds, _ int64) int64 { return secondsAsInstant(seconds) })
 	case from.IsTemporal() && to.IsTemporal():
 		read, write := localOf(from), fromLocalOf(to)
 		return onIntegers(cast, args, func(time, _ int64) int64 { return write(read(time)) })

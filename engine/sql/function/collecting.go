@@ -25,12 +25,10 @@ func init() {
 			return call, nil
 		},
 	}
-	DefineAggregate("collect_list", collecting, collector(func(_ *expr.Expr, values []any) any { return values }))
-	DefineAggregate("collect_set", collecting, collector(func(call *expr.Expr, values []any) any {
-		return asScalaSet(call.Args[0].Type, values)
-	}))
+	DefineAggregate("collect_list", collecting, collector(func(lists *table.Column) *table.Column { return lists }))
+	DefineAggregate("collect_set", collecting, collector(asScalaSets))
 	DefineAggregate("median", Definition{Traits: expr.Traits{Print: printMedian}, Takes: types(double), Gives: double},
-		collector(median))
+		collector(medians))
 	Define("array_agg", Definition{
 		Traits: expr.Traits{Role: expr.Aggregate}, Least: 1, Most: 1,
 		Resolve: func(call *expr.Expr) (*expr.Expr, error) {
@@ -74,17 +72,24 @@ func printCollect(call *expr.Expr, args []string, sql bool) string {
 	return call.Name + "(" + distinctMark(call, sql) + args[0] + ")"
 }
 
-// collector gathers the values that are not NULL, in order.
-func collector(finish func(call *expr.Expr, values []any) any) Accumulator {
+// collector gathers the values that are not NULL, in order. It finishes with one array for each group, never NULL.
+func collector(finish func(lists *table.Column) *table.Column) Accumulator {
+	steps := listing
+	stateOf := func(call *expr.Expr) table.Type { return table.ArrayType(call.Args[0].Type, false) }
+	steps.finish = func(call *expr.Expr, states *table.Column) *table.Column {
+		if rows := states.Len(); states.Valid() != nil {
+			states = listing.merge(call, states, Targets{Groups: table.Sequence(0, rows), Count: rows})
+		}
+		return finish(states)
+	}
 	return Accumulator{
 		HoldsObjects: true,
 		Buffers:      func(*expr.Expr) table.Schema { return table.Schema{{Name: "buf"}} },
-		State:        func(call *expr.Expr) table.Type { return table.ArrayType(call.Args[0].Type, false) },
-		columnar:     listing,
+		State:        stateOf,
+		columnar:     steps,
 		Merge:        func(_ *expr.Expr, a, b any) (any, error) { return append(a.([]any), b.([]any)...), nil },
 		Finish: func(call *expr.Expr, state any) (any, error) {
-			values, _ := state.([]any)
-			return finish(call, append([]any{}, values...)), nil
+			return steps.finish(call, table.Constant(stateOf(call), state, 1)).Value(0), nil
 		},
 	}
 }
@@ -123,43 +128,67 @@ func printMedian(call *expr.Expr, args []string, sql bool) string {
 	return "percentile(" + uncastText(call, args) + ", 0.5, 1, 0, 0, false)"
 }
 
-func median(_ *expr.Expr, values []any) any {
+func medians(lists *table.Column) *table.Column {
+	offsets, values, middles := lists.Offsets(), lists.Child(0), table.NewBuilder(double, lists.Len())
+	for row := range lists.Len() {
+		middles.Append(median(slices.Clone(table.Values[float64](values)[offsets[row]:offsets[row+1]])))
+	}
+	return middles.Finish()
+}
+
+func median(values []float64) any {
 	if len(values) == 0 {
 		return nil
 	}
-	slices.SortFunc(values, table.Compare)
-	low, high := values[(len(values)-1)/2].(float64), values[len(values)/2].(float64)
+	// NaN is the greatest of all.
+	count, numbers := len(values), slices.DeleteFunc(values, math.IsNaN)
+	if count/2 >= len(numbers) {
+		return math.NaN()
+	}
+	slices.Sort(numbers)
+	low, high := numbers[(count-1)/2], numbers[count/2]
 	if low == high {
 		return low
 	}
 	return float64(0.5*low) + float64(0.5*high)
 }
 
-// asScalaSet drops duplicates and orders the rest as Scala's mutable.HashSet does: by bucket, then by hash.
-func asScalaSet(t table.Type, values []any) []any {
-	_, firsts := table.Group(table.BatchOfColumn(columnOf(t, values)))
-	values = append([]any{}, expr.Map(firsts, func(first int32) any { return values[first] })...)
-	buckets := 16
-	for len(values) >= buckets*3/4 {
-		buckets *= 2
+// asScalaSets drops duplicates and orders the rest as Scala's mutable.HashSet does: by bucket, then by hash.
+func asScalaSets(lists *table.Column) *table.Column {
+	from, values := lists.Offsets(), lists.Child(0)
+	offsets, hashes := make([]int32, len(from)), javaHashes(values)
+	var kept []int32
+	for row, start := range from[:lists.Len()] {
+		_, firsts := table.Group(table.BatchOfColumn(values.Slice(int(start), int(from[row+1]))))
+		buckets := 16
+		for len(firsts) >= buckets*3/4 {
+			buckets *= 2
+		}
+		places := expr.Map(firsts, func(first int32) int64 {
+			spread := hashes[start+first] ^ hashes[start+first]>>16
+			return int64(int(spread)&(buckets-1))<<32 + int64(int32(spread))
+		})
+		for _, i := range table.Ranked(len(places), func(a, b int32) int { return cmp.Compare(places[a], places[b]) }) {
+			kept = append(kept, start+firsts[i])
+		}
+		offsets[row+1] = int32(len(kept))
 	}
-	spreadHash := func(value any) int32 {
-		hash := javaHash(t, value)
-		return int32(hash ^ hash>>16)
-	}
-	slices.SortStableFunc(values, func(a, b any) int {
-		x, y := spreadHash(a), spreadHash(b)
-		return cmp.Or(cmp.Compare(int(x)&(buckets-1), int(y)&(buckets-1)), cmp.Compare(x, y))
-	})
-	return values
+	return table.NewArrays(lists.Type, offsets, values.Take(kept), nil)
 }
 
-// javaHash is Scala's ## of a value, under which equal numbers of any type hash alike.
-func javaHash(t table.Type, value any) uint32 {
+func javaHashes(values *table.Column) []uint32 {
+	if values.Type.Storage() > table.Float64s {
+		return table.Hash([]*table.Column{values}, values.Len())
+	}
+	return expr.Map(table.Sequence(0, values.Len()), func(row int32) uint32 { return javaHash(values.Value(int(row))) })
+}
+
+// javaHash is Scala's ## of a boolean or a number, under which equal numbers of any type hash alike.
+func javaHash(value any) uint32 {
 	fold := func(bits uint64) uint32 { return uint32(bits ^ bits>>32) }
 	switch v := value.(type) {
 	case bool:
-		return map[bool]uint32{true: 1231, false: 1237}[v]
+		return 1237 - 6*uint32(table.Bit(v))
 	case int64:
 		if v == int64(int32(v)) {
 			return uint32(v)
@@ -167,11 +196,11 @@ func javaHash(t table.Type, value any) uint32 {
 		return fold(uint64(v))
 	case float64:
 		if whole := int64(v); float64(whole) == v {
-			return javaHash(long, whole)
+			return javaHash(whole)
 		} else if float64(float32(v)) == v {
 			return math.Float32bits(float32(v))
 		}
 		return fold(math.Float64bits(v))
 	}
-	return table.Hash([]*table.Column{table.Constant(t, value, 1)}, 1)[0]
+	return 0
 }

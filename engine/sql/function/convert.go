@@ -149,10 +149,14 @@ func (c conversion) fromInteger(number int64) (any, error) {
 	case table.Binary:
 		return string(binary.BigEndian.AppendUint64(nil, uint64(number))[8-c.from.Width():]), nil
 	case table.Timestamp:
-		return saturate(float64(number)*table.MicrosPerSecond, number*table.MicrosPerSecond), nil
+		return secondsAsInstant(number), nil
 	default:
 		return c.narrow(number, true, number)
 	}
+}
+
+func secondsAsInstant(seconds int64) int64 {
+	return saturate(float64(seconds)*table.MicrosPerSecond, seconds*table.MicrosPerSecond)
 }
 
 // saturate gives the exact value, unless its estimate is past the ends of a bigint.

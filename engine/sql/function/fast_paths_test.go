@@ -43,7 +43,7 @@ func TestRoundingAgreesWithThatOfTheDigits(t *testing.T) {
 	for step := range 600 {
 		values := randomColumn(random, []table.Type{double, double, castable[7], castable[10]}[step%4], 20)
 		scale := expr.Integer(int64(step / 4 % 6))
-		call := mustResolve(t, expr.Legacy, "round", columnLike(values, 0), scale)
+		call := mustResolve(t, expr.Legacy, []string{"round", "bround"}[step/24%2], columnLike(values, 0), scale)
 		args := []*table.Column{values, table.Constant(integer, scale.Value, 20)}
 		if got, want := outcome(roundAll(call, args, 20)), outcome(RowByRow(round)(call, args, 20)); got != want {
 			t.Fatalf("%s to %v digits gives\n%s, want\n%s", outcome(values, nil), scale.Value, got, want)
@@ -79,6 +79,21 @@ func TestLookUpsAgreeWithComparing(t *testing.T) {
 		got, want := forms(literals, array), forms(columns[1:], Call("array", columns[1:]...))
 		if !slices.Equal(got, want) {
 			t.Fatalf("%s among %v gives\n%q, want\n%q", outcome(values, nil), literals, got, want)
+		}
+	}
+}
+
+func TestElementsAreThoseOfEachArrayAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	for round := range 200 {
+		arrays := columnOf(table.ArrayType(text, true), expr.Map(make([]int, 4), func(int) any {
+			return []any{nil, []any{}, []any{"a"}, []any{"b", nil, "c"}}[random.IntN(4)]
+		})).Slice(1, 4)
+		places := columnOf(integer, []any{random.Int64N(9) - 4, nil, random.Int64N(3) + 1})
+		mode, args := []expr.Mode{expr.ANSI, expr.Legacy}[round%2], []*table.Column{arrays, places}
+		call := mustResolve(t, mode, "element_at", columnLike(arrays, 0), columnLike(places, 1))
+		if got, want := outcome(elementsAt(call, args, 3)), outcome(RowByRow(elementAt)(call, args, 3)); got != want {
+			t.Fatalf("%s at %s gives %s, want %s", outcome(arrays, nil), outcome(places, nil), got, want)
 		}
 	}
 }

@@ -182,6 +182,13 @@ func connect(ev *Evaluator, call *expr.Expr, batch table.Batch) (*table.Column, 
 	}
 	bs, hasB := table.Values[int8](right), right.Valid()
 	out, valid := make([]int8, batch.Rows), table.Bitmap(nil)
+	if hasA == nil && hasB == nil {
+		// The answer is the majority of the two truths and the deciding value, which takes no branch.
+		for i, b := range bs[:len(out)] {
+			out[i] = (as[i] + b&1 + deciding) >> 1
+		}
+		return table.NewColumn(boolean, out, nil), nil
+	}
 	for i := range out {
 		switch knowsA, knowsB := hasA.Has(i), hasB.Has(i); {
 		case knowsA && as[i] == deciding, knowsB && bs[i] == deciding:

@@ -240,13 +240,16 @@ func resolveRound(call *expr.Expr) (*expr.Expr, error) {
 func roundAll(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
 	scale, isKnown := call.Args[1].WholeNumber()
 	switch {
-	case !isKnown || scale < 0 || call.Is("bround"):
-	case call.Type.Kind == table.Decimal:
+	case !isKnown || scale < 0:
+	case call.Type.Kind == table.Decimal && call.Is("round"):
 		return withShortcut(call, args, plainDecimals(args[0], call.Args[0].Type, call.Type), RowByRow(round))
 	case call.Type.Kind == table.Double:
-		numbers, unit := table.Values[float64](args[0]), math.Pow10(scale)
+		numbers, unit, tiesToEven := table.Values[float64](args[0]), math.Pow10(scale), call.Is("bround")
 		return withShortcut(call, args, func(row int) (float64, bool) {
 			unscaled, ok := table.RoundDouble(numbers[row], scale)
+			if tiesToEven && unscaled&1 == 1 && math.Abs(numbers[row]) == (math.Abs(float64(unscaled))-0.5)/unit {
+				unscaled -= unscaled>>63 | 1
+			}
 			return float64(unscaled) / unit, ok
 		}, RowByRow(round))
 	}

@@ -33,14 +33,7 @@ func init() {
 			Print:    printSize,
 		},
 		Least: 1, Most: 1, Gives: integer, Resolve: resolveSize,
-		Kernel: RowByRow(func(call *expr.Expr, v []any) (any, error) {
-			if elements, ok := v[0].([]any); ok {
-				return int64(len(elements)), nil
-			} else if call.Mode == expr.Legacy {
-				return int64(-1), nil
-			}
-			return nil, nil
-		}),
+		Kernel: sizes,
 	})
 	Define("array_contains", Definition{
 		Traits: expr.Traits{
@@ -65,6 +58,19 @@ func resolveSize(call *expr.Expr) (*expr.Expr, error) {
 		return call, nil
 	}
 	return call, ExpectArray(call, 0)
+}
+
+func sizes(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
+	offsets, valid, counts := args[0].Offsets(), args[0].Valid(), make([]int32, rows)
+	for row := range counts {
+		if counts[row] = offsets[row+1] - offsets[row]; !valid.Has(row) {
+			counts[row] = -1
+		}
+	}
+	if call.Mode == expr.Legacy {
+		valid = nil
+	}
+	return table.NewColumn(call.Type, counts, valid), nil
 }
 
 func makeArrays(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
