@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/plan"
 )
@@ -16,12 +18,12 @@ func mergePartition(j *joiner, inputs [2]input, unit int, out emit) error {
 		j.take(plan.Side(side), batch)
 		keys[side] = sideKeys
 	}
-	keys = asOneKey(keys)
+	keys = asOneKey(asFields(keys))
 	var order [2][]int32
 	var codes [2][]uint64
 	for side, in := range inputs {
 		if order[side] = inOrder(keys[side].Rows); in.sorter != nil {
-			s := j.run.startSort(in.sorter, keys[side], j.node.Keys[side])
+			s := j.run.startSort(in.sorter, keys[side], slices.Repeat(ascending, len(keys[side].Columns)))
 			order[side], codes[side] = s.all(), s.wholeCodes()
 		}
 	}
@@ -48,6 +50,24 @@ func mergePartition(j *joiner, inputs [2]input, unit int, out emit) error {
 		c = withSweeps(c, table.ValidInAll(keys[probe].Columns...))
 	}
 	return j.join(c, out)
+}
+
+// asFields opens each struct in which nothing is NULL. A NULL field would match another, as a NULL key must not.
+func asFields(keys [2]table.Batch) [2]table.Batch {
+	for k := 0; k < len(keys[0].Columns); k++ {
+		left, right := keys[0].Columns[k], keys[1].Columns[k]
+		if left.Type.Kind != table.Struct || len(left.Type.Fields) == 0 {
+			continue
+		}
+		fields := [2][]*table.Column{left.Children(), right.Children()}
+		if table.ValidInAll(append(fields[0], left)...) == nil && table.ValidInAll(append(fields[1], right)...) == nil {
+			for side, own := range keys {
+				keys[side].Columns = slices.Concat(own.Columns[:k], fields[side], own.Columns[k+1:])
+			}
+			k--
+		}
+	}
+	return keys
 }
 
 // asOneKey packs several keys, if it can and none is NULL, so that one pass sorts and merges them all.

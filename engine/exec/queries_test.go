@@ -80,6 +80,17 @@ SELECT /*+ HINT(b) */ count(*), count(t), sum(hash(id, s, t)) FROM a LEFT JOIN b
 	}
 }
 
+func TestAMergeOnStructsGivesTheRowsOfAHashJoin(t *testing.T) {
+	for _, key := range []string{"struct(X.k, struct(X.s))", "struct(X.k, X.t)", "if(X.t > 9, struct(X.k, X.id), NULL)"} {
+		script := events(90, 4) + "SELECT /*+ HINT(b) */ a.id, b.id FROM a FULL JOIN b ON " +
+			strings.ReplaceAll(key, "X", "a") + " = " + strings.ReplaceAll(key, "X", "b")
+		merged := run(t, strings.Replace(script, "HINT", "MERGE", 1)).rows
+		if hashed := run(t, strings.Replace(script, "HINT", "SHUFFLE_HASH", 1)).rows; merged != hashed {
+			t.Errorf("on %s, the merge gives\n%s\nand the hash join\n%s", key, merged, hashed)
+		}
+	}
+}
+
 // A further term that is always true makes the join build every row.
 func TestAnAsOfJoinHasTheRowsAndFiguresOfThePlainOne(t *testing.T) {
 	const ranked = "SELECT * FROM (SELECT HINT a.id, a.s, b.t, b.s z, RANK OVER (PARTITION BY a.id ORDER BY b.t"

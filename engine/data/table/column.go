@@ -185,6 +185,9 @@ func (c *Column) Offsets() []int32 { return Reinterpret[int32](c.buffer(1)) }
 // Child is an array column's elements, or a struct column's field.
 func (c *Column) Child(i int) *Column { return c.children[i] }
 
+// Children lists a struct column's fields.
+func (c *Column) Children() []*Column { return slices.Clone(c.children) }
+
 // Strings is the flat form of a string column.
 type Strings struct {
 	Offsets []int32

@@ -42,6 +42,30 @@ func values(batch Batch) (rows [][]any) {
 	return rows
 }
 
+func TestColumnsCompareAndHashAsTheirValuesDo(t *testing.T) {
+	const rows = 60
+	random := rand.New(rand.NewPCG(2, 2))
+	for round := range 10 * len(sampleTypes) {
+		column := NewBuilder(sampleTypes[round%len(sampleTypes)], 0)
+		for range rows {
+			column.Append(randomValue(random, column.t, []float64{0, 0.3}[random.IntN(2)]))
+		}
+		a := column.Finish()
+		b := a.Slice(3, rows)
+		compare, hashes := NewComparer(a, b), RawHash([]*Column{b}, b.Len())
+		for j, hash := range hashes {
+			if want := hashValue(HashSeed, b.Type, b.Value(j)); hash != want {
+				t.Fatalf("%v has the hash %d, want %d", b.Value(j), hash, want)
+			}
+			for i := range rows {
+				if got := compare(int32(i), int32(j)); got != Compare(a.Value(i), b.Value(j)) {
+					t.Fatalf("%v against %v gives %d", a.Value(i), b.Value(j), got)
+				}
+			}
+		}
+	}
+}
+
 func TestRowsSurviveSlicingTakingAndTheWire(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for round := range 200 {

@@ -64,6 +64,8 @@ func NewComparer(a, b *Column) Comparer {
 
 func valueComparer(a, b *Column) Comparer {
 	switch a.Type.Storage() {
+	case Int8s:
+		return integerComparer(Values[int8](a), Values[int8](b))
 	case Int32s:
 		return integerComparer(Values[int32](a), Values[int32](b))
 	case Int64s:
@@ -77,12 +79,26 @@ func valueComparer(a, b *Column) Comparer {
 	case Texts:
 		xs, ys := a.Strings(), b.Strings()
 		return func(i, j int32) int { return strings.Compare(xs.At(int(i)), ys.At(int(j))) }
-	default:
-		return func(i, j int32) int { return Compare(a.Value(int(i)), b.Value(int(j))) }
+	case Lists:
+		return listComparer(a.Offsets(), b.Offsets(), NewComparer(a.children[0], b.children[0]))
+	default: // Structs
+		return NewRowComparer(a.children, b.children)
 	}
 }
 
-func integerComparer[T int32 | int64](xs, ys []T) Comparer {
+func listComparer(xs, ys []int32, compare Comparer) Comparer {
+	return func(i, j int32) int {
+		x, y := xs[i], ys[j]
+		for ; x < xs[i+1] && y < ys[j+1]; x, y = x+1, y+1 {
+			if order := compare(x, y); order != 0 {
+				return order
+			}
+		}
+		return int(Bit(x < xs[i+1]) - Bit(y < ys[j+1]))
+	}
+}
+
+func integerComparer[T int8 | int32 | int64](xs, ys []T) Comparer {
 	return func(i, j int32) int { return int(Bit(xs[i] > ys[j]) - Bit(xs[i] < ys[j])) }
 }
 

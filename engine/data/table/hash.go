@@ -63,6 +63,10 @@ func (c *Column) mixInto(hashes []uint32) {
 		}
 	case Texts:
 		hashTexts(hashes, c.Strings(), valid)
+	case Structs:
+		for _, field := range c.children {
+			field.Relabel(field.Type, ValidInAll(c, field)).mixInto(hashes)
+		}
 	default:
 		for i := range hashes {
 			hashes[i] = hashValue(hashes[i], c.Type, c.Value(i))

@@ -161,7 +161,7 @@ func plainDecimals(in *table.Column, from, to table.Type) shortcut[table.Int128]
 	return nil
 }
 
-func convertEach[From, To int32 | int64 | float64](values []From) []To {
+func convertEach[From, To int8 | int32 | int64 | float64](values []From) []To {
 	converted := table.Uncleared[To](len(values))
 	for i, value := range values {
 		converted[i] = To(value)

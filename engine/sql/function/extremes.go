@@ -36,9 +36,11 @@ func extremes(sign int) func(*expr.Expr, *table.Column, Targets) *table.Column {
 	}
 }
 
-// ranksOf has integers that are in the order of the values. It is nil unless those are integers or doubles.
+// ranksOf has integers that are in the order of the values. It is nil unless those are stored in a word or less.
 func ranksOf(values *table.Column) []int64 {
 	switch values.Type.Storage() {
+	case table.Int8s:
+		return convertEach[int8, int64](table.Values[int8](values))
 	case table.Int32s, table.Int64s:
 		return Int64s(values)
 	case table.Float64s:

@@ -57,7 +57,8 @@ const (
 	anyMany rune = -2
 )
 
-func compileLike(pattern string, escape rune) (compiled []rune, err error) {
+// compileLike appends to a buffer, since a join may bring another pattern in every row.
+func compileLike(compiled []rune, pattern string, escape rune) ([]rune, error) {
 	escaped := false
 	for _, r := range pattern {
 		switch {
@@ -114,7 +115,7 @@ func like(call *expr.Expr, args []*table.Column, rows int) (_ *table.Column, err
 	for i := 0; i < rows && err == nil; i++ {
 		if valid.Has(i) && (compiled == nil || varies) && patterns.At(i) != pattern {
 			pattern = patterns.At(i)
-			compiled, err = compileLike(pattern, escape)
+			compiled, err = compileLike(compiled[:0], pattern, escape)
 		}
 		subject = subject[:0]
 		for _, r := range subjects.At(i) {
