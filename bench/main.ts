@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { chromium, type Page } from "@playwright/test";
 import { launchOptions } from "../e2e/browsers.mjs";
 import { duckDbStart, firstResults, firstTable, keystrokes, longTasks } from "./interaction.ts";
-import type { EngineName, Times } from "./rounds.ts";
+import type { EngineName, QuerySet, Times } from "./rounds.ts";
 import { serve, slowLink } from "./server.ts";
 import { WORKLOADS, type WorkloadName } from "./workloads.ts";
 
@@ -67,7 +67,7 @@ async function steps(page: Page): Promise<string> {
 }
 
 /** Each query on a line of its own, and the geometric mean of their median ratios. */
-async function queries(page: Page, set: "three joins" | "warehouse"): Promise<string> {
+async function queries(page: Page, set: QuerySet): Promise<string> {
   const all = await page.evaluate((work) => bench.queries(...work), [set, engines, rounds] as const);
   const lines = all.map(([name, times]) => `${name.padEnd(22)} ${compared(times).replace(/\s+/g, " ")}`);
   const logs = all.map(([, times]) => Math.log(median(ratiosOver(times, times.DuckDB ?? []))));
@@ -122,6 +122,7 @@ Object.assign(parts, {
   load: inPage((page) => page.evaluate((work) => bench.loads(...work), [engines, rounds] as const).then(compared)),
   "three joins": inPage((page) => queries(page, "three joins")),
   warehouse: inPage((page) => queries(page, "warehouse")),
+  functions: inPage((page) => queries(page, "functions")),
   "second run": inPage(secondRuns),
   "slow start": slowStart,
   start: () => firstResults(browser, origin, rounds).then(compared),

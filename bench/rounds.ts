@@ -3,6 +3,7 @@ import type { Engine, Scenario } from "../web/joinlab.ts";
 import { arquero, type Contender, duckdb, joinlab, scenarioFor, startJoinlab } from "./contenders.ts";
 import { rowChecksum, seeded } from "./data.ts";
 import { readLog } from "./event-log.ts";
+import { FUNCTION_QUERIES, people } from "./functions.ts";
 import { steps } from "./steps.ts";
 import { chain, THREE_JOINS, WAREHOUSE_QUERIES, warehouse } from "./warehouse.ts";
 import { fileToLoad, overlapping, WORKLOADS, type WorkloadName, wideExports } from "./workloads.ts";
@@ -71,7 +72,10 @@ const loads = (engines: EngineName[], rounds: number): Promise<Times> =>
 const QUERY_SETS = {
   "three joins": { tables: chain, queries: { "three joins": THREE_JOINS } },
   warehouse: { tables: warehouse, queries: WAREHOUSE_QUERIES },
+  functions: { tables: people, queries: FUNCTION_QUERIES },
 };
+
+export type QuerySet = keyof typeof QUERY_SETS;
 
 /** Sums of doubles depend on their order, so numbers count to six digits. */
 function textChecksum(rows: string[][]): number {
@@ -80,11 +84,7 @@ function textChecksum(rows: string[][]): number {
 }
 
 /** SQL as a script, from its text to its rows. The tables are loaded once, and no engine keeps a query's result. */
-async function queries(
-  set: keyof typeof QUERY_SETS,
-  engines: EngineName[],
-  rounds: number,
-): Promise<[string, Times][]> {
+async function queries(set: QuerySet, engines: EngineName[], rounds: number): Promise<[string, Times][]> {
   const names = engines.filter((name) => name !== "Arquero");
   const tables = Object.entries(QUERY_SETS[set].tables(seeded(1)));
   await takeTurns(names, 0, () => async (contender) => {

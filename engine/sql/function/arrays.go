@@ -124,8 +124,7 @@ func distinctBy(values []any, compare func(a, b any) int) []any {
 	order := table.Sequence(0, len(values))
 	slices.SortStableFunc(order, func(a, b int32) int { return compare(values[a], values[b]) })
 	order = slices.CompactFunc(order, func(a, b int32) bool { return compare(values[a], values[b]) == 0 })
-	slices.Sort(order)
-	return append([]any{}, expr.Map(order, func(i int32) any { return values[i] })...)
+	return append([]any{}, expr.Map(table.Ascending(order), func(i int32) any { return values[i] })...)
 }
 
 func extremeElement(elements []any, choose func([]any, func(a, b any) int) any) any {
@@ -136,13 +135,12 @@ func extremeElement(elements []any, choose func([]any, func(a, b any) int) any) 
 }
 
 func sorted(elements []any, ascending, nullsFirst bool) []any {
-	slices.SortStableFunc(elements, func(a, b any) int {
+	return table.Sorted(elements, func(a, b any) int {
 		if isNil(a) || isNil(b) {
 			return int(table.Bit(isNil(a) != nullsFirst) - table.Bit(isNil(b) != nullsFirst))
 		}
 		return table.Compare(a, b) * int(2*table.Bit(ascending)-1)
 	})
-	return elements
 }
 
 // printArraySort spells out the comparison that Spark supplies, as its column names do.

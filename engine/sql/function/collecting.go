@@ -3,7 +3,6 @@ package function
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
@@ -130,27 +129,38 @@ func printMedian(call *expr.Expr, args []string, sql bool) string {
 
 func medians(lists *table.Column) *table.Column {
 	offsets, values, middles := lists.Offsets(), lists.Child(0), table.NewBuilder(double, lists.Len())
+	numbers, ranks := table.Values[float64](values), ranksOf(values)
 	for row := range lists.Len() {
-		middles.Append(median(slices.Clone(table.Values[float64](values)[offsets[row]:offsets[row+1]])))
+		rows := table.Sequence(int(offsets[row]), int(offsets[row+1]))
+		if len(rows) == 0 {
+			middles.Append(nil)
+			continue
+		}
+		low, high := numbers[nth(rows, ranks, (len(rows)-1)/2)], numbers[nth(rows, ranks, len(rows)/2)]
+		if low != high {
+			low = float64(0.5*low) + float64(0.5*high)
+		}
+		middles.Append(low)
 	}
 	return middles.Finish()
 }
 
-func median(values []float64) any {
-	if len(values) == 0 {
-		return nil
+// nth finds the row that would be at a place in the order of the ranks. It parts the rows by one bit after another
+// from the highest, and goes on with the part that holds the place.
+func nth(rows []int32, ranks []int64, place int) int32 {
+	for bit := 63; bit >= 0 && len(rows) > 1; bit-- {
+		lower, isSign := 0, int64(table.Bit(bit == 63))
+		for i, row := range rows {
+			rows[i], rows[lower] = rows[lower], row
+			lower += int(^ranks[row]>>(bit&63)&1 ^ isSign)
+		}
+		if place < lower {
+			rows = rows[:lower]
+		} else {
+			rows, place = rows[lower:], place-lower
+		}
 	}
-	// NaN is the greatest of all.
-	count, numbers := len(values), slices.DeleteFunc(values, math.IsNaN)
-	if count/2 >= len(numbers) {
-		return math.NaN()
-	}
-	slices.Sort(numbers)
-	low, high := numbers[(count-1)/2], numbers[count/2]
-	if low == high {
-		return low
-	}
-	return float64(0.5*low) + float64(0.5*high)
+	return rows[0]
 }
 
 // asScalaSets drops duplicates and orders the rest as Scala's mutable.HashSet does: by bucket, then by hash.

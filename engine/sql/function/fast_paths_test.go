@@ -98,6 +98,21 @@ func TestElementsAreThoseOfEachArrayAlone(t *testing.T) {
 	}
 }
 
+func TestTheNthIsThatOfASort(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 8))
+	for range 500 {
+		ranks := expr.Map(make([]int, 1+random.IntN(12)), func(int) int64 {
+			return int64(random.Uint64()) >> random.IntN(64)
+		})
+		rows := table.Sequence(0, len(ranks))
+		for place, want := range table.Ascending(ranks) {
+			if got := ranks[nth(rows, ranks, place)]; got != want {
+				t.Fatalf("%v has %d at %d, want %d", ranks, got, place, want)
+			}
+		}
+	}
+}
+
 func TestRepeatedArgumentsGiveWhatEachRowWould(t *testing.T) {
 	const rows = 2 * leastGrouped
 	random, describe := rand.New(rand.NewPCG(4, 5)), RowByRow(func(_ *expr.Expr, v []any) (any, error) {

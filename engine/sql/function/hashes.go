@@ -62,9 +62,14 @@ func onBytes(call *expr.Expr) (*expr.Expr, error) {
 func defineDigest(names string, algorithm func() hash.Hash) {
 	Define(names, Definition{
 		Traits: strict, Least: 1, Most: 1, Gives: text, Resolve: onBytes,
-		Kernel: Total(func(v []any) any {
-			return digest(algorithm(), v[0].(string))
-		}),
+		Kernel: func(_ *expr.Expr, args []*table.Column, _ int) (*table.Column, error) {
+			in, h, sum := args[0].Strings(), algorithm(), make([]byte, 0, sha512.Size)
+			return buildText(args, func(out []byte, row int) []byte {
+				h.Reset()
+				h.Write(in.Bytes[in.Offsets[row]:in.Offsets[row+1]])
+				return hex.AppendEncode(out, h.Sum(sum))
+			}), nil
+		},
 	})
 }
 

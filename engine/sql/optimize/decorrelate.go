@@ -281,7 +281,7 @@ func (d decorrelator) join(join *plan.Join, c correlation) decorrelated {
 			continue
 		}
 		below := d.decorrelate(sides[side], c)
-		for _, id := range slices.Sorted(maps.Keys(below.inner)) {
+		for _, id := range table.Ascending(slices.Collect(maps.Keys(below.inner))) {
 			if twin := result.inner[id]; twin != nil {
 				own = append(own, function.Call("<=>", twin, below.inner[id]))
 			}

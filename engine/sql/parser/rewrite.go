@@ -1,9 +1,9 @@
 package parser
 
 import (
-	"slices"
 	"unicode/utf16"
 
+	"joinlab/engine/data/table"
 	"joinlab/engine/sql/expr"
 )
 
@@ -21,7 +21,7 @@ func Rewrite(e *expr.Expr, change func(part *expr.Expr) string) string {
 		edits = append(edits, &expr.Expr{Place: part.Place, Source: text})
 		return part
 	})
-	slices.SortStableFunc(edits, func(a, b *expr.Expr) int { return a.Place.Start - b.Place.Start })
+	edits = table.Sorted(edits, func(a, b *expr.Expr) int { return a.Place.Start - b.Place.Start })
 	units, rewritten, copied := utf16.Encode([]rune(e.Source)), "", 0
 	for _, edit := range edits {
 		// The subject of a CASE is in the tree once for each branch.

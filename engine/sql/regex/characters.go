@@ -25,13 +25,11 @@ func atWordEdge(text []rune, at int) bool {
 	return isWord(at-1) != isWord(at)
 }
 
-func atStart(_ []rune, at int) bool { return at == 0 }
-
 var anchors = []struct {
 	spelling string
 	holds    func(text []rune, at int) bool
 }{
-	{"^", atStart}, {`\A`, atStart}, {"$", atLastLineEnd}, {`\Z`, atLastLineEnd}, {`\b`, atWordEdge},
+	{"$", atLastLineEnd}, {`\Z`, atLastLineEnd}, {`\b`, atWordEdge},
 	{`\z`, func(text []rune, at int) bool { return at == len(text) }},
 	{`\B`, func(text []rune, at int) bool { return !atWordEdge(text, at) }},
 }

@@ -78,6 +78,8 @@ func (c *compiler) atom() []instruction {
 		return c.group()
 	case c.accept("["):
 		return taking(c.class())
+	case c.accept("^"), c.accept(`\A`):
+		return []instruction{{op: begin}}
 	case c.accept("."):
 		return taking(func(r rune) bool { return !isLineBreak(r) })
 	case strings.IndexByte("*+?{", c.rest[0]) >= 0:

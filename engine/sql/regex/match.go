@@ -19,6 +19,7 @@ const (
 	save                   // the position, in slot
 	progress               // jump by distance if the position is still the one in slot
 	assert                 // holds
+	begin                  // the start of the text
 	repeat                 // the text of group slot
 	ahead                  // body matches here, or does not if negated
 	behind                 // body matches up to here, or does not if negated
@@ -73,9 +74,7 @@ func (p *Pattern) FindAll(text []rune, most int) ([]Match, error) {
 		unset(m.slots[2*maxGroups:])
 		if end, found := m.run(p.program, start, -1); found {
 			m.slots[0], m.slots[1] = start, end
-			for _, slot := range m.slots[:2*p.Groups] {
-				bounds = append(bounds, slot)
-			}
+			bounds = append(bounds, m.slots[:2*p.Groups]...)
 			matches, start = append(matches, bounds[len(bounds)-2*p.Groups:]), max(start, end-1)
 		}
 		if m.steps > maxSteps {
@@ -97,6 +96,8 @@ func (p *Pattern) firstStart(from int) int {
 	for i := range p.program {
 		if in := &p.program[i]; in.op == take && from <= len(p.text) {
 			return in.set.skip(p.text, from, false)
+		} else if in.op == begin && from > 0 {
+			return len(p.text) + 1
 		} else if in.op != save {
 			break
 		}
@@ -174,6 +175,8 @@ func (m *matcher) goBack(base int) (next, at int, ok bool) {
 // step carries out an instruction that leaves no choice behind.
 func (m *matcher) step(in *instruction, at int) (int, bool) {
 	switch in.op {
+	case begin:
+		return at, at == 0
 	case assert:
 		return at, in.holds(m.text, at)
 	case repeat:

@@ -31,6 +31,7 @@ func TestJavasOwnWays(t *testing.T) {
 		{`a*`, "baa", "<>b<aa><>"}, {`\d$`, "1 2\n", "1 <2>\n"}, {`.+`, "a\rb", "<a>\r<b>"}, {`^0+(?!$)`, "000", "<00>0"},
 		{`(?<=a)b`, "bab", "ba<b>"}, {`(\w)\1`, "abba", "a<bb>a"}, {`a++a`, "aaa", "aaa"}, {`(?i)[a-c]É`, "BÉbé", "<BÉ>bé"},
 		{`[\u00A0\h]`, "a\u00a0b", "a<\u00a0>b"}, {`\P{L}{2,3}?`, "é123", "é<12>3"},
+		{`^a|b`, "aab", "<a>a<b>"}, {`(^a)`, "aa", "<a>a"}, {`^?a`, "aa", "<a><a>"}, {`(?<=^a)a`, "aaa", "a<a>a"},
 		{`(`, "", "INVALID_PARAMETER_VALUE.PATTERN"}, {`*`, "", "INVALID_PARAMETER_VALUE.PATTERN"},
 		{`[a&&b]`, "", fault.NotSupported},
 		{`(a+)+b`, strings.Repeat("a", 40), fault.LimitExceeded},
