@@ -106,10 +106,16 @@ func onIntegers(call *expr.Expr, args []*table.Column, compute func(first, last 
 	return integerColumn(call.Type, out, valid), nil
 }
 
-// eachInteger is onIntegers as a kernel.
+// eachInteger is onIntegers as a kernel. Like RowByRow, it computes arguments that repeat only once.
 func eachInteger(compute func(first, last int64) int64) Kernel {
-	return func(call *expr.Expr, args []*table.Column, _ int) (*table.Column, error) {
-		return onIntegers(call, args, compute)
+	return func(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
+		all := table.Batch{Columns: args, Rows: rows}
+		groups, computed := repeats(call, all)
+		if len(computed) == rows {
+			return onIntegers(call, args, compute)
+		}
+		distinct, err := onIntegers(call, all.Take(computed).Columns, compute)
+		return distinct.Take(groups), err
 	}
 }
 

@@ -31,7 +31,7 @@ func truncating(place int, truncationTo func(zone *table.Zone, unit string) trun
 	return func(call *expr.Expr, args []*table.Column, rows int) (*table.Column, error) {
 		unit, _ := call.Args[place].Value.(string)
 		if truncate := truncationTo(call.Zone, strings.ToLower(unit)); truncate != nil {
-			return onIntegers(call, args[1-place:][:1], func(time, _ int64) int64 { return truncate(time) })
+			return eachInteger(func(time, _ int64) int64 { return truncate(time) })(call, args[1-place:][:1], rows)
 		}
 		return general(call, args, rows)
 	}
